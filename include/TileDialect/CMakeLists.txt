@@ -1,0 +1,3 @@
+add_subdirectory(IR)
+add_subdirectory(Transforms)
+add_subdirectory(Conversion)

@@ -1,0 +1,140 @@
+//===- ComputeOps.td - Arithmetic on tiles --------------------------------===//
+
+#ifndef TILEDIALECT_IR_COMPUTEOPS_TD
+#define TILEDIALECT_IR_COMPUTEOPS_TD
+
+include "TileDialect/IR/TileAttrs.td"
+include "TileDialect/IR/TileTypes.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Tile_GemmOp : Tile_Op<"gemm", [AllTypesMatch<["acc", "result"]>,
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "`acc + a·b`, as a new value";
+  let description = [{
+    `a` is M×K, in shared memory or registers, and `b` is K×N, in shared memory.
+    `transpose_a` and `transpose_b` say that the operand is stored transposed.
+    Integers are signed. The order of the sum is unspecified.
+
+    | Operands | Accumulator |
+    |---|---|
+    | `f16` | `f32` or `f16` |
+    | `bf16`, `f32` | `f32` |
+    | `f8E4M3FN` and `f8E5M2`, in any mix | `f32` or `f16` |
+    | `i8` | `i32` |
+    | `f64` | `f64` |
+
+    Two attributes trade accuracy for speed. `tf32` lets `f32` operands lose the
+    low 13 bits of their mantissas. `fast_accumulate` lets fp8 products be summed
+    in the tensor cores' own accumulator, which keeps about 14 bits; without it,
+    their sum is added to `acc` in full precision once for each gemm.
+
+    ```mlir
+    %next = tile.gemm %a, %b, %acc {transpose_b}
+        : !tile.shared<128x64xbf16>, !tile.shared<256x64xbf16> -> tensor<128x256xf32>
+    ```
+  }];
+  let arguments = (ins AnyTypeOf<[Tile_SharedType, Tile_Registers]>:$a,
+                       Tile_SharedType:$b, Tile_Registers:$acc,
+                       UnitAttr:$transpose_a, UnitAttr:$transpose_b,
+                       UnitAttr:$tf32, UnitAttr:$fast_accumulate);
+  let results = (outs Tile_Registers:$result);
+  let builders = [OpBuilder<(ins "::mlir::Value":$a, "::mlir::Value":$b,
+      "::mlir::Value":$acc, CArg<"bool", "false">:$transposeA,
+      CArg<"bool", "false">:$transposeB), [{
+    build($_builder, $_state, acc.getType(), a, b, acc, transposeA, transposeB,
+          false, false);
+  }]>];
+  let assemblyFormat = [{
+    $a `,` $b `,` $acc attr-dict
+    `:` type($a) `,` qualified(type($b)) `->` type($result)
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// The extent K that the product sums over.
+    int64_t getDepth() {
+      return getB().getType().getShape()[getTransposeB() ? 1 : 0];
+    }
+  }];
+}
+
+def Tile_ReduceOp : Tile_Op<"reduce", [Pure]> {
+  let summary = "Removes a dimension with `add`, `max` or `min`";
+  let description = [{
+    The source has rank 2 or more; reshape a vector to `1xN` to reduce it.
+    Integers are signed, `max` and `min` treat NaN as `arith.maxnumf` does, and
+    the order of a sum is unspecified.
+
+    ```mlir
+    %max = tile.reduce max %s dim 1 : tensor<128x64xf32> to tensor<128xf32>
+    ```
+  }];
+  let arguments = (ins Tile_ReduceKind:$kind, Tile_Registers:$source, I64Attr:$dim);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = [{
+    $kind $source `dim` $dim attr-dict `:` type($source) `to` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def Tile_BroadcastOp : Tile_Op<"broadcast", [Pure]> {
+  let summary = "Inserts a dimension, along which the source is repeated";
+  let description = [{
+    ```mlir
+    %all = tile.broadcast %max dim 1 : tensor<128xf32> to tensor<128x64xf32>
+    ```
+  }];
+  let arguments = (ins Tile_Registers:$source, I64Attr:$dim);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = [{
+    $source `dim` $dim attr-dict `:` type($source) `to` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def Tile_IotaOp : Tile_Op<"iota", [Pure]> {
+  let summary = "Each element's index along a dimension";
+  let description = [{
+    ```mlir
+    %j = tile.iota dim 1 : tensor<128x64xi32>
+    ```
+  }];
+  let arguments = (ins I64Attr:$dim);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = "`dim` $dim attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
+def Tile_TransposeOp : Tile_Op<"transpose", [Pure]> {
+  let summary = "Permutes the dimensions of a register tile";
+  let description = [{
+    Dimension `i` of the result is dimension `permutation[i]` of the source.
+
+    ```mlir
+    %t = tile.transpose %x [1, 0] : tensor<32x64xf32> to tensor<64x32xf32>
+    ```
+  }];
+  let arguments = (ins Tile_Registers:$source, DenseI64ArrayAttr:$permutation);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = [{
+    $source $permutation attr-dict `:` type($source) `to` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def Tile_ReshapeOp : Tile_Op<"reshape", [Pure]> {
+  let summary = "The same elements, in row-major order, under another shape";
+  let description = [{
+    On a register tile it gives a new value, and on a shared tile a view. A
+    shared source must be contiguous within its allocation.
+
+    ```mlir
+    %rows = tile.reshape %a : !tile.shared<4x32x64xf16> to !tile.shared<128x64xf16>
+    ```
+  }];
+  let arguments = (ins AnyTypeOf<[Tile_SharedType, Tile_Registers]>:$source);
+  let results = (outs AnyTypeOf<[Tile_SharedType, Tile_Registers]>:$result);
+  let assemblyFormat = "$source attr-dict `:` type($source) `to` type($result)";
+  let hasVerifier = 1;
+}
+
+#endif // TILEDIALECT_IR_COMPUTEOPS_TD

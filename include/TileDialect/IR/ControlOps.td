@@ -1,0 +1,102 @@
+//===- ControlOps.td - Launches and loops ---------------------------------===//
+
+#ifndef TILEDIALECT_IR_CONTROLOPS_TD
+#define TILEDIALECT_IR_CONTROLOPS_TD
+
+include "TileDialect/IR/TileTypes.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/LoopLikeInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Tile_LaunchOp : Tile_GridLikeOp<"launch",
+    [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
+     RecursiveMemoryEffects]> {
+  let summary = "Runs a body on the GPU, once for each point of a grid";
+  let description = [{
+    The grid has up to three dimensions that start at 0. Its points run in any
+    order, so one may not touch what another writes unless both use `{add}`.
+    With no grid the body runs once; with an empty one it does not run. The body
+    uses outer values directly, and means what it would mean run one op after
+    another. Launches are asynchronous, and ordered on one stream.
+
+    ```mlir
+    tile.launch (%m, %n) to (%M, %N) step (128, 256) attributes {threads = 256} {
+      ...
+    }
+    ```
+
+    The attributes are all optional, and change only speed and the order of
+    floating-point sums:
+
+    | Attribute | Meaning |
+    |---|---|
+    | `threads` | Computing threads, a multiple of 32. A producer is extra |
+    | `warp_specialize` | Whether a producer may issue the copies |
+    | `persistent` | Whether each block loops over many points |
+    | `cluster` | Blocks that share their copies, along each grid dimension |
+    | `group` | Rows of the grid that run together, column by column |
+    | `overlap` | Whether a gemm may run one trip behind its loop |
+    | `take_turns` | Whether warpgroups may alternate on the tensor cores |
+    | `teams` | Sets of `threads` threads that each own a different point |
+  }];
+  let arguments = !con(gridArguments, Tile_ScheduleAttrs);
+  let skipDefaultBuilders = 1;
+  let builders = [OpBuilder<(ins
+      "::llvm::ArrayRef<::mlir::OpFoldResult>":$bounds,
+      "::llvm::ArrayRef<::mlir::OpFoldResult>":$steps)>];
+  let hasRegionVerifier = 1;
+}
+
+def Tile_PipelineOp : Tile_Op<"pipeline", [
+    AttrSizedOperandSegments, RecursiveMemoryEffects,
+    SingleBlockImplicitTerminator<"YieldOp">,
+    DeclareOpInterfaceMethods<LoopLikeOpInterface,
+      ["getLoopInductionVars", "getLoopLowerBounds",
+       "getLoopResults", "getLoopSteps", "getLoopUpperBounds",
+       "getRegionIterArgs", "getYieldedValuesMutable"]>,
+    DeclareOpInterfaceMethods<RegionBranchOpInterface,
+      ["getEntrySuccessorOperands"]>]> {
+  let summary = "A sequential loop whose copies may run ahead";
+  let description = [{
+    It means the same as `scf.for`, and its step must be positive. A shared tile
+    that each trip fills and then reads gets up to `stages` slots, so that later
+    trips' copies overlap this trip's work. Without `stages`, the compiler takes
+    what fits.
+
+    ```mlir
+    %sum = tile.pipeline %k = 0 to %K step 64 stages(4)
+        iter_args(%acc = %zero) -> (tensor<128x256xf32>) {
+      ...
+      tile.yield %next : tensor<128x256xf32>
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<Index>:$range, DenseI64ArrayAttr:$static_range,
+                       OptionalAttr<I64Attr>:$stages, Variadic<AnyType>:$inits);
+  let results = (outs Variadic<AnyType>:$results);
+  let regions = (region SizedRegion<1>:$region);
+  let skipDefaultBuilders = 1;
+  // The body is left with no terminator.
+  let builders = [OpBuilder<(ins "::mlir::OpFoldResult":$lower,
+      "::mlir::OpFoldResult":$upper, "::mlir::OpFoldResult":$step,
+      CArg<"::mlir::ValueRange", "{}">:$inits)>];
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// The lower bound, the upper bound and the step.
+    ::llvm::SmallVector<::mlir::OpFoldResult> getMixedRange() {
+      return getMixedValues(getStaticRange(), getRange(), getContext());
+    }
+    ::mlir::Value getInductionVar() { return getBody()->getArgument(0); }
+  }];
+}
+
+def Tile_YieldOp : Tile_Op<"yield",
+    [Pure, ReturnLike, Terminator, HasParent<"PipelineOp">]> {
+  let summary = "Ends a trip of a pipeline, and gives the next its `iter_args`";
+  let arguments = (ins Variadic<AnyType>:$values);
+  let builders = [OpBuilder<(ins), [{ /* No values. */ }]>];
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+}
+
+#endif // TILEDIALECT_IR_CONTROLOPS_TD

@@ -1,0 +1,274 @@
+//===- ScheduledOps.td - The scheduled level ------------------------------===//
+
+#ifndef TILEDIALECT_IR_SCHEDULEDOPS_TD
+#define TILEDIALECT_IR_SCHEDULEDOPS_TD
+
+include "TileDialect/IR/TileAttrs.td"
+include "TileDialect/IR/TileInterfaces.td"
+include "TileDialect/IR/TileTypes.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+include "mlir/Interfaces/ViewLikeInterface.td"
+
+// Nothing that reads or writes memory may move across one of these.
+class Tile_OrderedOp<string mnemonic, list<Trait> traits = []>
+    : Tile_Op<mnemonic, traits # [MemoryEffects<[MemRead, MemWrite]>]>;
+
+//===----------------------------------------------------------------------===//
+// Structure
+//===----------------------------------------------------------------------===//
+
+def Tile_AlignedOp : Tile_Op<"aligned", [NoMemoryEffect, ViewLikeOpInterface,
+                                         AllTypesMatch<["source", "result"]>]> {
+  let summary = "States what the host has checked about a memref";
+  let description = [{
+    Its first element is 16-byte aligned, and its dynamic sizes are positive and
+    within TMA's range. Its dynamic strides are multiples of 16 bytes within
+    TMA's range, except that the last is 1 if no stride is statically 1.
+  }];
+  let arguments = (ins Tile_Global:$source);
+  let results = (outs Tile_Global:$result);
+  let assemblyFormat = "$source attr-dict `:` type($result)";
+  let extraClassDeclaration = [{
+    ::mlir::Value getViewSource() { return getSource(); }
+  }];
+}
+
+def Tile_KernelOp : Tile_OrderedOp<"kernel",
+    [SingleBlock, NoTerminator, AutomaticAllocationScope]> {
+  let summary = "What one block of threads runs";
+  let description = [{
+    The body uses host values directly until it is outlined. `stage` names the
+    last pass that ran on it. The schedule attributes start as the launch's, and
+    the passes fill in the rest. A `fallback` kernel runs only for arguments that
+    its faster twin cannot take.
+  }];
+  let arguments = !con((ins Optional<Index>:$clusters, Tile_Stage:$stage,
+                            UnitAttr:$fallback,
+                            DefaultValuedAttr<I64Attr, "0">:$producer_threads,
+                            DefaultValuedAttr<I64Attr, "0">:$shared_bytes),
+                       Tile_ScheduleAttrs);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = [{
+    `after` $stage (`clusters` $clusters^)? attr-dict-with-keyword $region
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// The threads that compute one point of the grid together.
+    int64_t getTeamThreads() { return *getThreads(); }
+    int64_t getTeamCount() { return getTeams().value_or(1); }
+    int64_t getConsumerThreads() { return getTeamThreads() * getTeamCount(); }
+    int64_t getBlockThreads() { return getConsumerThreads() + getProducerThreads(); }
+    int64_t getClusterSize();
+  }];
+}
+
+def Tile_GridOp : Tile_GridLikeOp<"grid", [RecursiveMemoryEffects]> {
+  let summary = "Runs its body for this block's share of a launch's grid";
+  let arguments = gridArguments;
+}
+
+def Tile_RolesOp : Tile_OrderedOp<"roles",
+    [SingleBlock, NoTerminator, HasParent<"KernelOp">]> {
+  let summary = "Splits the block into a producer and consumers";
+  let regions = (region SizedRegion<1>:$producer, SizedRegion<1>:$consumers);
+  let assemblyFormat = "`producer` $producer `consumers` $consumers attr-dict";
+}
+
+//===----------------------------------------------------------------------===//
+// Rings
+//===----------------------------------------------------------------------===//
+
+def Tile_BufferOp : Tile_Op<"buffer"> {
+  let summary = "Shared memory for `slots` tiles, at `offset` once allocated";
+  let arguments = (ins DefaultValuedAttr<I64Attr, "1">:$slots,
+                       OptionalAttr<I64Attr>:$offset);
+  let results = (outs Res<Tile_SharedType, "", [MemAlloc]>:$result);
+  let assemblyFormat = "attr-dict `:` qualified(type($result))";
+}
+
+def Tile_SlotOp : Tile_Op<"slot", [Pure, ViewLikeOpInterface,
+                                   AllTypesMatch<["buffer", "result"]>]> {
+  let summary = "One tile of a buffer";
+  let arguments = (ins Tile_SharedType:$buffer, I32:$index);
+  let results = (outs Tile_SharedType:$result);
+  let assemblyFormat = "$buffer `[` $index `]` attr-dict `:` qualified(type($result))";
+  let extraClassDeclaration = [{
+    ::mlir::Value getViewSource() { return getBuffer(); }
+  }];
+}
+
+def Tile_RingOp : Tile_Op<"ring", [HasParent<"KernelOp">]> {
+  let summary = "A queue of `depth` slots from a writer to its readers";
+  let description = [{
+    The writer runs `tile.acquire`, copies, and `tile.commit`; the readers run
+    `tile.wait`, their reads, and `tile.release`. Each of these takes the oldest
+    slot that has not yet seen it. A ring that nothing releases never blocks
+    its writer, so other synchronisation must protect its tile.
+
+    `ahead` is how many fills may precede the readers' first wait. While it is
+    less than `depth`, or a producer fills the ring, a reader may hold two slots.
+  }];
+  let arguments = (ins I64Attr:$depth, DefaultValuedAttr<I64Attr, "0">:$ahead,
+                       OptionalAttr<I64Attr>:$offset);
+  let results = (outs Res<Tile_RingType, "", [MemAlloc]>:$result);
+  let assemblyFormat = "`depth` $depth attr-dict";
+}
+
+class Tile_RingUserOp<string mnemonic, string what>
+    : Tile_OrderedOp<mnemonic> {
+  let summary = what;
+  let arguments = (ins Tile_RingType:$ring);
+  let assemblyFormat = "$ring attr-dict";
+}
+
+def Tile_AcquireOp : Tile_RingUserOp<"acquire", "Waits for an empty slot"> {
+  let results = (outs I32:$slot);
+}
+def Tile_CommitOp : Tile_RingUserOp<"commit", "Ends the copies into a slot">;
+def Tile_WaitOp : Tile_RingUserOp<"wait", "Waits for a full slot"> {
+  let results = (outs I32:$slot);
+}
+def Tile_ReleaseOp : Tile_RingUserOp<"release", "Hands a slot back">;
+def Tile_SkipOp : Tile_RingUserOp<"skip", "Passes over another team's slot">;
+
+def Tile_TakeTurnOp : Tile_OrderedOp<"take_turn"> {
+  let summary = "Waits until the previous party has passed the turn on";
+  let description = [{
+    The parties are the kernel's teams or, if it has one, its warpgroups. The
+    first starts with the turn.
+  }];
+  let assemblyFormat = "attr-dict";
+}
+def Tile_PassTurnOp : Tile_OrderedOp<"pass_turn"> {
+  let summary = "Lets the next party take its turn";
+  let assemblyFormat = "attr-dict";
+}
+
+//===----------------------------------------------------------------------===//
+// Copies
+//===----------------------------------------------------------------------===//
+
+def Tile_AsyncLoadOp : Tile_OrderedOp<"async_load",
+    [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
+  let summary = "Starts a copy into the slot that a ring's writer holds";
+  let description = [{
+    `bytes` is the size of one access by a thread. With `multicast`, the blocks
+    of a cluster that differ only in those grid dimensions share the work.
+  }];
+  let arguments = !con(
+    (ins Tile_Global:$memory, Tile_SharedType:$tile, Tile_RingType:$ring),
+    Tile_WindowArguments,
+    (ins Tile_CopyMethod:$method, OptionalAttr<I64Attr>:$bytes,
+         OptionalAttr<DenseI64ArrayAttr>:$multicast,
+         OptionalAttr<Tile_Im2colAttr>:$im2col));
+  let assemblyFormat = !strconcat("$method $memory", Tile_WindowFormat, [{
+    `,` $tile `,` $ring attr-dict `:` type($memory) `to` qualified(type($tile))
+  }]);
+  let extraClassDeclaration = [{
+    bool isStore() { return false; }
+    ::mlir::Value getMovedTile() { return getTile(); }
+  }];
+}
+
+def Tile_AsyncStoreOp : Tile_OrderedOp<"async_store",
+    [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
+  let summary = "Starts a copy from a shared tile to global memory";
+  let description = "A `manual` store is one whose waits the program places.";
+  let arguments = !con((ins Tile_SharedType:$tile, Tile_Global:$memory),
+                       Tile_WindowArguments,
+                       (ins Tile_CopyMethod:$method,
+                            OptionalAttr<I64Attr>:$bytes, UnitAttr:$manual));
+  let assemblyFormat = !strconcat("$method $tile `,` $memory", Tile_WindowFormat, [{
+    attr-dict `:` qualified(type($tile)) `to` type($memory)
+  }]);
+  let extraClassDeclaration = [{
+    bool isStore() { return true; }
+    ::mlir::Value getMovedTile() { return getTile(); }
+  }];
+}
+
+def Tile_StagedStoreOp : Tile_OrderedOp<"staged_store",
+    [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
+  let summary = "Stores an accumulator by TMA, in pieces";
+  let description = [{
+    Each warp sends its own rows through its own slots of `staging`, so no warp
+    waits for another.
+  }];
+  let arguments = !con((ins Tile_Registers:$value, Tile_Global:$memory,
+                            Tile_SharedType:$staging),
+                       Tile_WindowArguments, (ins UnitAttr:$add));
+  let assemblyFormat = !strconcat("$value `,` $memory", Tile_WindowFormat, [{
+    `through` $staging attr-dict `:` type($value) `to` type($memory)
+    `through` qualified(type($staging))
+  }]);
+  let extraClassDeclaration = [{
+    bool isStore() { return true; }
+    ::mlir::Value getMovedTile() { return getValue(); }
+  }];
+}
+
+def Tile_StagedWaitOp : Tile_OrderedOp<"staged_wait"> {
+  let summary = "Each warp waits for its staged stores: for their reads if `read`";
+  let arguments = (ins UnitAttr:$read);
+  let assemblyFormat = "attr-dict";
+}
+
+def Tile_SyncOp : Tile_OrderedOp<"sync"> {
+  let summary = "A barrier among the threads of one team";
+  let assemblyFormat = "attr-dict";
+}
+
+def Tile_ProxyFenceOp : Tile_OrderedOp<"proxy_fence"> {
+  let summary = "Orders a thread's own accesses before later ones by TMA or wgmma";
+  let description = "It covers shared memory and, with `global`, global memory too.";
+  let arguments = (ins UnitAttr:$global);
+  let assemblyFormat = "attr-dict";
+}
+
+//===----------------------------------------------------------------------===//
+// Arithmetic
+//===----------------------------------------------------------------------===//
+
+def Tile_AsyncGemmOp : Tile_OrderedOp<"async_gemm"> {
+  let summary = "Starts a gemm on the tensor cores, as one wgmma group";
+  let description = [{
+    `acc` is a tile, or the future of an earlier gemm. Without it, the sum starts
+    from zero.
+  }];
+  let arguments = (ins AnyTypeOf<[Tile_SharedType, Tile_Registers]>:$a,
+                       Tile_SharedType:$b,
+                       Optional<AnyTypeOf<[Tile_Registers, Tile_FutureType]>>:$acc,
+                       UnitAttr:$transpose_a, UnitAttr:$transpose_b);
+  let results = (outs Tile_FutureType:$result);
+  let assemblyFormat = [{
+    $a `,` $b (`,` $acc^)? attr-dict `:` type($a) `,` qualified(type($b))
+    (`,` type($acc)^)? `->` qualified(type($result))
+  }];
+}
+
+def Tile_AwaitOp : Tile_OrderedOp<"await"> {
+  let summary = "Waits until at most `pending` gemms run, and opens finished futures";
+  let arguments = (ins I64Attr:$pending, Variadic<Tile_FutureType>:$futures);
+  let results = (outs Variadic<Tile_Registers>:$results);
+  let builders = [OpBuilder<(ins "int64_t":$pending, "::mlir::ValueRange":$futures)>];
+  let assemblyFormat = [{
+    `pending` $pending ($futures^)? attr-dict
+    (`:` type($futures)^ `->` type($results))?
+  }];
+  let hasVerifier = 1;
+}
+
+def Tile_PartialReduceOp : Tile_Op<"partial_reduce", [Pure]> {
+  let summary = "Reduces along `dim` as far as some threads can by themselves";
+  let description = [{
+    The result keeps the dimension, with one element for each thread digit that
+    its layout still places there.
+  }];
+  let arguments = (ins Tile_ReduceKind:$kind, Tile_Registers:$source, I64Attr:$dim);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = [{
+    $kind $source `dim` $dim attr-dict `:` type($source) `to` type($result)
+  }];
+}
+
+#endif // TILEDIALECT_IR_SCHEDULEDOPS_TD

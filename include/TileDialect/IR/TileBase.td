@@ -1,0 +1,93 @@
+//===- TileBase.td - The tile dialect -------------------------------------===//
+
+#ifndef TILEDIALECT_IR_TILEBASE_TD
+#define TILEDIALECT_IR_TILEBASE_TD
+
+include "mlir/IR/OpBase.td"
+
+def Tile_Dialect : Dialect {
+  let name = "tile";
+  let cppNamespace = "::mlir::tile";
+  let summary = "Sequential programs over tiles, for NVIDIA Hopper";
+  let description = [{
+    A program is an ordinary `func.func` on memrefs and scalars that holds host
+    code and any number of `tile.launch` ops. Inside a launch, data lives in
+    three places:
+
+    | Storage | Type | Nature |
+    |---|---|---|
+    | Global memory | `memref`, with any strided layout | reference |
+    | Shared memory | `!tile.shared<128x64xf16>` | reference |
+    | Registers | `tensor<128x256xf32>` | SSA value |
+
+    Elementwise work is `arith`, `math` and `tensor.splat` on tensors. Control
+    flow is `scf.for` and `scf.if` on scalars, which `memref.dim` and
+    `memref.load` can supply.
+
+    An access to global memory names a *window*: one offset for each dimension
+    of the memref. The tile covers the trailing dimensions, and the leading
+    ones have extent 1. Elements outside the memref, or at or past the edges
+    that `until` gives, read as zero and are never written.
+
+    `{tile.name = "A"}` on a function argument names it in headers and messages.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+  let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasOperationAttrVerify = 1;
+  let extraClassDeclaration = [{
+    /// On a function argument: its name in headers and messages.
+    static constexpr ::llvm::StringLiteral kNameAttr = "tile.name";
+    /// On a `gpu.module`: it holds kernels that this compiler outlined.
+    static constexpr ::llvm::StringLiteral kKernelsAttr = "tile.kernels";
+    /// On a kernel's pointer argument: the tensor map is passed by value.
+    static constexpr ::llvm::StringLiteral kTensorMapAttr = "tile.tensor_map";
+
+  private:
+    void registerAttributes();
+    void registerTypes();
+    void registerProgramOps();
+    void registerScheduledOps();
+    void registerHostOps();
+
+  public:
+  }];
+}
+
+class Tile_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Tile_Dialect, mnemonic, traits>;
+
+// A loop over a grid of one to three dimensions, in any order.
+class Tile_GridLikeOp<string mnemonic, list<Trait> traits = []>
+    : Tile_Op<mnemonic, traits # [AttrSizedOperandSegments, SingleBlock,
+                                  NoTerminator]> {
+  dag gridArguments = (ins
+    Variadic<Index>:$bounds, DenseI64ArrayAttr:$static_bounds,
+    Variadic<Index>:$steps, DenseI64ArrayAttr:$static_steps);
+  let regions = (region SizedRegion<1>:$region);
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    unsigned getRank() { return getStaticBounds().size(); }
+    ::llvm::SmallVector<::mlir::OpFoldResult> getMixedBounds() {
+      return getMixedValues(getStaticBounds(), getBounds(), getContext());
+    }
+    ::llvm::SmallVector<::mlir::OpFoldResult> getMixedSteps() {
+      return getMixedValues(getStaticSteps(), getSteps(), getContext());
+    }
+  }];
+}
+
+// The choices that change a launch's speed and never its meaning.
+defvar Tile_ScheduleAttrs = (ins
+  OptionalAttr<I64Attr>:$threads,
+  OptionalAttr<BoolAttr>:$warp_specialize,
+  OptionalAttr<BoolAttr>:$persistent,
+  OptionalAttr<I64ArrayAttr>:$cluster,
+  OptionalAttr<I64Attr>:$group,
+  OptionalAttr<BoolAttr>:$overlap,
+  OptionalAttr<BoolAttr>:$take_turns,
+  OptionalAttr<I64Attr>:$teams);
+
+#endif // TILEDIALECT_IR_TILEBASE_TD

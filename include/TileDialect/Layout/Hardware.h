@@ -1,0 +1,53 @@
+//===- Hardware.h - The numbers that Hopper fixes -------------------------===//
+
+#ifndef TILEDIALECT_LAYOUT_HARDWARE_H
+#define TILEDIALECT_LAYOUT_HARDWARE_H
+
+#include <cstdint>
+
+namespace mlir::tile {
+
+// Threads.
+constexpr int64_t kWarpThreads = 32;
+constexpr int64_t kWarpgroupWarps = 4;
+constexpr int64_t kWarpgroupThreads = kWarpThreads * kWarpgroupWarps;
+constexpr int64_t kMaxBlockThreads = 1024;
+constexpr int64_t kMaxClusterBlocks = 8;
+
+// Registers, of four bytes each.
+constexpr int64_t kRegisterBytes = 4;
+constexpr int64_t kRegistersPerSm = 65536;
+constexpr int64_t kMaxThreadRegisters = 255;
+constexpr int64_t kRegisterGranule = 8;
+
+// Shared memory. An SM reserves some bytes for each block that it runs.
+constexpr int64_t kMaxSharedBytes = 232448;
+constexpr int64_t kReservedSharedBytes = 1024;
+constexpr int64_t kBankRowBytes = 128;
+constexpr int64_t kMbarrierBytes = 8;
+
+/// The widest access by one thread, and the unit that TMA and swizzles work in.
+constexpr int64_t kVectorBytes = 16;
+/// A swizzle pattern repeats after this many rows.
+constexpr int64_t kSwizzleRows = 8;
+constexpr int64_t kMaxSwizzleBytes = 128;
+
+// TMA. Coordinates are 32-bit, so sizes stop short enough of 2^31 for a whole
+// tile to fit beyond the end.
+constexpr int64_t kMaxMapRank = 5;
+constexpr int64_t kMaxBoxExtent = 256;
+constexpr int64_t kBoxAlignment = 128;
+constexpr int64_t kMaxMapExtent = (int64_t{1} << 31) - (int64_t{1} << 20);
+constexpr int64_t kMaxMapStrideBytes = (int64_t{1} << 40) - kVectorBytes;
+
+// One wgmma computes 64 rows and up to 256 columns, over 32 bytes of K. Each
+// warp holds 16 of the rows.
+constexpr int64_t kWgmmaRows = 64;
+constexpr int64_t kWgmmaWarpRows = 16;
+constexpr int64_t kWgmmaColumnStep = 8;
+constexpr int64_t kWgmmaMaxColumns = 256;
+constexpr int64_t kWgmmaDepthBytes = 32;
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LAYOUT_HARDWARE_H

@@ -1,0 +1,3 @@
+add_subdirectory(Layout)
+add_subdirectory(IR)
+add_subdirectory(Pipelines)

@@ -1,0 +1,12 @@
+add_tile_library(TileIR
+  ComputeOps.cpp
+  ControlOps.cpp
+  HostOps.cpp
+  MemoryOps.cpp
+  ScheduledOps.cpp
+  Syntax.cpp
+  TileAttrs.cpp
+  TileDialect.cpp
+  TileOps.cpp
+  TileTypes.cpp
+  LINK TileLayout)

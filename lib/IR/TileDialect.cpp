@@ -1,0 +1,69 @@
+//===- TileDialect.cpp - The dialect and its interfaces -------------------===//
+
+#include "TileDialect/IR/TileDialect.h"
+
+#include "TileDialect/IR/ScheduledOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Interfaces/FoldInterfaces.h"
+#include "mlir/Transforms/InliningUtils.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+#include "TileDialect/IR/TileDialect.cpp.inc"
+#include "TileDialect/IR/TileInterfaces.cpp.inc"
+
+namespace {
+struct TileInliner : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+
+  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+  bool isLegalToInline(Region *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+};
+
+/// Keeps a kernel's constants, whose types carry its layouts, inside it.
+struct TileFolder : DialectFoldInterface {
+  using DialectFoldInterface::DialectFoldInterface;
+
+  bool shouldMaterializeInto(Region *region) const final {
+    return isa<KernelOp>(region->getParentOp());
+  }
+};
+} // namespace
+
+void TileDialect::initialize() {
+  registerAttributes();
+  registerTypes();
+  registerProgramOps();
+  registerScheduledOps();
+  registerHostOps();
+  addInterfaces<TileInliner, TileFolder>();
+}
+
+LogicalResult TileDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                    unsigned index,
+                                                    NamedAttribute attribute) {
+  if (attribute.getName() == kTensorMapAttr)
+    return success();
+  if (attribute.getName() != kNameAttr)
+    return op->emitError() << "argument " << index
+                           << " has the unknown attribute '"
+                           << attribute.getName().getValue()
+                           << "'; did you mean '" << kNameAttr << "'?";
+  if (!isa<StringAttr>(attribute.getValue()))
+    return op->emitError() << "'" << kNameAttr << "' of argument " << index
+                           << " must be a string";
+  return success();
+}
+
+LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
+                                                    NamedAttribute attribute) {
+  if (attribute.getName() == kKernelsAttr)
+    return success();
+  return op->emitError() << "unknown attribute '"
+                         << attribute.getName().getValue() << "'";
+}

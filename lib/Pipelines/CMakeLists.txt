@@ -1,0 +1,3 @@
+add_tile_library(TilePipelines
+  Registration.cpp
+  LINK TileIR)

@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+
+# add_tile_unittest(<name> <source>... [LINK <library>...])
+# lit runs every program in this folder whose name ends in "Tests".
+function(add_tile_unittest name)
+  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+  tile_configure_target(${name})
+  target_link_libraries(${name} PRIVATE ${ARG_LINK} GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/Unit)
+endfunction()
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

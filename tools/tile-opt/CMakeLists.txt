@@ -1,0 +1,1 @@
+add_tile_tool(tile-opt tile-opt.cpp LINK TilePipelines)
