@@ -1,0 +1,80 @@
+//===- Compiler.h - From a program to code that runs ----------------------===//
+//
+// Every failure is reported as a diagnostic on the module's context.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILEDIALECT_TARGET_COMPILER_H
+#define TILEDIALECT_TARGET_COMPILER_H
+
+#include "TileDialect/Runtime/Library.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace llvm {
+class SourceMgr;
+namespace orc {
+class LLJIT;
+} // namespace orc
+} // namespace llvm
+
+namespace mlir::tile {
+
+/// Adds every dialect and interface that a program may need on its way to code.
+void registerCompilerDialects(DialectRegistry &registry);
+
+/// Reads text or bytecode from a file, or from standard input if `path` is "-".
+/// The text is left in `sources`, for a `SourceMgrDiagnosticHandler` to quote.
+OwningOpRef<ModuleOp> readProgram(StringRef path, llvm::SourceMgr &sources,
+                                  MLIRContext &context);
+
+struct CompileOptions {
+  std::string arch = "sm_90a";
+  /// Whether passes say what they chose, in remarks.
+  bool explain = false;
+};
+
+/// Lowers a program, or the IR from between any two passes, until its host code
+/// and its kernels are all in the LLVM dialect.
+LogicalResult lowerProgram(ModuleOp module, const CompileOptions &options);
+
+/// The PTX of all the kernels of a lowered program.
+FailureOr<std::string> emitPtx(ModuleOp lowered);
+
+struct DeviceCode {
+  std::string ptx;
+  /// May be empty, and then the driver assembles the PTX when it loads it.
+  std::string cubin;
+};
+
+/// Whether `assemblePtx` has a ptxas to run.
+bool hasPtxas();
+
+/// Makes a cubin. Spills and serialised wgmma are warnings at their kernel.
+FailureOr<std::string> assemblePtx(ModuleOp lowered, StringRef ptx);
+
+/// A program's host code, compiled into this process.
+class LoadedProgram {
+public:
+  /// `code` need not be the compiler's own, but must have the same kernels.
+  static FailureOr<std::unique_ptr<LoadedProgram>> load(ModuleOp lowered,
+                                                        const DeviceCode &code);
+  ~LoadedProgram();
+
+  /// The same table that a shared library exports. It lives as long as this.
+  const TileLibrary &getLibrary() const { return *library; }
+
+private:
+  LoadedProgram();
+
+  std::unique_ptr<llvm::orc::LLJIT> jit;
+  const TileLibrary *library = nullptr;
+};
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_TARGET_COMPILER_H
