@@ -27,17 +27,19 @@ def Tile_CopyMethod : Tile_Enum<"CopyMethod", "the instruction of a copy", [
 // Each case is named after the pass that leaves a kernel in that state.
 def Tile_Stage : Tile_Enum<"Stage", "how far a kernel has been lowered", [
   I32EnumAttrCase<"FormKernels", 0, "form_kernels">,
-  I32EnumAttrCase<"InferLayouts", 1, "infer_layouts">,
-  I32EnumAttrCase<"FormRings", 2, "form_rings">,
-  I32EnumAttrCase<"PlanCopies", 3, "plan_copies">,
-  I32EnumAttrCase<"SpecializeWarps", 4, "specialize_warps">,
-  I32EnumAttrCase<"ScheduleLoops", 5, "schedule_loops">,
-  I32EnumAttrCase<"PlaceWaits", 6, "place_waits">,
-  I32EnumAttrCase<"AllocateShared", 7, "allocate_shared">,
-  I32EnumAttrCase<"InsertSync", 8, "insert_sync">,
-  I32EnumAttrCase<"MapGrid", 9, "map_grid">,
-  I32EnumAttrCase<"LowerRings", 10, "lower_rings">,
-  I32EnumAttrCase<"Distribute", 11, "distribute">]>;
+  I32EnumAttrCase<"ExpandGemms", 1, "expand_gemms">,
+  I32EnumAttrCase<"InferLayouts", 2, "infer_layouts">,
+  I32EnumAttrCase<"FormRings", 3, "form_rings">,
+  I32EnumAttrCase<"PlanCopies", 4, "plan_copies">,
+  I32EnumAttrCase<"SpecializeWarps", 5, "specialize_warps">,
+  I32EnumAttrCase<"RunAhead", 6, "run_ahead">,
+  I32EnumAttrCase<"ScheduleLoops", 7, "schedule_loops">,
+  I32EnumAttrCase<"PlaceWaits", 8, "place_waits">,
+  I32EnumAttrCase<"AllocateShared", 9, "allocate_shared">,
+  I32EnumAttrCase<"InsertSync", 10, "insert_sync">,
+  I32EnumAttrCase<"MapGrid", 11, "map_grid">,
+  I32EnumAttrCase<"LowerRings", 12, "lower_rings">,
+  I32EnumAttrCase<"Distribute", 13, "distribute">]>;
 
 class Tile_Attr<string name, string attrMnemonic>
     : AttrDef<Tile_Dialect, name> {
