@@ -1,0 +1,41 @@
+//===- HostCalls.h - What compiled host code calls ----------------*- C -*-===//
+//
+// Each call goes to the thread's back end and stream, and a failure becomes the
+// thread's status. After one, all but `tileRelease` do nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILEDIALECT_RUNTIME_HOSTCALLS_H
+#define TILEDIALECT_RUNTIME_HOSTCALLS_H
+
+#include "TileDialect/Runtime/Backend.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void tileRequire(int64_t condition, const char *message);
+
+/// Clears the map unless it is `enabled`.
+void tileEncodeMap(void *map, const TileMapFormat *format, int64_t enabled,
+                   void *data, const int64_t *sizes, const int64_t *strides);
+
+void tileLaunch(TileKernel *kernel, int64_t clusters, void **arguments);
+
+/// Gives null if there are no elements, and after a failure.
+void *tileAllocate(int64_t elementBytes, int64_t rank, const int64_t *sizes);
+void tileRelease(void *data);
+
+/// Strides are in elements.
+void tileCopy(int64_t elementBytes, int64_t rank, void *target,
+              const int64_t *targetSizes, const int64_t *targetStrides,
+              void *source, const int64_t *sourceSizes,
+              const int64_t *sourceStrides);
+void tileFill(int64_t elementBytes, int64_t rank, void *target,
+              const int64_t *sizes, const int64_t *strides, uint64_t pattern);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif // TILEDIALECT_RUNTIME_HOSTCALLS_H

@@ -1,0 +1,307 @@
+//===- CudaBackend.c - The back end that runs on a GPU --------------------===//
+
+#include "CudaDriver.h"
+#include "TileDialect/Runtime/Backend.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+//===----------------------------------------------------------------------===//
+// Loading and launching
+//===----------------------------------------------------------------------===//
+
+/// A module or a kernel in one context. The lists of these only grow, so a
+/// launch reads them with no lock. What is loaded lasts as long as its context,
+/// since a captured graph may refer to it.
+typedef struct Loaded {
+  struct Loaded *next;
+  /// Unlike its address, this is never given to a later context.
+  unsigned long long contextId;
+  void *handle;
+  int64_t residentClusters;
+} Loaded;
+
+static pthread_mutex_t loadingMutex = PTHREAD_MUTEX_INITIALIZER;
+
+static const Loaded *findLoaded(void *const *list,
+                                unsigned long long contextId) {
+  const Loaded *loaded = __atomic_load_n(list, __ATOMIC_ACQUIRE);
+  while (loaded && loaded->contextId != contextId)
+    loaded = loaded->next;
+  return loaded;
+}
+
+static TileStatus addLoaded(void **list, Loaded value) {
+  Loaded *loaded = malloc(sizeof(Loaded));
+  if (!loaded)
+    return (TileStatus){TILE_OUT_OF_MEMORY, "the host is out of memory"};
+  *loaded = value;
+  loaded->next = *list;
+  __atomic_store_n(list, loaded, __ATOMIC_RELEASE);
+  return (TileStatus){TILE_OK, ""};
+}
+
+static TileStatus loadModule(TileModule *module, unsigned long long contextId) {
+  Loaded loaded = {.contextId = contextId};
+  // A driver older than the ptxas refuses the cubin, but may still take the
+  // PTX.
+  if (module->cubin &&
+      tileCuda.cuModuleLoadDataEx(&loaded.handle, module->cubin, 0, NULL,
+                                  NULL) == kCudaSuccess)
+    return addLoaded(&module->loaded, loaded);
+
+  char log[256] = "";
+  int options[] = {kCudaJitErrorLog, kCudaJitErrorLogBytes};
+  void *values[] = {log, (void *)(sizeof log - 1)};
+  int result = tileCuda.cuModuleLoadDataEx(&loaded.handle, module->ptx, 2,
+                                           options, values);
+  if (result == kCudaUnsupportedPtxVersion || result == kCudaNoBinaryForGpu)
+    return (TileStatus){TILE_WRONG_DEVICE,
+                        "the kernels need a driver for CUDA 12.8 or later"};
+  if (result != kCudaSuccess && *log)
+    return tileMakeCudaStatus(TILE_DEVICE_ERROR, "cannot load the kernels: %s",
+                              log);
+  TILE_TRY(checkCuda(result, "load the kernels"));
+  return addLoaded(&module->loaded, loaded);
+}
+
+static CudaLaunchConfig configure(const TileKernel *kernel, int64_t clusters,
+                                  CudaLaunchAttribute *cluster, void *stream) {
+  *cluster = (CudaLaunchAttribute){kCudaLaunchClusterDimension,
+                                   {(unsigned)kernel->clusterSize, 1, 1}};
+  return (CudaLaunchConfig){
+      .grid = {(unsigned)(clusters * kernel->clusterSize), 1, 1},
+      .block = {(unsigned)kernel->threads, 1, 1},
+      .sharedBytes = (unsigned)kernel->sharedBytes,
+      .stream = stream,
+      .attributes = cluster,
+      .numAttributes = kernel->clusterSize > 1};
+}
+
+static TileStatus countResidentClusters(const TileKernel *kernel, int device,
+                                        Loaded *loaded) {
+  const char *action = "find a kernel's occupancy";
+  int sms = 0, clusters = 0;
+  TILE_TRY(checkCuda(
+      tileCuda.cuDeviceGetAttribute(&sms, kCudaDeviceSmCount, device), action));
+  if (kernel->clusterSize == 1) {
+    TILE_TRY(checkCuda(tileCuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                           &clusters, loaded->handle, (int)kernel->threads,
+                           (size_t)kernel->sharedBytes),
+                       action));
+    clusters *= sms;
+  } else {
+    // A cluster cannot span two groups of SMs, so some SMs may be left over.
+    CudaLaunchAttribute cluster;
+    CudaLaunchConfig config = configure(kernel, sms, &cluster, NULL);
+    TILE_TRY(checkCuda(tileCuda.cuOccupancyMaxActiveClusters(
+                           &clusters, loaded->handle, &config),
+                       action));
+  }
+  if (clusters < 1)
+    return tileMakeCudaStatus(TILE_WRONG_DEVICE, "%s does not fit on this GPU",
+                              kernel->name);
+  loaded->residentClusters = clusters;
+  return (TileStatus){TILE_OK, ""};
+}
+
+static TileStatus loadKernel(TileKernel *kernel, unsigned long long contextId) {
+  if (findLoaded(&kernel->loaded, contextId))
+    return (TileStatus){TILE_OK, ""};
+  int device = 0;
+  TILE_TRY(tileCheckCudaDevice(&device));
+  if (!findLoaded(&kernel->module->loaded, contextId))
+    TILE_TRY(loadModule(kernel->module, contextId));
+  void *module = findLoaded(&kernel->module->loaded, contextId)->handle;
+
+  Loaded loaded = {.contextId = contextId};
+  TILE_TRY(checkCuda(
+      tileCuda.cuModuleGetFunction(&loaded.handle, module, kernel->name),
+      "find a kernel"));
+  TILE_TRY(checkCuda(tileCuda.cuFuncSetAttribute(loaded.handle,
+                                                 kCudaFunctionMaxDynamicShared,
+                                                 (int)kernel->sharedBytes),
+                     "reserve shared memory"));
+  if (kernel->persistent)
+    TILE_TRY(countResidentClusters(kernel, device, &loaded));
+  return addLoaded(&kernel->loaded, loaded);
+}
+
+static TileStatus launch(void *self, TileKernel *kernel, int64_t clusters,
+                         void **arguments, void *stream) {
+  void *context = NULL;
+  unsigned long long contextId = 0;
+  TILE_TRY(tileEnterCuda(stream, &context));
+  TILE_TRY(checkCuda(tileCuda.cuCtxGetId(context, &contextId),
+                     "identify the context"));
+  const Loaded *loaded = findLoaded(&kernel->loaded, contextId);
+  if (!loaded) {
+    // Loading may allocate, which would otherwise end a capture in progress.
+    int mode = kCudaCaptureRelaxed;
+    tileCuda.cuThreadExchangeStreamCaptureMode(&mode);
+    pthread_mutex_lock(&loadingMutex);
+    TileStatus status = loadKernel(kernel, contextId);
+    pthread_mutex_unlock(&loadingMutex);
+    tileCuda.cuThreadExchangeStreamCaptureMode(&mode);
+    TILE_TRY(status);
+    loaded = findLoaded(&kernel->loaded, contextId);
+  }
+  if (kernel->persistent && clusters > loaded->residentClusters)
+    clusters = loaded->residentClusters;
+  CudaLaunchAttribute cluster;
+  CudaLaunchConfig config = configure(kernel, clusters, &cluster, stream);
+  return checkCuda(
+      tileCuda.cuLaunchKernelEx(&config, loaded->handle, arguments, NULL),
+      "launch a kernel");
+}
+
+//===----------------------------------------------------------------------===//
+// Tensor maps
+//===----------------------------------------------------------------------===//
+
+/// Only an adding store cares for more than the size.
+static int getMapType(int64_t element) {
+  switch (element) {
+  case TILE_I16:
+    return kCudaMapUint16;
+  case TILE_I32:
+    return kCudaMapInt32;
+  case TILE_I64:
+  case TILE_INDEX:
+    return kCudaMapUint64;
+  case TILE_F16:
+    return kCudaMapFloat16;
+  case TILE_BF16:
+    return kCudaMapBfloat16;
+  case TILE_F32:
+    return kCudaMapFloat32;
+  case TILE_F64:
+    return kCudaMapFloat64;
+  default:
+    return kCudaMapUint8;
+  }
+}
+
+static TileStatus encodeMap(void *self, void *map, const TileMapFormat *format,
+                            void *data, const int64_t *sizes,
+                            const int64_t *strides, void *stream) {
+  void *context = NULL;
+  TILE_TRY(tileEnterCuda(stream, &context));
+  uint32_t box[TILE_MAX_MAP_RANK], elementStrides[TILE_MAX_MAP_RANK];
+  for (int dim = 0; dim < TILE_MAX_MAP_RANK; ++dim) {
+    box[dim] = (uint32_t)format->box[dim];
+    elementStrides[dim] = (uint32_t)format->elementStrides[dim];
+  }
+  int type = getMapType(format->element);
+  uint32_t rank = (uint32_t)format->rank;
+  // The driver numbers the swizzles of 32, 64 and 128 bytes from 1.
+  int swizzle = format->swizzle == 128 ? 3 : (int)format->swizzle / 32;
+  if (!format->im2col)
+    return checkCuda(tileCuda.cuTensorMapEncodeTiled(
+                         map, type, rank, data, sizes, strides, box,
+                         elementStrides, kCudaMapNoInterleave, swizzle,
+                         kCudaMapPromoteTo128Bytes, kCudaMapFillWithZeros),
+                     "encode a tensor map");
+
+  int lower[TILE_MAX_MAP_SPATIAL_RANK], upper[TILE_MAX_MAP_SPATIAL_RANK];
+  for (int dim = 0; dim < TILE_MAX_MAP_SPATIAL_RANK; ++dim) {
+    lower[dim] = (int)format->lowerCorner[dim];
+    upper[dim] = (int)format->upperCorner[dim];
+  }
+  return checkCuda(tileCuda.cuTensorMapEncodeIm2col(
+                       map, type, rank, data, sizes, strides, lower, upper,
+                       box[0], box[1], elementStrides, kCudaMapNoInterleave,
+                       swizzle, kCudaMapPromoteTo128Bytes,
+                       kCudaMapFillWithZeros),
+                   "encode an im2col tensor map");
+}
+
+//===----------------------------------------------------------------------===//
+// Memory
+//===----------------------------------------------------------------------===//
+
+static TileStatus enter(void *stream) {
+  void *context = NULL;
+  return tileEnterCuda(stream, &context);
+}
+
+static TileStatus allocate(void *self, void **data, int64_t bytes,
+                           void *stream) {
+  TILE_TRY(enter(stream));
+  return checkCuda(tileCuda.cuMemAllocAsync(data, (size_t)bytes, stream),
+                   "allocate device memory");
+}
+
+static TileStatus release(void *self, void *data, void *stream) {
+  TILE_TRY(enter(stream));
+  return checkCuda(tileCuda.cuMemFreeAsync(data, stream), "free device memory");
+}
+
+static CudaCopySide getCopySide(TileRows rows) {
+  return (CudaCopySide){.memoryType = kCudaMemoryUnified,
+                        .device = rows.data,
+                        .pitch = (size_t)rows.pitch};
+}
+
+static TileStatus copy(void *self, TileRows target, TileRows source,
+                       int64_t rowBytes, int64_t rows, void *stream) {
+  TILE_TRY(enter(stream));
+  CudaCopy2D area = {getCopySide(source), getCopySide(target), (size_t)rowBytes,
+                     (size_t)rows};
+  return checkCuda(rows == 1 ? tileCuda.cuMemcpyAsync(target.data, source.data,
+                                                      area.rowBytes, stream)
+                             : tileCuda.cuMemcpy2DAsync_v2(&area, stream),
+                   "copy memory");
+}
+
+static int fillRow(void *data, uint32_t pattern, int64_t patternBytes,
+                   size_t count, void *stream) {
+  if (patternBytes == 1)
+    return tileCuda.cuMemsetD8Async(data, (uint8_t)pattern, count, stream);
+  if (patternBytes == 2)
+    return tileCuda.cuMemsetD16Async(data, (uint16_t)pattern, count, stream);
+  return tileCuda.cuMemsetD32Async(data, pattern, count, stream);
+}
+
+static int fillRows(TileRows target, uint32_t pattern, int64_t patternBytes,
+                    size_t count, size_t rows, void *stream) {
+  size_t pitch = (size_t)target.pitch;
+  if (patternBytes == 1)
+    return tileCuda.cuMemsetD2D8Async(target.data, pitch, (uint8_t)pattern,
+                                      count, rows, stream);
+  if (patternBytes == 2)
+    return tileCuda.cuMemsetD2D16Async(target.data, pitch, (uint16_t)pattern,
+                                       count, rows, stream);
+  return tileCuda.cuMemsetD2D32Async(target.data, pitch, pattern, count, rows,
+                                     stream);
+}
+
+static TileStatus fill(void *self, TileRows target, uint32_t pattern,
+                       int64_t patternBytes, int64_t rowBytes, int64_t rows,
+                       void *stream) {
+  TILE_TRY(enter(stream));
+  size_t count = (size_t)(rowBytes / patternBytes);
+  // Unlike a pitch, the length of a single row has no limit.
+  return checkCuda(
+      rows == 1 ? fillRow(target.data, pattern, patternBytes, count, stream)
+                : fillRows(target, pattern, patternBytes, count, (size_t)rows,
+                           stream),
+      "fill memory");
+}
+
+static TileStatus synchronize(void *self, void *stream) {
+  TILE_TRY(enter(stream));
+  return checkCuda(tileCuda.cuStreamSynchronize(stream),
+                   "finish the stream's work");
+}
+
+const TileBackend *tileGetCudaBackend(void) {
+  static const TileBackend backend = {.encodeMap = encodeMap,
+                                      .launch = launch,
+                                      .allocate = allocate,
+                                      .release = release,
+                                      .copy = copy,
+                                      .fill = fill,
+                                      .synchronize = synchronize};
+  return &backend;
+}

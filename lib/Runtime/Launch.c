@@ -1,0 +1,42 @@
+//===- Launch.c - Tensor maps and launches --------------------------------===//
+
+#include "Thread.h"
+#include "TileDialect/Runtime/HostCalls.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const int64_t kMaxGridBlocks = INT32_MAX;
+
+void tileEncodeMap(void *map, const TileMapFormat *format, int64_t enabled,
+                   void *data, const int64_t *sizes, const int64_t *strides) {
+  TileThread *thread = tileGetThread();
+  if (!enabled || thread->code != TILE_OK) {
+    memset(map, 0, TILE_MAP_BYTES);
+    return;
+  }
+  const TileBackend *backend = getBackend(thread);
+  record(thread, backend->encodeMap(backend->self, map, format, data, sizes,
+                                    strides, thread->stream));
+}
+
+void tileLaunch(TileKernel *kernel, int64_t clusters, void **arguments) {
+  TileThread *thread = tileGetThread();
+  if (thread->code != TILE_OK || clusters <= 0)
+    return;
+  if (kernel->module->abiVersion != TILE_ABI_VERSION) {
+    tileFail(thread, TILE_WRONG_ABI,
+             "the code needs version %" PRId64
+             " of the tile runtime, but this is version %d",
+             kernel->module->abiVersion, TILE_ABI_VERSION);
+    return;
+  }
+  if (clusters > kMaxGridBlocks / kernel->clusterSize) {
+    tileFail(thread, TILE_INVALID_ARGUMENT,
+             "the grid of %s has 2^31 blocks or more", kernel->name);
+    return;
+  }
+  const TileBackend *backend = getBackend(thread);
+  record(thread, backend->launch(backend->self, kernel, clusters, arguments,
+                                 thread->stream));
+}
