@@ -1,0 +1,1 @@
+"""Times compiled kernels against NVIDIA's libraries, PyTorch and Triton."""

@@ -1,0 +1,147 @@
+"""The suites: which problems are timed, and with which of our kernels."""
+
+import math
+import random
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from bench import sources
+from bench.sources import Source
+
+ROOT = sources.ROOT
+SUITES = ["gemm", "fp8", "attention", "fused", "memory", "conv", "examples"]
+
+Shape = tuple[int, int, int]
+LARGE: list[Shape] = [
+    (4096, 4096, 4096),
+    (8192, 8192, 8192),
+    (4096, 14336, 4096),
+    (4096, 4096, 14336),
+    (8192, 8192, 512),
+]
+MEDIUM: list[Shape] = [(1024, 1024, 1024), (2048, 2048, 2048), (3072, 3072, 3072)]
+RAGGED: list[Shape] = [(4000, 4104, 4072)]
+SKINNY: list[Shape] = [(128, 8192, 8192), (16, 14336, 4096), (512, 512, 16384)]
+
+# A kernel is a source before it is prepared, and a library's name afterwards.
+Kernel = TypeVar("Kernel", Source | Path, str)
+
+
+@dataclass(frozen=True)
+class Case(Generic[Kernel]):
+    suite: str
+    name: str
+    # The function of problems.py that makes the data, and its arguments.
+    problem: str
+    parameters: dict[str, int]
+    kernels: dict[str, Kernel]
+
+
+SourceCase = Case[Source | Path]
+
+
+@dataclass(frozen=True)
+class Selection:
+    suites: list[str]
+    case: re.Pattern[str]
+    kernel: re.Pattern[str]
+
+    def of_cases(self, cases: Iterable[Case[Kernel]]) -> list[Case[Kernel]]:
+        chosen = []
+        for case in cases:
+            kernels = {
+                label: kernel
+                for label, kernel in case.kernels.items()
+                if self.kernel.search(label)
+            }
+            in_suite = case.suite in (self.suites or SUITES)
+            if kernels and in_suite and self.case.search(case.name):
+                chosen.append(replace(case, kernels=kernels))
+        if not chosen:
+            raise ValueError("no case is selected")
+        return chosen
+
+
+def random_shapes(seed: int) -> list[Shape]:
+    """Sizes that are multiples of 16, spread evenly on a logarithmic scale."""
+    generator = random.Random(seed)
+
+    def draw(low: int, high: int) -> int:
+        size = math.exp(generator.uniform(math.log(low), math.log(high)))
+        return 16 * round(size / 16)
+
+    return [(draw(128, 12288), draw(512, 12288), draw(512, 12288)) for _ in range(12)]
+
+
+def gemm_cases(shapes: list[Shape]) -> Iterator[SourceCase]:
+    for layout in ("nk", "kn"):
+        for m, n, k in shapes:
+            is_nk = layout == "nk"
+            kernels: dict[str, Source | Path] = {
+                "linalg": sources.linalg_matmul(m, n, k, is_nk, "bf16"),
+                "tile": sources.matmul(is_nk),
+            }
+            if is_nk:
+                kernels["unspecialized"] = sources.matmul(is_nk).changed(
+                    {"warp_specialize": "false"}
+                )
+            parameters = {"m": m, "n": n, "k": k, "is_nk": is_nk}
+            yield Case("gemm", f"{m}x{n}x{k}-{layout}", "gemm", parameters, kernels)
+
+
+def fp8_cases(shapes: list[Shape]) -> Iterator[SourceCase]:
+    for mode in ("fast", "accurate"):
+        for m, n, k in shapes:
+            fast = mode == "fast"
+            source = sources.linalg_matmul(m, n, k, True, "f8E4M3FN", fast)
+            parameters = {"m": m, "n": n, "k": k, "fast": fast}
+            name = f"{m}x{n}x{k}-{mode}"
+            yield SourceCase("fp8", name, "fp8_gemm", parameters, {"linalg": source})
+
+
+def attention_cases() -> Iterator[SourceCase]:
+    for size in (128, 64):
+        for causal in (False, True):
+            for length in (1024, 4096, 16384):
+                kernels: dict[str, Source | Path] = {
+                    "example": sources.attention(size, causal)
+                }
+                if size == 128 and causal:
+                    kernels["plain"] = sources.read("test/Kernels/attention.mlir")
+                name = f"d{size}-{'causal' if causal else 'full'}-{length}"
+                parameters = {"size": size, "length": length, "causal": causal}
+                yield Case("attention", name, "attention", parameters, kernels)
+
+
+def single_cases() -> Iterator[SourceCase]:
+    def case(suite: str, name: str, source: Source, **parameters: int) -> SourceCase:
+        label = "linalg" if source.is_linalg else "example"
+        return SourceCase(suite, name, name.split("-")[0], parameters, {label: source})
+
+    mlp = {"m": 4096, "n": 14336, "k": 4096}
+    yield case("fused", "swiglu", sources.swiglu(), **mlp)
+    yield case("fused", "gelu", sources.matmul_gelu(False), **mlp, residual=False)
+    yield case(
+        "fused", "gelu-residual", sources.matmul_gelu(True), **mlp, residual=True
+    )
+    yield case("memory", "copy", sources.copy())
+    yield case("memory", "softmax", sources.row_kernel("softmax"))
+    yield case("memory", "rmsnorm", sources.row_kernel("rmsnorm"))
+    yield case("memory", "transpose", sources.transpose())
+    yield case("conv", "conv_nhwc", sources.conv_nhwc())
+    yield case("conv", "conv_nchwc", sources.conv_nchwc())
+    for name in ("paged_attention", "block_scaled_matmul", "grouped_matmul"):
+        yield case("examples", name, sources.read(f"examples/{name}.mlir"))
+    yield case("examples", "int4_matmul", sources.int4_matmul())
+
+
+def all_cases(shapes: list[Shape]) -> list[SourceCase]:
+    return [
+        *gemm_cases(shapes or LARGE + MEDIUM + RAGGED + SKINNY),
+        *fp8_cases(shapes or LARGE),
+        *attention_cases(),
+        *single_cases(),
+    ]

@@ -1,0 +1,331 @@
+"""For each problem: random data, the result in f32, and the peers.
+
+Every tensor is made on the default device, which the caller sets to the GPU.
+"""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from bench.cublaslt import Peers
+from bench.library import Argument
+from bench.timing import Call
+
+BF16, FP8 = torch.bfloat16, torch.float8_e4m3fn
+ROWS, COLUMNS = 32768, 4096
+TOKENS, MODEL_WIDTH = 16384, 2048
+
+
+@dataclass(frozen=True)
+class Peer:
+    label: str
+    # Does any tuning, and gives the call to time.
+    make: Callable[[], Call]
+    # Ratios are to the fastest baseline. The other peers are only listed.
+    is_baseline: bool = True
+    # Its result, if it solves a different problem.
+    expected: Tensor | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    arguments: list[Argument]
+    output: Tensor
+    expected: Tensor
+    # TFLOP or GB for one call.
+    work: float
+    peers: list[Peer]
+    unit: str = "TFLOP/s"
+    # The error allowed, relative to an element and its row's root mean square.
+    tolerance: float = 0.03
+
+
+def normal(*shape: int, dtype: torch.dtype = BF16, scale: float = 1.0) -> Tensor:
+    return (torch.randn(*shape) * scale).to(dtype)
+
+
+def empty(*shape: int) -> Tensor:
+    return torch.empty(*shape, dtype=BF16)
+
+
+def product(a: Tensor, b: Tensor) -> Tensor:
+    return a.float() @ b.float().T
+
+
+def teraflop(*sizes: int) -> float:
+    return 2e-12 * math.prod(sizes)
+
+
+def triton_peer(name: str, *arguments: object) -> Peer:
+    def make() -> Call:
+        from bench import triton_peers  # Slow to import, and seldom wanted.
+
+        call: Call = getattr(triton_peers, name)(*arguments)
+        return call
+
+    return Peer("triton", make, is_baseline=False)
+
+
+def gemm(peers: Peers, m: int, n: int, k: int, is_nk: bool) -> Problem:
+    a, b, c = normal(m, k), normal(n, k) if is_nk else normal(k, n), empty(m, n)
+    rivals = [
+        Peer("cublaslt", lambda: peers.matmul(a, b, c, is_nk=is_nk)),
+        triton_peer("matmul", a, b, c, is_nk),
+    ]
+    expected = product(a, b if is_nk else b.T)
+    return Problem([a, b, c], c, expected, teraflop(m, n, k), rivals)
+
+
+def fp8_gemm(peers: Peers, m: int, n: int, k: int, fast: bool) -> Problem:
+    a, b, c = normal(m, k, dtype=FP8), normal(n, k, dtype=FP8), empty(m, n)
+    rivals = [Peer("cublaslt", lambda: peers.matmul(a, b, c, fast=fast))]
+    work, tolerance = teraflop(m, n, k), 0.15 if fast else 0.03
+    return Problem([a, b, c], c, product(a, b), work, rivals, tolerance=tolerance)
+
+
+def swiglu(peers: Peers, m: int, n: int, k: int) -> Problem:
+    x, weights, y = normal(m, k), normal(2 * n, k, scale=k**-0.5), empty(m, n)
+    gate, up = weights[:n], weights[n:]
+
+    def make() -> Call:
+        matmul = peers.matmul(x, weights, empty(m, 2 * n))
+        return lambda: peers.swiglu(matmul(), y)
+
+    expected = functional.silu(product(x, gate)) * product(x, up)
+    rivals = [Peer("cublaslt+fused", make)]
+    return Problem([x, gate, up, y], y, expected, teraflop(m, 2 * n, k), rivals)
+
+
+def gelu(peers: Peers, m: int, n: int, k: int, residual: bool) -> Problem:
+    a, b, c = normal(m, k), normal(n, k, scale=k**-0.5), empty(m, n)
+    bias, extra = normal(n), normal(m, n)
+
+    def make() -> Call:
+        matmul = peers.matmul(a, b, c, gelu_bias=bias)
+        # cuBLASLt can add a matrix only before the activation.
+        return (lambda: matmul().add_(extra)) if residual else matmul
+
+    expected = functional.gelu(product(a, b) + bias, approximate="tanh")
+    expected += extra if residual else 0
+    rivals = [Peer("cublaslt+add" if residual else "cublaslt", make)]
+    return Problem([a, b, bias, extra, c], c, expected, teraflop(m, n, k), rivals)
+
+
+def attend(q: Tensor, k: Tensor, v: Tensor, causal: bool) -> Tensor:
+    """The f32 result for [heads, length, size], a gigabyte of scores at a time."""
+    heads, length, size = q.shape
+    step = max(1, (1 << 28) // length**2)
+    hidden = torch.ones(length, length, dtype=torch.bool).triu(1)
+    result = torch.empty(heads, length, size)
+    for part in (slice(head, head + step) for head in range(0, heads, step)):
+        scores = (q[part].float() * size**-0.5) @ k[part].float().mT
+        if causal:
+            scores.masked_fill_(hidden, -math.inf)
+        result[part] = scores.softmax(-1) @ v[part].float()
+    return result
+
+
+def attention_peers(
+    q: Tensor, k: Tensor, v: Tensor, causal: bool, expected: Tensor
+) -> list[Peer]:
+    """The arguments are [batch, heads, length, size]."""
+
+    def call(backend: SDPBackend) -> Tensor:
+        with sdpa_kernel(backend):
+            return functional.scaled_dot_product_attention(
+                q, k, v, is_causal=causal, enable_gqa=q.shape != k.shape
+            )
+
+    cudnn = functools.partial(call, SDPBackend.CUDNN_ATTENTION)
+    flash = functools.partial(call, SDPBackend.FLASH_ATTENTION)
+    return [
+        Peer("cudnn", lambda: cudnn, True, expected.view(q.shape)),
+        Peer("flash", lambda: flash, False, expected.view(q.shape)),
+    ]
+
+
+def base_two_scale(size: int) -> float:
+    return math.log2(math.e) / math.sqrt(size)
+
+
+def attention(peers: Peers, size: int, length: int, causal: bool) -> Problem:
+    shape = (TOKENS // length, MODEL_WIDTH // size, length, size)
+    batched = normal(*shape), normal(*shape), normal(*shape)
+    q, k, v = (tensor.flatten(0, 1) for tensor in batched)
+    out, expected, scale = (
+        empty(*q.shape),
+        attend(q, k, v, causal),
+        base_two_scale(size),
+    )
+    rivals = [
+        *attention_peers(*batched, causal, expected),
+        triton_peer("attention", q, k, v, out, scale, causal),
+    ]
+    work = teraflop(*shape, length) * (1 if causal else 2)
+    return Problem([q, k, v, out, scale], out, expected, work, rivals)
+
+
+def paged_attention(peers: Peers) -> Problem:
+    """The peers get the same keys unpaged, which needs sequences of one length."""
+    length, heads, kv_heads, size, page = 4096, 16, 4, 128, 64
+    batch, pages = TOKENS // length, TOKENS // page
+    q = normal(batch, heads, length, size)
+    k, v = (normal(batch, kv_heads, length, size) for _ in range(2))
+    table = torch.randperm(pages)
+
+    def scatter(keys: Tensor) -> Tensor:
+        cache = empty(pages, kv_heads, page, size)
+        cache[table] = keys.unflatten(2, (-1, page)).transpose(1, 2).flatten(0, 1)
+        return cache
+
+    def pack(queries: Tensor) -> Tensor:
+        return queries.transpose(1, 2).flatten(0, 1).contiguous()
+
+    def repeat(keys: Tensor) -> Tensor:
+        return keys.repeat_interleave(heads // kv_heads, 1).flatten(0, 1)
+
+    expected = attend(q.flatten(0, 1), repeat(k), repeat(v), True).view(q.shape)
+    out = empty(TOKENS, heads, size)
+    arguments: list[Argument] = [
+        *(pack(q), scatter(k), scatter(v), table.view(batch, -1).int()),
+        torch.arange(0, TOKENS + 1, length, dtype=torch.int32),
+        torch.full((batch,), length, dtype=torch.int32),
+        *(out, length, base_two_scale(size)),
+    ]
+    rivals = attention_peers(q, k, v, True, expected)
+    return Problem(arguments, out, pack(expected), teraflop(*q.shape, length), rivals)
+
+
+def bandwidth_problem(
+    x: Tensor, arguments: list[Argument], y: Tensor, expected: Tensor, *others: Peer
+) -> Problem:
+    """The baseline is the faster of the driver's copy and an elementwise kernel."""
+    same = y.view(x.shape)
+    rivals = [
+        Peer("memcpy", lambda: lambda: same.copy_(x), True, x),
+        Peer("elementwise", lambda: lambda: torch.mul(x, 1, out=same), True, x),
+        *others,
+    ]
+    return Problem(arguments, y, expected, 2e-9 * x.nbytes, rivals, "GB/s")
+
+
+def copy(peers: Peers) -> Problem:
+    x, y = normal(ROWS, COLUMNS), empty(ROWS, COLUMNS)
+    return bandwidth_problem(x, [x, y], y, x)
+
+
+def transpose(peers: Peers) -> Problem:
+    x, y = normal(ROWS, COLUMNS), empty(COLUMNS, ROWS)
+    own = Peer("torch", lambda: lambda: y.copy_(x.T), False)
+    return bandwidth_problem(x, [x, y], y, x.T.contiguous(), own)
+
+
+def softmax(peers: Peers) -> Problem:
+    x, y = normal(ROWS, COLUMNS), empty(ROWS, COLUMNS)
+    own = Peer("torch", lambda: lambda: x.softmax(-1), False)
+    return bandwidth_problem(x, [x, y], y, x.float().softmax(-1), own)
+
+
+def rmsnorm(peers: Peers) -> Problem:
+    x, weight, y = normal(ROWS, COLUMNS), normal(COLUMNS), empty(ROWS, COLUMNS)
+    epsilon = 1e-6
+
+    def norm(x: Tensor, weight: Tensor) -> Tensor:
+        return functional.rms_norm(x, [COLUMNS], weight, epsilon)
+
+    own = Peer("torch", lambda: lambda: norm(x, weight), False)
+    expected = norm(x.float(), weight.float())
+    return bandwidth_problem(x, [x, weight, y, epsilon], y, expected, own)
+
+
+def convolve(x: Tensor, w: Tensor, padding: int) -> Tensor:
+    """NHWC and FHWC in, and NHWC out."""
+    x, w = x.permute(0, 3, 1, 2), w.permute(0, 3, 1, 2)
+    return functional.conv2d(x, w, padding=padding).permute(0, 2, 3, 1)
+
+
+def convolve_exactly(x: Tensor, w: Tensor, padding: int) -> Tensor:
+    with torch.backends.cudnn.flags(enabled=False):
+        return convolve(x.float(), w.float(), padding).contiguous()
+
+
+def conv_nhwc(peers: Peers) -> Problem:
+    x = normal(32, 56, 56, 256, dtype=torch.float16)
+    w, y = normal(256, 3, 3, 256, dtype=torch.float16), torch.empty_like(x)
+    rivals = [Peer("cudnn", lambda: lambda: convolve(x, w, 1))]
+    work = teraflop(*x.shape[:3], *w.shape)
+    return Problem([x, w, y], y, convolve_exactly(x, w, 1), work, rivals)
+
+
+def conv_nchwc(peers: Peers) -> Problem:
+    """cuDNN gets the same numbers as NHWC, and writes f16 where we write f32."""
+    x = normal(1, 98, 98, 96, dtype=torch.float16)
+    w = normal(192, 3, 3, 96, dtype=torch.float16)
+    nhwc = convolve_exactly(x, w, 0)
+
+    def block(image: Tensor) -> Tensor:
+        return image.unflatten(3, (-1, 16)).permute(0, 3, 1, 2, 4).contiguous()
+
+    blocked_w = w.view(12, 16, 3, 3, 6, 16).permute(0, 4, 2, 3, 5, 1).contiguous()
+    expected = block(nhwc)
+    y = torch.empty_like(expected)
+    rivals = [Peer("cudnn", lambda: lambda: convolve(x, w, 0), True, nhwc)]
+    work = teraflop(96, 96, *w.shape)
+    return Problem([block(x), blocked_w, y], y, expected, work, rivals)
+
+
+def block_scaled_matmul(peers: Peers) -> Problem:
+    """The peer multiplies the same matrices accurately, with no scales."""
+    m, n, k, block = 4096, 4096, 4096, 128
+    a, b, c = normal(m, k, dtype=FP8), normal(n, k, dtype=FP8), empty(m, n)
+    scale_a = torch.rand(k // block, m) + 0.5
+    scale_b = torch.rand(n // block, k // block) + 0.5
+    expected = product(
+        a.float() * scale_a.T.repeat_interleave(block, 1),
+        b.float() * scale_b.repeat_interleave(block, 0).repeat_interleave(block, 1),
+    )
+    rivals = [Peer("cublaslt", lambda: peers.matmul(a, b, c), True, product(a, b))]
+    return Problem([a, scale_a, b, scale_b, c], c, expected, teraflop(m, n, k), rivals)
+
+
+def grouped_matmul(peers: Peers) -> Problem:
+    """The peer knows the sizes on the host, and runs one tuned GEMM per group."""
+    starts, n, k = [0, 1500, 1900, 3000, 5100, 5300, 6200, 7400, 8192], 4096, 4096
+    a, b, c = normal(starts[-1], k), normal(len(starts) - 1, n, k), empty(starts[-1], n)
+    groups = list(
+        zip(itertools.starmap(slice, itertools.pairwise(starts)), b, strict=True)
+    )
+
+    def make() -> Call:
+        calls = [peers.matmul(a[rows], weights, c[rows]) for rows, weights in groups]
+
+        def call_all() -> Tensor:
+            for call in calls:
+                call()
+            return c
+
+        return call_all
+
+    expected = torch.cat([product(a[rows], weights) for rows, weights in groups])
+    arguments: list[Argument] = [a, b, torch.tensor(starts, dtype=torch.int32), c]
+    work = teraflop(starts[-1], n, k)
+    return Problem(arguments, c, expected, work, [Peer("cublaslt", make)])
+
+
+def int4_matmul(peers: Peers) -> Problem:
+    """The peer reads the same weights as bf16."""
+    m, n, k, block = 16, 14336, 4096, 128
+    x, y, scale = normal(m, k), empty(m, n), torch.rand(k // block, n) + 0.5
+    nibbles = torch.randint(16, (n, k // block, 2, block // 2), dtype=torch.uint8)
+    packed = (nibbles[:, :, 0] | nibbles[:, :, 1] << 4).flatten(1).view(torch.int8)
+    weights = (nibbles.flatten(1).float() - 8) * scale.T.repeat_interleave(block, 1)
+    rivals = [Peer("cublaslt", lambda: peers.matmul(x, weights.to(BF16), y))]
+    work = teraflop(m, n, k)
+    return Problem([x, packed, scale, y], y, product(x, weights), work, rivals)
