@@ -18,6 +18,7 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
 endif()
 list(APPEND CMAKE_MODULE_PATH
   ${PROJECT_SOURCE_DIR}/cmake ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
+include(GNUInstallDirs)
 include(AddTile)
 
 add_subdirectory(include/TileDialect)

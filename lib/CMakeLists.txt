@@ -1,4 +1,8 @@
 add_subdirectory(Runtime)
 add_subdirectory(Layout)
 add_subdirectory(IR)
+add_subdirectory(Support)
+add_subdirectory(Conversion)
 add_subdirectory(Pipelines)
+add_subdirectory(Plugin)
+add_subdirectory(Target)

@@ -1,1 +1,3 @@
+add_subdirectory(tile-compile)
+add_subdirectory(tile-lsp-server)
 add_subdirectory(tile-opt)

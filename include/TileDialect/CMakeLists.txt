@@ -1,3 +1,7 @@
 add_subdirectory(IR)
 add_subdirectory(Transforms)
 add_subdirectory(Conversion)
+
+file(RELATIVE_PATH TILE_BIN_TO_LIB
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+configure_file(Support/Config.h.in Support/Config.h @ONLY)

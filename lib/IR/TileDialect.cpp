@@ -62,7 +62,8 @@ LogicalResult TileDialect::verifyRegionArgAttribute(Operation *op, unsigned,
 
 LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
                                                     NamedAttribute attribute) {
-  if (attribute.getName() == kKernelsAttr)
+  if (llvm::is_contained({kKernelsAttr, kExplainAttr, kSignatureAttr},
+                         attribute.getName().getValue()))
     return success();
   return op->emitError() << "unknown attribute '"
                          << attribute.getName().getValue() << "'";

@@ -1,3 +1,4 @@
 add_tile_library(TilePipelines
+  Pipelines.cpp
   Registration.cpp
-  LINK TileIR)
+  LINK TileIR TileKernelsToNVVM TileNVVMToPTX TileToRuntime)

@@ -2,12 +2,35 @@
 
 #include "TileDialect/Pipelines/Registration.h"
 
+#include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
+#include "TileDialect/Pipelines/Pipelines.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 
 using namespace mlir;
 
 void tile::registerTileDialects(DialectRegistry &registry) {
   registry.insert<TileDialect>();
+  registerBuiltinDialectTranslation(registry);
+  registerGPUDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+  registerNVVMDialectTranslation(registry);
 }
 
-void tile::registerTilePasses() {}
+void tile::registerTilePasses() {
+  // Registering a pipeline twice is fatal.
+  if (PassPipelineInfo::lookup("tile-to-nvvm"))
+    return;
+  registerTileConversionPasses();
+  PassPipelineRegistration<PipelineOptions>(
+      "tile-lower-tma",
+      "Lowers launches as far as nvgpu's TMA and mbarrier ops",
+      buildTileLowerTmaPipeline);
+  PassPipelineRegistration<PipelineOptions>(
+      "tile-to-nvvm", "Lowers launches to NVVM kernels and runtime calls",
+      buildTileToNVVMPipeline);
+}

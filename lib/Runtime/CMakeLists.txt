@@ -4,6 +4,7 @@ add_library(TileRuntimeObjects OBJECT
   CudaDriver.c
   Launch.c
   Memory.c
+  NarrowFloat.c
   Thread.c)
 tile_configure_target(TileRuntimeObjects)
 set_target_properties(TileRuntimeObjects PROPERTIES C_STANDARD 11)

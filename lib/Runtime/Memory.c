@@ -2,6 +2,7 @@
 
 #include "Thread.h"
 #include "TileDialect/Runtime/HostCalls.h"
+#include "TileDialect/Runtime/Runtime.h"
 
 #include <inttypes.h>
 #include <stdbool.h>
@@ -142,7 +143,7 @@ static void runTransfer(TileThread *thread, const Transfer *transfer, int depth,
 void tileCopy(int64_t elementBytes, int64_t rank, void *target,
               const int64_t *targetSizes, const int64_t *targetStrides,
               void *source, const int64_t *sourceSizes,
-              const int64_t *sourceStrides) {
+              const int64_t *sourceStrides, int64_t wait) {
   TileThread *thread = tileGetThread();
   for (int64_t dim = 0; dim < rank; ++dim)
     if (targetSizes[dim] != sourceSizes[dim])
@@ -154,6 +155,8 @@ void tileCopy(int64_t elementBytes, int64_t rank, void *target,
   if (planTransfer(&transfer, elementBytes, rank, targetSizes, targetStrides,
                    sourceStrides))
     runTransfer(thread, &transfer, 2, target, source);
+  if (wait && thread->code == TILE_OK)
+    tileSynchronize();
 }
 
 void tileFill(int64_t elementBytes, int64_t rank, void *target,

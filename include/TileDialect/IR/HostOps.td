@@ -56,4 +56,43 @@ def Tile_LaunchKernelOp : Tile_Op<"launch_kernel",
   }];
 }
 
+def Tile_DeviceAllocOp : Tile_Op<"device_alloc",
+    [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "`memref.alloc` in device memory, ordered on the stream";
+  let arguments = (ins Variadic<Index>:$dynamic_sizes);
+  let results = (outs Res<Tile_Global, "", [MemAlloc]>:$result);
+  let assemblyFormat = "`(` $dynamic_sizes `)` attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
+def Tile_DeviceFreeOp : Tile_Op<"device_free",
+    [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "`memref.dealloc` of device memory, ordered on the stream";
+  let arguments = (ins Arg<Tile_Global, "", [MemFree]>:$memref);
+  let assemblyFormat = "$memref attr-dict `:` type($memref)";
+}
+
+def Tile_DeviceCopyOp : Tile_Op<"device_copy",
+    [AllRanksMatch<["source", "target"]>,
+     AllElementTypesMatch<["source", "target"]>,
+     MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "`memref.copy` with device memory, ordered on the stream";
+  let description = [{
+    With `wait`, one side is host memory, and the host waits for the stream.
+  }];
+  let arguments = (ins Tile_Global:$source, Tile_Global:$target, UnitAttr:$wait);
+  let assemblyFormat = [{
+    $source `,` $target attr-dict `:` type($source) `to` type($target)
+  }];
+}
+
+def Tile_DeviceFillOp : Tile_Op<"device_fill",
+    [TypesMatchWith<"the value is an element", "target", "value",
+       "::llvm::cast<::mlir::MemRefType>($_self).getElementType()">,
+     MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "`linalg.fill` of device memory, ordered on the stream";
+  let arguments = (ins AnyType:$value, Tile_Global:$target);
+  let assemblyFormat = "$value `,` $target attr-dict `:` type($target)";
+}
+
 #endif // TILEDIALECT_IR_HOSTOPS_TD

@@ -43,6 +43,10 @@ def Tile_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral kKernelsAttr = "tile.kernels";
     /// On a kernel's pointer argument: the tensor map is passed by value.
     static constexpr ::llvm::StringLiteral kTensorMapAttr = "tile.tensor_map";
+    /// On a module: passes say what they chose, in remarks.
+    static constexpr ::llvm::StringLiteral kExplainAttr = "tile.explain";
+    /// On a public function: the parameters of its C entry.
+    static constexpr ::llvm::StringLiteral kSignatureAttr = "tile.signature";
 
   private:
     void registerAttributes();

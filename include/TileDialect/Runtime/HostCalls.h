@@ -26,13 +26,18 @@ void tileLaunch(TileKernel *kernel, int64_t clusters, void **arguments);
 void *tileAllocate(int64_t elementBytes, int64_t rank, const int64_t *sizes);
 void tileRelease(void *data);
 
-/// Strides are in elements.
+/// Strides are in elements. With `wait`, the copy is over when this returns.
 void tileCopy(int64_t elementBytes, int64_t rank, void *target,
               const int64_t *targetSizes, const int64_t *targetStrides,
               void *source, const int64_t *sourceSizes,
-              const int64_t *sourceStrides);
+              const int64_t *sourceStrides, int64_t wait);
 void tileFill(int64_t elementBytes, int64_t rank, void *target,
               const int64_t *sizes, const int64_t *strides, uint64_t pattern);
+
+/// Convert between `double` and the bits of an f16, a bf16 or an fp8, as the
+/// GPU does: to nearest even, and saturating for fp8. These cannot fail.
+double tileWidenFloat(int64_t element, uint64_t bits);
+uint64_t tileNarrowFloat(int64_t element, double value);
 
 #ifdef __cplusplus
 }

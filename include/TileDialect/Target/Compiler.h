@@ -7,12 +7,12 @@
 #ifndef TILEDIALECT_TARGET_COMPILER_H
 #define TILEDIALECT_TARGET_COMPILER_H
 
+#include "TileDialect/Conversion/NVVMToPTX.h"
 #include "TileDialect/Runtime/Library.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 
 #include <memory>
-#include <optional>
 #include <string>
 
 namespace llvm {
@@ -42,20 +42,17 @@ struct CompileOptions {
 /// and its kernels are all in the LLVM dialect.
 LogicalResult lowerProgram(ModuleOp module, const CompileOptions &options);
 
-/// The PTX of all the kernels of a lowered program.
-FailureOr<std::string> emitPtx(ModuleOp lowered);
+/// A C header that declares the entry of each public function.
+FailureOr<std::string> emitHeader(ModuleOp lowered);
 
-struct DeviceCode {
-  std::string ptx;
-  /// May be empty, and then the driver assembles the PTX when it loads it.
-  std::string cubin;
-};
+/// An object file with those entries, to be linked with the runtime.
+FailureOr<std::string> emitObject(ModuleOp lowered, const DeviceCode &code);
 
-/// Whether `assemblePtx` has a ptxas to run.
-bool hasPtxas();
-
-/// Makes a cubin. Spills and serialised wgmma are warnings at their kernel.
-FailureOr<std::string> assemblePtx(ModuleOp lowered, StringRef ptx);
+/// A shared library with those entries, a `TileLibrary`, and a private copy of
+/// the runtime, which is taken from the static library at `runtimePath`.
+FailureOr<std::string> emitSharedLibrary(ModuleOp lowered,
+                                         const DeviceCode &code,
+                                         StringRef runtimePath);
 
 /// A program's host code, compiled into this process.
 class LoadedProgram {

@@ -1,0 +1,90 @@
+//===- Passes.td - The passes around the outlined kernels -----------------===//
+
+#ifndef TILEDIALECT_CONVERSION_PASSES_TD
+#define TILEDIALECT_CONVERSION_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
+  let summary = "Finds the memrefs that are device memory";
+  let description = [{
+    Runs first, while there are still `tile.launch` ops. A memref is device
+    memory if it reaches a launch through views, control flow or calls. So is
+    one that is copied to or from device memory, unless the host touches its
+    elements.
+
+    On device memory, `memref.alloc`, `memref.dealloc`, `memref.copy`,
+    `linalg.copy` and `linalg.fill` become ops that are ordered on the stream.
+    Any other access by the host is an error. In a function that launches and
+    touches no host memory, a failed `cf.assert` becomes the call's status.
+
+    Each public function that launches gets a `tile.signature`, from which its
+    C entry is made once its types are gone.
+  }];
+  let options = [
+    Option<"wholeProgram", "whole-program", "bool", "false",
+           "Give a signature to the other public functions too">];
+  let dependentDialects = ["::mlir::tile::TileDialect"];
+}
+
+def TileLowerKernels : Pass<"tile-lower-kernels", "::mlir::ModuleOp"> {
+  let summary = "Converts outlined kernels to the LLVM and NVVM dialects";
+  let description = [{
+    Converts each `gpu.module` that is marked `tile.kernels`, and no other.
+    Tensor maps become grid-constant parameters, shared memory becomes dynamic,
+    and each kernel gets a name that PTX allows.
+
+    `math` ops become calls of libdevice. With `fastmath<afn>`, on `f32` or
+    narrower, `exp`, `exp2`, `log`, `log2`, `log10`, `sin`, `cos`, `tanh`, `sqrt`,
+    `rsqrt` and `arith.divf` become approximate instructions instead. A multiply
+    and an add fuse only under `fastmath<contract>`. Conversion to fp8 rounds to
+    nearest even and saturates to the largest finite value, and NaN stays NaN.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::math::MathDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::NVVM::NVVMDialect",
+    "::mlir::scf::SCFDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
+def TileCallRuntime : Pass<"tile-call-runtime", "::mlir::ModuleOp"> {
+  let summary = "Replaces the host's tile ops with calls of the runtime";
+  let description = [{
+    Runs after `tile-lower-kernels`, and leaves no tile op. The launches refer
+    to a global that is only declared, until `tile-embed-kernels` defines it.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::memref::MemRefDialect"];
+}
+
+def TileLowerHost : Pass<"tile-lower-host", "::mlir::ModuleOp"> {
+  let summary = "Converts the functions that launch to the LLVM dialect";
+  let description = [{
+    Converts each function that calls the runtime, unless that would affect
+    other code: it must have no caller, no callee, and only scalar ops and views.
+    Upstream's conversions to LLVM take whatever is left.
+  }];
+  let options = [
+    Option<"wholeProgram", "whole-program", "bool", "false",
+           "Convert every function, and refuse what cannot be converted">];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::cf::ControlFlowDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::math::MathDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::ub::UBDialect", "::mlir::vector::VectorDialect"];
+}
+
+def TileEmbedKernels : Pass<"tile-embed-kernels", "::mlir::ModuleOp"> {
+  let summary = "Compiles the lowered kernels into a constant of the host code";
+  let description = [{
+    Runs after `tile-to-nvvm`. Replaces our `gpu.module`s with their PTX, and
+    with their cubin too if ptxas is there. `mlir-runner` can then run the
+    module, given `--shared-libs=libTileRuntime.so`.
+  }];
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
+}
+
+#endif // TILEDIALECT_CONVERSION_PASSES_TD

@@ -1,0 +1,30 @@
+//===- Pipelines.h - The compiler as two pipelines ------------------------===//
+
+#ifndef TILEDIALECT_PIPELINES_PIPELINES_H
+#define TILEDIALECT_PIPELINES_PIPELINES_H
+
+#include "mlir/Pass/PassOptions.h"
+
+namespace mlir::tile {
+
+struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
+  Option<std::string> arch{*this, "arch", llvm::cl::desc("The target GPU"),
+                           llvm::cl::init("sm_90a")};
+  Option<bool> explain{*this, "explain",
+                       llvm::cl::desc("Say what was chosen, in remarks")};
+};
+
+// Each of these adds passes that run on a `builtin.module`.
+
+/// `--tile-lower-tma`: as far as `nvgpu`'s TMA and mbarrier ops.
+void buildTileLowerTmaPipeline(OpPassManager &passes,
+                               const PipelineOptions &options = {});
+
+/// `--tile-to-nvvm`: kernels in `gpu.module`s of NVVM, and host code that
+/// launches them through the runtime.
+void buildTileToNVVMPipeline(OpPassManager &passes,
+                             const PipelineOptions &options = {});
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_PIPELINES_PIPELINES_H

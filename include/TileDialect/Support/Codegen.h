@@ -1,0 +1,42 @@
+//===- Codegen.h - Running LLVM's optimiser and back ends -----------------===//
+
+#ifndef TILEDIALECT_SUPPORT_CODEGEN_H
+#define TILEDIALECT_SUPPORT_CODEGEN_H
+
+#include "mlir/IR/Location.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Passes/OptimizationLevel.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace mlir::tile {
+
+/// The target must have been initialised. The machine makes
+/// position-independent code, and fuses only the operations whose flags allow
+/// it.
+FailureOr<std::unique_ptr<llvm::TargetMachine>>
+createTargetMachine(Location loc, const llvm::Triple &triple, StringRef cpu,
+                    StringRef features, llvm::CodeGenOptLevel level);
+
+void setTarget(llvm::Module &module, const llvm::TargetMachine &machine);
+
+void optimize(llvm::Module &module, llvm::TargetMachine &machine,
+              llvm::OptimizationLevel level);
+
+/// A context whose errors become diagnostics, and do not end the process.
+class CodegenContext : public llvm::LLVMContext {
+public:
+  explicit CodegenContext(Location loc);
+
+  /// Fails if there has been any error in this context.
+  FailureOr<std::string> emit(llvm::Module &module,
+                              llvm::TargetMachine &machine,
+                              llvm::CodeGenFileType type);
+
+private:
+  Location loc;
+  bool hasFailed = false;
+};
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_SUPPORT_CODEGEN_H

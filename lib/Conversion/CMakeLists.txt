@@ -1,0 +1,5 @@
+add_subdirectory(RuntimeABI)
+add_subdirectory(ScalarToLLVM)
+add_subdirectory(KernelsToNVVM)
+add_subdirectory(NVVMToPTX)
+add_subdirectory(TileToRuntime)

@@ -1,0 +1,3 @@
+add_tile_library(TileKernelsToNVVM
+  LowerKernels.cpp
+  LINK TileScalarToLLVM)

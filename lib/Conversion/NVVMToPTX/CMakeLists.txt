@@ -1,0 +1,7 @@
+add_tile_library(TileNVVMToPTX
+  EmbedKernels.cpp
+  EmitPtx.cpp
+  LineTables.cpp
+  Ptxas.cpp
+  Toolkit.cpp
+  LINK TileRuntimeABI TileSupport)

@@ -1,0 +1,16 @@
+//===- LineTables.h - Source lines in PTX ---------------------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_NVVMTOPTX_LINETABLES_H
+#define TILEDIALECT_LIB_CONVERSION_NVVMTOPTX_LINETABLES_H
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+
+namespace mlir::tile {
+
+/// Rewrites the kernels' locations so that they become `.file` and `.loc`
+/// directives. Real debug information would stop ptxas from optimising.
+void addLineTables(gpu::GPUModuleOp kernels);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_CONVERSION_NVVMTOPTX_LINETABLES_H

@@ -1,0 +1,97 @@
+//===- Ptxas.cpp - From PTX to a cubin ------------------------------------===//
+
+#include "TileDialect/Conversion/NVVMToPTX.h"
+#include "TileDialect/Conversion/RuntimeABI.h"
+#include "TileDialect/IR/TileDialect.h"
+#include "TileDialect/Support/System.h"
+#include "Toolkit.h"
+#include "llvm/Support/Regex.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+bool tile::hasPtxas() { return findPtxas().has_value(); }
+
+namespace {
+/// Turns what `ptxas -v` prints into diagnostics at the kernels.
+class LogReader {
+public:
+  explicit LogReader(ModuleOp module) : module(module), where(module.getLoc()) {
+    for (gpu::GPUModuleOp kernels : getKernelModules(module))
+      for (auto kernel : kernels.getOps<LLVM::LLVMFuncOp>())
+        locations.try_emplace(kernel.getName(), kernel.getLoc());
+  }
+
+  void reportFailure(StringRef log);
+  void reportFindings(StringRef log);
+
+private:
+  /// A line that names no kernel is about the last one named.
+  void followKernel(StringRef line) {
+    auto found =
+        locations.find(line.split("function '").second.split('\'').first);
+    if (found != locations.end())
+      where = found->second;
+  }
+
+  ModuleOp module;
+  Location where;
+  llvm::StringMap<Location> locations;
+};
+} // namespace
+
+void LogReader::reportFailure(StringRef log) {
+  std::string complaints;
+  for (StringRef line : llvm::split(log, '\n')) {
+    if (complaints.empty())
+      followKernel(line);
+    if (!line.starts_with("ptxas info") && !line.contains("bytes stack frame"))
+      complaints += ("\n" + line).str();
+  }
+  InFlightDiagnostic error = emitError(where, "ptxas failed");
+  if (log.contains("Unsupported .version"))
+    error << ", as it is too old; " << kToolkitAdvice;
+  else if (log.contains("Insufficient registers") ||
+           log.contains("Register allocation failed"))
+    error << " to fit the kernel's registers; use smaller tiles";
+  error << complaints;
+}
+
+void LogReader::reportFindings(StringRef log) {
+  llvm::Regex spills("([1-9][0-9]*) bytes spill stores");
+  llvm::Regex registers("Used ([0-9]+) registers");
+  for (StringRef line : llvm::split(log, '\n')) {
+    followKernel(line);
+    SmallVector<StringRef> groups;
+    if (spills.match(line, &groups))
+      emitWarning(where) << "each thread spills " << groups[1]
+                         << " bytes of registers to memory; use smaller tiles, "
+                            "or more threads";
+    else if (line.contains("(C75") || line.starts_with("ptxas warning"))
+      emitWarning(where) << "ptxas: " << line.split(": ").second;
+    else if (module->hasAttr(TileDialect::kExplainAttr) &&
+             registers.match(line, &groups))
+      emitRemark(where) << "ptxas gave each thread " << groups[1]
+                        << " registers";
+  }
+}
+
+FailureOr<std::string> tile::assemblePtx(ModuleOp lowered, StringRef ptx) {
+  std::optional<std::string> ptxas = findPtxas();
+  if (!ptxas)
+    return emitError(lowered.getLoc())
+           << "a cubin needs ptxas, which was not found; " << kToolkitAdvice;
+  // Line tables change no instruction, and let profilers show the source.
+  Filter filter{
+      *ptxas, {("-arch=" + kHopperArch).str(), "-v", "-lineinfo"}, "ptx"};
+  FailureOr<FilterResult> result = runFilter(lowered.getLoc(), filter, ptx);
+  if (failed(result))
+    return failure();
+  LogReader reader(lowered);
+  if (result->output.empty()) {
+    reader.reportFailure(result->log);
+    return failure();
+  }
+  reader.reportFindings(result->log);
+  return std::move(result->output);
+}

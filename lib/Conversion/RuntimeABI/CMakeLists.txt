@@ -1,0 +1,3 @@
+add_tile_library(TileRuntimeABI
+  RuntimeABI.cpp
+  LINK TileIR)

@@ -1,0 +1,4 @@
+add_tile_library(TileScalarToLLVM
+  Arithmetic.cpp
+  ScalarToLLVM.cpp
+  LINK TileRuntimeABI)

@@ -1,0 +1,55 @@
+//===- BufferPlaces.h - Which memrefs are device memory -------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_TILETORUNTIME_BUFFERPLACES_H
+#define TILEDIALECT_LIB_CONVERSION_TILETORUNTIME_BUFFERPLACES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/SymbolTable.h"
+#include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace mlir::tile {
+
+/// Visits the ops that the host runs, and the launches but not their bodies.
+void walkHostOps(Operation *root, function_ref<void(Operation *)> visit);
+
+/// The source and the target, if the op only copies one memref to another.
+std::optional<std::pair<Value, Value>> matchCopy(Operation *op);
+
+/// Groups a module's memrefs into buffers, by following views, control flow and
+/// calls, and finds who uses each buffer.
+class BufferPlaces {
+public:
+  explicit BufferPlaces(ModuleOp module);
+
+  bool isOnDevice(Value memref) const { return getUses(memref).device; }
+  bool isOnHost(Value memref) const { return getUses(memref).host; }
+
+  /// Reports a buffer that is needed in both places.
+  LogicalResult verify() const;
+
+private:
+  /// The first op to need a buffer in each place.
+  struct Uses {
+    Operation *device = nullptr;
+    Operation *host = nullptr;
+  };
+
+  void visit(Operation *op);
+  void visitCall(Operation *op);
+  void join(Value left, Value right);
+  void spreadThroughCopies();
+  Value getBuffer(Value memref) const;
+  Uses getUses(Value memref) const { return uses.lookup(getBuffer(memref)); }
+
+  SymbolTableCollection symbols;
+  llvm::EquivalenceClasses<Value> buffers;
+  SmallVector<std::pair<Value, Operation *>> deviceUses, hostUses, externalUses;
+  /// Copies and fills, which work in either place.
+  SmallVector<Operation *> transfers;
+  llvm::MapVector<Value, Uses> uses;
+};
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_CONVERSION_TILETORUNTIME_BUFFERPLACES_H

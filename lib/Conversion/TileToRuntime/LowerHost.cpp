@@ -1,0 +1,147 @@
+//===- LowerHost.cpp - From host functions to the LLVM dialect ------------===//
+
+#include "TileDialect/Conversion/Passes.h"
+#include "TileDialect/Conversion/RuntimeABI.h"
+#include "TileDialect/Conversion/ScalarToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+// Linalg's own Passes.h brings in a function with the name of our namespace.
+namespace mlir {
+#define GEN_PASS_DECL_CONVERTLINALGTOLOOPSPASS
+#include "mlir/Dialect/Linalg/Passes.h.inc"
+} // namespace mlir
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_TILELOWERHOST
+#include "TileDialect/Conversion/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// Whether the op can be converted without touching anything else.
+static bool isSelfContained(Operation *op) {
+  auto isPlain = [](Type type) {
+    auto memref = dyn_cast<MemRefType>(type);
+    if (memref && (!memref.isStrided() || memref.getMemorySpace()))
+      return false;
+    return getRuntimeElement(memref ? memref.getElementType() : type) ||
+           LLVM::isCompatibleType(type);
+  };
+  if (auto function = dyn_cast<func::FuncOp>(op))
+    return llvm::all_of(function.getArgumentTypes(), isPlain);
+  if (!llvm::all_of(op->getResultTypes(), isPlain) ||
+      isa<cf::AssertOp, memref::GetGlobalOp>(op))
+    return false;
+  Dialect *dialect = op->getDialect();
+  if (isa_and_present<memref::MemRefDialect>(dialect))
+    return isMemoryEffectFree(op);
+  return isa<func::ReturnOp, UnrealizedConversionCastOp>(op) ||
+         isa_and_present<affine::AffineDialect, arith::ArithDialect,
+                         cf::ControlFlowDialect, LLVM::LLVMDialect,
+                         math::MathDialect, scf::SCFDialect, ub::UBDialect>(
+             dialect);
+}
+
+static SmallVector<Operation *> findOwnFunctions(ModuleOp module) {
+  DenseSet<StringAttr> referenced;
+  module.walk([&](Operation *op) {
+    op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
+      referenced.insert(reference.getRootReference());
+    });
+  });
+  SmallVector<Operation *> functions;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    bool launches = false, selfContained = true;
+    function.walk([&](Operation *op) {
+      auto call = dyn_cast<LLVM::CallOp>(op);
+      launches |= call && call.getCallee() == "tileLaunch";
+      selfContained &= isSelfContained(op);
+    });
+    if (launches && selfContained &&
+        !referenced.contains(function.getSymNameAttr()))
+      functions.push_back(function);
+  }
+  return functions;
+}
+
+/// Upstream would call a library of its own for a strided copy.
+static void copyWithLinalg(memref::CopyOp copy) {
+  if (!isa<MemRefType>(copy.getSource().getType()) ||
+      !isa<MemRefType>(copy.getTarget().getType()))
+    return;
+  OpBuilder builder(copy);
+  linalg::CopyOp::create(builder, copy.getLoc(), copy.getSource(),
+                         copy.getTarget());
+  copy.erase();
+}
+
+static LogicalResult convertFunctions(ModuleOp module,
+                                      ArrayRef<Operation *> roots) {
+  MLIRContext *context = module.getContext();
+  RewritePatternSet views(context);
+  memref::populateExpandStridedMetadataPatterns(views);
+  FrozenRewritePatternSet frozen(std::move(views));
+  SymbolTable symbols(module);
+  for (Operation *root : roots)
+    if (failed(applyPatternsGreedily(root, frozen)) ||
+        failed(expandArithmetic(root, Processor::Host, symbols)))
+      return failure();
+
+  LLVMTypeConverter converter(context);
+  // The host sees one address space.
+  converter.addTypeAttributeConversion(
+      [](BaseMemRefType, gpu::AddressSpaceAttr space) {
+        return Builder(space.getContext()).getI64IntegerAttr(0);
+      });
+  RewritePatternSet patterns(context);
+  cf::populateAssertToLLVMConversionPattern(converter, patterns);
+  return convertScalarCode(roots, converter, std::move(patterns));
+}
+
+namespace {
+struct LowerHost : tile::impl::TileLowerHostBase<LowerHost> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    SmallVector<Operation *> roots;
+    if (wholeProgram) {
+      for (Operation &op : *module.getBody())
+        if (isa<func::FuncOp, memref::GlobalOp>(op))
+          roots.push_back(&op);
+    } else {
+      roots = findOwnFunctions(module);
+    }
+    if (failed(lowerLinalg(roots)) || failed(convertFunctions(module, roots)))
+      signalPassFailure();
+  }
+
+private:
+  LogicalResult lowerLinalg(ArrayRef<Operation *> roots) {
+    OpPassManager toLoops(func::FuncOp::getOperationName());
+    toLoops.addPass(createConvertLinalgToLoopsPass());
+    for (Operation *root : roots) {
+      root->walk(copyWithLinalg);
+      if (root->walk([](linalg::LinalgOp) { return WalkResult::interrupt(); })
+              .wasInterrupted() &&
+          failed(runPipeline(toLoops, root)))
+        return failure();
+    }
+    return success();
+  }
+};
+} // namespace

@@ -1,0 +1,50 @@
+//===- Pipelines.cpp - The compiler as two pipelines ----------------------===//
+
+#include "TileDialect/Pipelines/Pipelines.h"
+
+#include "TileDialect/Conversion/Passes.h"
+#include "TileDialect/Conversion/RuntimeABI.h"
+#include "TileDialect/IR/TileDialect.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+namespace {
+/// Applies a pipeline's options, which its builder has no module to do on.
+struct Configure : PassWrapper<Configure, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Configure)
+
+  explicit Configure(const PipelineOptions &options)
+      : arch(options.arch), explain(options.explain) {}
+
+  void runOnOperation() override {
+    if (arch != kHopperArch) {
+      emitError(UnknownLoc::get(&getContext()))
+          << "cannot compile for '" << arch << "'; use " << kHopperArch;
+      return signalPassFailure();
+    }
+    if (explain)
+      getOperation()->setAttr(TileDialect::kExplainAttr,
+                              UnitAttr::get(&getContext()));
+  }
+
+  std::string arch;
+  bool explain;
+};
+} // namespace
+
+void tile::buildTileLowerTmaPipeline(OpPassManager &passes,
+                                     const PipelineOptions &options) {
+  passes.addPass(std::make_unique<Configure>(options));
+  passes.addPass(createTilePlaceBuffers());
+}
+
+void tile::buildTileToNVVMPipeline(OpPassManager &passes,
+                                   const PipelineOptions &options) {
+  passes.addPass(std::make_unique<Configure>(options));
+  passes.addPass(createTilePlaceBuffers());
+  passes.addPass(createTileLowerKernels());
+  passes.addPass(createTileCallRuntime());
+  passes.addPass(createTileLowerHost());
+}

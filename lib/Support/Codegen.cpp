@@ -1,0 +1,81 @@
+//===- Codegen.cpp - Running LLVM's optimiser and back ends ---------------===//
+
+#include "TileDialect/Support/Codegen.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+FailureOr<std::unique_ptr<llvm::TargetMachine>>
+tile::createTargetMachine(Location loc, const llvm::Triple &triple,
+                          StringRef cpu, StringRef features,
+                          llvm::CodeGenOptLevel level) {
+  std::string error;
+  const llvm::Target *target =
+      llvm::TargetRegistry::lookupTarget(triple, error);
+  if (!target)
+    return emitError(loc) << "LLVM has no back end for " << triple.str() << ": "
+                          << error;
+  return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
+      triple, cpu, features, llvm::TargetOptions(), llvm::Reloc::PIC_,
+      /*CM=*/std::nullopt, level));
+}
+
+void tile::setTarget(llvm::Module &module, const llvm::TargetMachine &machine) {
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+}
+
+void tile::optimize(llvm::Module &module, llvm::TargetMachine &machine,
+                    llvm::OptimizationLevel level) {
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PassBuilder builder(&machine);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  builder.buildPerModuleDefaultPipeline(level).run(module, modules);
+}
+
+CodegenContext::CodegenContext(Location loc) : loc(loc) {
+  setDiagnosticHandlerCallBack(
+      [](const llvm::DiagnosticInfo *info, void *self) {
+        if (info->getSeverity() != llvm::DS_Error)
+          return;
+        std::string message;
+        llvm::raw_string_ostream stream(message);
+        llvm::DiagnosticPrinterRawOStream printer(stream);
+        info->print(printer);
+        auto *context = static_cast<CodegenContext *>(self);
+        mlir::emitError(context->loc) << "LLVM failed: " << message;
+        context->hasFailed = true;
+      },
+      this, /*RespectFilters=*/true);
+}
+
+FailureOr<std::string> CodegenContext::emit(llvm::Module &module,
+                                            llvm::TargetMachine &machine,
+                                            llvm::CodeGenFileType type) {
+  SmallString<0> code;
+  {
+    llvm::raw_svector_ostream stream(code);
+    llvm::legacy::PassManager passes;
+    if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
+      return mlir::emitError(loc) << "LLVM cannot write code for "
+                                  << machine.getTargetTriple().str();
+    passes.run(module);
+  }
+  if (hasFailed)
+    return failure();
+  return std::string(code);
+}

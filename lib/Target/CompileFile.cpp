@@ -1,0 +1,107 @@
+//===- CompileFile.cpp - What tile-compile does ---------------------------===//
+
+#include "TileDialect/Target/CompileFile.h"
+
+#include "Entries.h"
+#include "TileDialect/Support/System.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+namespace {
+enum class Format { None, Ptx, Cubin, Object, SharedLibrary };
+} // namespace
+
+static std::optional<Format> getFormat(StringRef path) {
+  if (path.empty())
+    return Format::None;
+  if (path == "-" || path == "/dev/null" || path == "/dev/stdout")
+    return Format::Ptx;
+  return llvm::StringSwitch<std::optional<Format>>(
+             llvm::sys::path::extension(path))
+      .Case(".ptx", Format::Ptx)
+      .Case(".cubin", Format::Cubin)
+      .Case(".o", Format::Object)
+      .Case(".so", Format::SharedLibrary)
+      .Default(std::nullopt);
+}
+
+static FailureOr<std::string> emit(ModuleOp lowered, Format format,
+                                   StringRef runtimePath) {
+  if (format == Format::None)
+    return std::string();
+  if (format == Format::Ptx || format == Format::Cubin) {
+    FailureOr<std::string> ptx = emitPtx(lowered);
+    return format == Format::Ptx || failed(ptx) ? ptx
+                                                : assemblePtx(lowered, *ptx);
+  }
+  FailureOr<DeviceCode> code = emitDeviceCode(lowered);
+  if (failed(code))
+    return failure();
+  FailureOr<std::string> result =
+      format == Format::Object ? emitObject(lowered, *code)
+                               : emitSharedLibrary(lowered, *code, runtimePath);
+  if (failed(result))
+    return failure();
+  if (code->cubin.empty())
+    emitWarning(UnknownLoc::get(lowered.getContext()),
+                "ptxas was not found, so the driver will assemble the kernels "
+                "on their first call; the CUDA Toolkit has it");
+  for (auto function : lowered.getOps<LLVM::LLVMFuncOp>())
+    if (std::optional<Signature> signature = getSignature(function))
+      if (StringRef why = findObstacle(signature->type); !why.empty())
+        emitWarning(function.getLoc())
+            << "'" << function.getName() << "' gets no C entry: " << why;
+  return result;
+}
+
+static LogicalResult checkPaths(Location loc, const CompileJob &job) {
+  if (!getFormat(job.output))
+    return emitError(loc) << "cannot tell what to write to '" << job.output
+                          << "'; end its name in .ptx, .cubin, .o or .so";
+  if (!job.header.empty() && job.header == job.output)
+    return emitError(loc, "the header and the output need different files");
+  for (StringRef path : {job.output, job.header})
+    if (llvm::sys::fs::equivalent(path, job.input))
+      return emitError(loc) << "'" << path << "' is the input; write elsewhere";
+  return success();
+}
+
+LogicalResult tile::compileFile(const CompileJob &job) {
+  DialectRegistry registry;
+  registerCompilerDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler handler(sources, &context);
+  Location nowhere = UnknownLoc::get(&context);
+  if (failed(checkPaths(nowhere, job)))
+    return failure();
+
+  OwningOpRef<ModuleOp> module = readProgram(job.input, sources, context);
+  if (!module || failed(lowerProgram(*module, job.options)))
+    return failure();
+  if (getKernelModules(*module).empty())
+    return emitError(module->getLoc(),
+                     "there is no kernel to compile; write a 'tile.launch', or "
+                     "a linalg op that --linalg-to-tile takes");
+  FailureOr<std::string> output =
+      emit(*module, *getFormat(job.output), job.runtimePath);
+  if (failed(output))
+    return failure();
+  if (!job.header.empty()) {
+    FailureOr<std::string> header = emitHeader(*module);
+    if (failed(header) || failed(writeFile(nowhere, job.header, *header)))
+      return failure();
+  }
+  if (job.output.empty() || succeeded(writeFile(nowhere, job.output, *output)))
+    return success();
+  if (llvm::sys::fs::get_file_type(job.header, /*Follow=*/false) ==
+      llvm::sys::fs::file_type::regular_file)
+    (void)llvm::sys::fs::remove(job.header);
+  return failure();
+}

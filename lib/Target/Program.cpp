@@ -1,0 +1,94 @@
+//===- Program.cpp - Reading and lowering a whole program -----------------===//
+
+#include "TileDialect/Conversion/Passes.h"
+#include "TileDialect/IR/TileDialect.h"
+#include "TileDialect/Pipelines/Pipelines.h"
+#include "TileDialect/Pipelines/Registration.h"
+#include "TileDialect/Target/Compiler.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+void tile::registerCompilerDialects(DialectRegistry &registry) {
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  registerTileDialects(registry);
+}
+
+/// The parser recurses on brackets, and has no limit of its own.
+static LogicalResult checkDepth(StringRef path, StringRef text,
+                                MLIRContext &context) {
+  constexpr int kMaxBracketDepth = 256;
+  int depth = 0;
+  unsigned lineNumber = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    ++lineNumber;
+    bool inString = false;
+    for (size_t at = 0; at < line.size(); ++at) {
+      if (line[at] == '"' || inString) {
+        inString ^= line[at] == '"';
+        at += line[at] == '\\';
+      } else if (line.substr(at).starts_with("//")) {
+        break;
+      } else if (line.substr(at).starts_with("->") ||
+                 line.substr(at).starts_with("<=")) {
+        ++at;
+      } else if (StringRef(")]}>").contains(line[at])) {
+        depth -= depth > 0;
+      } else if (StringRef("([{<").contains(line[at]) &&
+                 ++depth > kMaxBracketDepth) {
+        return emitError(
+                   FileLineColLoc::get(&context, path, lineNumber, at + 1))
+               << "brackets nest more than " << kMaxBracketDepth << " deep";
+      }
+    }
+  }
+  return success();
+}
+
+OwningOpRef<ModuleOp> tile::readProgram(StringRef path,
+                                        llvm::SourceMgr &sources,
+                                        MLIRContext &context) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file) {
+    emitError(UnknownLoc::get(&context))
+        << "cannot read '" << path << "': " << file.getError().message();
+    return nullptr;
+  }
+  std::unique_ptr<llvm::MemoryBuffer> buffer = std::move(*file);
+  StringRef text = buffer->getBuffer(), name = buffer->getBufferIdentifier();
+  if (!isBytecode(*buffer) && failed(checkDepth(name, text, context)))
+    return nullptr;
+  constexpr StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.consume_front(kByteOrderMark))
+    buffer = llvm::MemoryBuffer::getMemBufferCopy(text, name);
+  sources.AddNewSourceBuffer(std::move(buffer), llvm::SMLoc());
+  return parseSourceFile<ModuleOp>(sources, &context);
+}
+
+LogicalResult tile::lowerProgram(ModuleOp module,
+                                 const CompileOptions &options) {
+  MLIRContext *context = module.getContext();
+  if (options.explain)
+    module->setAttr(TileDialect::kExplainAttr, UnitAttr::get(context));
+
+  PassManager passes(context);
+  // With no pipeline of its own, the inliner changes nothing but the calls.
+  if (module.walk([](func::CallOp) { return WalkResult::interrupt(); })
+          .wasInterrupted())
+    passes.addPass(createInlinerPass({}, [](OpPassManager &) {}));
+  passes.addPass(createTilePlaceBuffers({/*wholeProgram=*/true}));
+  PipelineOptions pipeline;
+  pipeline.arch = options.arch;
+  buildTileToNVVMPipeline(passes, pipeline);
+  passes.addPass(createTileLowerHost({/*wholeProgram=*/true}));
+  return passes.run(module);
+}

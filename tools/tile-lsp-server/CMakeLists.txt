@@ -1,0 +1,1 @@
+add_tile_tool(tile-lsp-server tile-lsp-server.cpp LINK TilePipelines)
