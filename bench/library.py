@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable, Sequence
 from ctypes import POINTER, c_char_p, c_int32, c_int64, c_void_p
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 
@@ -13,7 +13,7 @@ SCALAR_RANK = -1
 # The values of `TileElement`.
 SCALAR_TYPES: dict[int, Any] = {3: c_int32, 4: c_int64, 5: c_int64, 10: ctypes.c_float}
 
-Argument = torch.Tensor | int | float
+Argument: TypeAlias = torch.Tensor | int | float
 
 
 class Status(ctypes.Structure):

@@ -1,5 +1,9 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(TILE_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_package(GTest QUIET)
+find_program(TILE_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR})
+if(NOT GTest_FOUND OR NOT TILE_LIT)
+  message(STATUS "Tile's tests need GoogleTest and lit, so they are left out")
+  return()
+endif()
 
 add_subdirectory(Unit)
 
@@ -7,3 +11,6 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check-tile
   COMMAND ${TILE_LIT} -v ${CMAKE_CURRENT_BINARY_DIR}
   USES_TERMINAL)
+tile_list_targets(binaries ${PROJECT_SOURCE_DIR}
+  EXECUTABLE MODULE_LIBRARY SHARED_LIBRARY STATIC_LIBRARY)
+add_dependencies(check-tile ${binaries})

@@ -3,6 +3,7 @@
 #include "TileDialect/IR/TileDialect.h"
 
 #include "TileDialect/IR/ScheduledOps.h"
+#include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "mlir/Transforms/InliningUtils.h"
@@ -33,6 +34,30 @@ struct TileFolder : DialectFoldInterface {
     return isa<KernelOp>(region->getParentOp());
   }
 };
+
+/// Stamps bytecode, so that a later compiler can upgrade it and an earlier one
+/// can refuse it. Raise the version when an op's stored form changes.
+struct TileBytecode : BytecodeDialectInterface {
+  using BytecodeDialectInterface::BytecodeDialectInterface;
+
+  static constexpr uint64_t kVersion = 1;
+
+  void writeVersion(DialectBytecodeWriter &writer) const final {
+    writer.writeVarInt(kVersion);
+  }
+  std::unique_ptr<DialectVersion>
+  readVersion(DialectBytecodeReader &reader) const final {
+    uint64_t version = 0;
+    if (failed(reader.readVarInt(version)))
+      return nullptr;
+    if (version <= kVersion)
+      return std::make_unique<DialectVersion>();
+    reader.emitError() << "the bytecode has version " << version
+                       << " of the tile dialect, but this compiler reads up to "
+                       << kVersion;
+    return nullptr;
+  }
+};
 } // namespace
 
 void TileDialect::initialize() {
@@ -41,7 +66,7 @@ void TileDialect::initialize() {
   registerProgramOps();
   registerScheduledOps();
   registerHostOps();
-  addInterfaces<TileInliner, TileFolder>();
+  addInterfaces<TileBytecode, TileInliner, TileFolder>();
 }
 
 LogicalResult TileDialect::verifyRegionArgAttribute(Operation *op, unsigned,

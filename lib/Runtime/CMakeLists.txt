@@ -12,13 +12,13 @@ set_target_properties(TileRuntimeObjects PROPERTIES C_STANDARD 11)
 # the project is built must not show in them.
 target_compile_options(TileRuntimeObjects PRIVATE -O2 -fno-sanitize=all -fno-lto)
 
-find_package(Threads REQUIRED)
+# Compiled host code may call the math library.
 add_library(TileRuntime STATIC $<TARGET_OBJECTS:TileRuntimeObjects>)
 add_library(TileRuntimeShared SHARED $<TARGET_OBJECTS:TileRuntimeObjects>)
 set_target_properties(TileRuntimeShared PROPERTIES
   OUTPUT_NAME TileRuntime SOVERSION 1)
 foreach(target TileRuntime TileRuntimeShared)
   tile_configure_target(${target})
-  target_link_libraries(${target} PUBLIC ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
+  target_link_libraries(${target} PUBLIC ${CMAKE_DL_LIBS} m pthread)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
 endforeach()

@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 # add_tile_unittest(<name> <source>... [LINK <library>...])
 # lit runs every program in this folder whose name ends in "Tests".
 function(add_tile_unittest name)
