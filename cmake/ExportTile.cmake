@@ -19,7 +19,8 @@ tile_list_targets(tools ${PROJECT_SOURCE_DIR}/tools EXECUTABLE)
 list(FILTER tools EXCLUDE REGEX "^tile-(fuzz|generate)")
 set_target_properties(${tools} TilePlugin PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 list(REMOVE_ITEM tools tile-compile)
-install(TARGETS ${tools} TilePlugin TileRuntimeShared)
+install(TARGETS ${tools} TilePlugin TileRuntimeShared
+  LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(TARGETS tile-compile TileRuntime EXPORT TileTargets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
