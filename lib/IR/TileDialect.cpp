@@ -38,7 +38,7 @@ struct TileFolder : DialectFoldInterface {
 /// Stamps bytecode, so that a later compiler can upgrade it and an earlier one
 /// can refuse it. Raise the version when an op's stored form changes.
 struct TileBytecode : BytecodeDialectInterface {
-  using BytecodeDialectInterface::BytecodeDialectInterface;
+  explicit TileBytecode(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
 
   static constexpr uint64_t kVersion = 1;
 
