@@ -1,3 +1,4 @@
+add_subdirectory(Simulator)
 add_subdirectory(Runtime)
 add_subdirectory(Layout)
 add_subdirectory(IR)

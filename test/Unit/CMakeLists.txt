@@ -10,3 +10,12 @@ function(add_tile_unittest name)
 endfunction()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+add_tile_unittest(SimulatorTests
+  Simulator/ArithmeticTest.cpp
+  Simulator/AsyncTest.cpp
+  Simulator/Harness.cpp
+  Simulator/MatrixTest.cpp
+  Simulator/RaceTest.cpp
+  Simulator/TensorCopyTest.cpp
+  LINK TileSimulator)

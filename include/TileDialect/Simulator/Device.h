@@ -72,8 +72,8 @@ public:
   [[nodiscard]] std::optional<Finding> copy(uint64_t to, uint64_t from,
                                             uint64_t size);
   /// Writes `count` copies of a pattern of `patternSize` bytes.
-  [[nodiscard]] std::optional<Finding>
-  fill(uint64_t to, const void *pattern, size_t patternSize, uint64_t count);
+  [[nodiscard]] std::optional<Finding> fill(uint64_t to, const void *pattern,
+                                            size_t patternSize, uint64_t count);
 
   [[nodiscard]] std::optional<Finding> load(std::string_view ptx,
                                             Module &module);

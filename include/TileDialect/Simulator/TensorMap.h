@@ -30,9 +30,6 @@ enum class TensorType : uint8_t {
   F32,
   F64,
   BF16,
-  F32Ftz,
-  TF32,
-  TF32Ftz,
 };
 
 enum class TensorSwizzle : uint8_t { None, Bytes32, Bytes64, Bytes128 };

@@ -1,0 +1,382 @@
+//===- MBarrier.cpp - mbarriers -------------------------------------------===//
+//
+// One schedule shows which phase each arrival and wait belongs to. Three checks
+// make sure that every other schedule agrees: an arrival follows the end of the
+// previous phase, a wait cannot pass two phases early, and a phase cannot end
+// before the waits for the previous one have passed.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MBarrier.h"
+
+using namespace tile::sim;
+
+constexpr unsigned kMBarrierBytes = 8;
+constexpr int64_t kMaxCount = (1 << 20) - 1;
+
+static Stamp getPhaseStamp(const MBarrier &barrier, uint32_t phases) {
+  return {phases, 1, barrier.agent, Channel::Phase};
+}
+
+static Span locateBarrier(Warp &warp, unsigned lane, const Address &address) {
+  Span span = locate(warp, lane, address, kMBarrierBytes, kMBarrierBytes);
+  if (!span.block)
+    warp.fail(Fault::IllegalInstruction, "needs an mbarrier in shared memory");
+  return span;
+}
+
+static Span locateOwnBarrier(Warp &warp, unsigned lane,
+                             const Address &address) {
+  Span span = locateBarrier(warp, lane, address);
+  if (span.block != &warp.block)
+    warp.fail(Fault::IllegalInstruction,
+              "cannot reach another block's mbarrier");
+  return span;
+}
+
+static MBarrier &useBarrier(Warp &warp, LaneMask lanes, Block &block,
+                            uint32_t offset) {
+  auto found = block.mbarriers.find(offset);
+  if (found == block.mbarriers.end() || !found->second.isValid)
+    warp.fail(Fault::SharedRace,
+              concat("uses an mbarrier at ", hex(offset), " of block ",
+                     block.index, ", but no mbarrier.init comes before this"));
+  MBarrier &barrier = found->second;
+  Stamp init = barrier.init.stamp;
+  if (!warp.knowledge.allKnow(lanes, init) &&
+      !warp.knowledge.allKnow(lanes, init.on(Channel::InitFenced)))
+    warp.fail(Fault::SharedRace,
+              "uses an mbarrier, but no barrier orders this after its "
+              "initialisation",
+              {warp.cluster.makeNote(barrier.init, "initialised it")});
+  return barrier;
+}
+
+/// For whatever counts towards the current phase.
+static MBarrier &signalBarrier(Warp &warp, LaneMask lanes, Block &block,
+                               uint32_t offset) {
+  MBarrier &barrier = useBarrier(warp, lanes, block, offset);
+  if (barrier.phases != barrier.phasesAtInit &&
+      !warp.knowledge.allKnow(lanes, getPhaseStamp(barrier, barrier.phases)))
+    warp.fail(
+        Fault::BarrierPhase,
+        concat("signals the mbarrier at ", hex(offset), " of block ",
+               block.index,
+               ", but no wait for its previous phase comes before this"),
+        {warp.cluster.makeNote(barrier.lastPhaseEnd, "ended that phase")});
+  if (&block != &warp.block)
+    barrier.remoteUses[warp.indexInCluster] =
+        warp.getEvent(warp.knowledge.stamp(Channel::Progress));
+  ++warp.cluster.signals;
+  return barrier;
+}
+
+static void endPhase(Warp &warp, MBarrier &barrier) {
+  const ClockLayout &layout = warp.grid.clockLayout;
+  for (const auto &[waiter, wait] : barrier.waits)
+    if (!layout.covers(barrier.gathered, wait.stamp))
+      warp.fail(Fault::BarrierPhase,
+                "may end a phase while a wait for the one before has not "
+                "passed, and that wait would then miss it",
+                {warp.cluster.makeNote(wait, "is the wait")});
+  barrier.waits.clear();
+  barrier.pending = barrier.expected;
+  barrier.lastPhaseEnd = warp.getEvent({});
+  barrier.gathered.raise(layout.getSlot(Channel::Phase, barrier.agent),
+                         ++barrier.phases);
+  barrier.published = barrier.gathered;
+}
+
+static void count(Warp &warp, MBarrier &barrier, int64_t arrivals,
+                  int64_t bytes) {
+  if (arrivals > barrier.pending)
+    warp.fail(Fault::BarrierPhase,
+              concat("arrives ", arrivals, " times on an mbarrier that lacks ",
+                     barrier.pending, " arrivals"),
+              {warp.cluster.makeNote(barrier.init, "initialised it")});
+  barrier.pending -= arrivals;
+  barrier.pendingBytes += bytes;
+  if (std::abs(barrier.pendingBytes) > kMaxCount)
+    warp.fail(Fault::IllegalInstruction,
+              concat("brings an mbarrier's byte count to ",
+                     barrier.pendingBytes, ", beyond ", kMaxCount));
+  if (!barrier.pending && !barrier.pendingBytes)
+    endPhase(warp, barrier);
+}
+
+/// Calls `body` on each group of lanes that agree on two registers.
+template <typename Body>
+static void forEachGroup(Warp &warp, LaneMask lanes, Reg first, Reg second,
+                         Body body) {
+  while (lanes) {
+    unsigned leader = firstLane(lanes);
+    LaneMask group = 0;
+    forEachLane(lanes, [&](unsigned lane) {
+      if (warp[first][lane] == warp[first][leader] &&
+          warp[second][lane] == warp[second][leader])
+        group |= laneBit(lane);
+    });
+    body(leader, group);
+    lanes &= ~group;
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Bulk copies
+//===----------------------------------------------------------------------===//
+
+Delivery::Delivery(Warp &warp, unsigned lane, Block &destination,
+                   const Address &address, Reg multicast)
+    : warp(warp), lane(lane) {
+  Span span = locateBarrier(warp, lane, address);
+  uint32_t ranks = 1u << destination.rank;
+  if (multicast != kNoReg)
+    ranks = uint16_t(warp[multicast][lane]);
+  else if (span.block != &destination)
+    warp.fail(Fault::IllegalInstruction,
+              "needs its mbarrier in the block that it writes to");
+  if (!ranks || ranks >> warp.cluster.blocks.size())
+    warp.fail(Fault::IllegalInstruction,
+              concat("has the multicast mask ", hex(ranks), " in a cluster of ",
+                     warp.cluster.blocks.size()));
+  for (Block &block : warp.cluster.blocks) {
+    if (!(ranks >> block.rank & 1))
+      continue;
+    MBarrier &barrier = signalBarrier(warp, laneBit(lane), block, span.address);
+    targets.push_back(
+        {block, barrier, getPhaseStamp(barrier, barrier.phases + 1)});
+  }
+}
+
+Stamp Delivery::getSourceStamp() const {
+  for (const Target &target : targets)
+    if (&target.block == &warp.block)
+      return target.stamp;
+  return targets[0].stamp;
+}
+
+void Delivery::write(uint64_t offset, const uint8_t *bytes, uint64_t size) {
+  for (Target &target : targets) {
+    Span span = locateShared(warp, target.block, offset, size);
+    Accessor(warp, laneBit(lane), target.stamp, Mode::Write).touch(span);
+    std::memmove(span.data, bytes, size);
+  }
+  written += size;
+}
+
+void Delivery::complete() {
+  for (Target &target : targets) {
+    // The copy publishes its own data, and not the issuer's other writes.
+    warp.knowledge.release(laneBit(lane), target.barrier.gathered,
+                           Ordering::Relaxed);
+    count(warp, target.barrier, 0, -int64_t(written));
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Instructions
+//===----------------------------------------------------------------------===//
+
+static Space takeBarrierSpace(Statement &s) {
+  s.expectOneOf({"b64"});
+  return s.takeSpace();
+}
+
+/// Changes how the history treats the bytes of a barrier.
+static void setMode(Warp &warp, const Span &span, Mode mode) {
+  warp.grid.sharedHistory.forEach(*span.cell, [&](Access &access) {
+    if (access.bytes >> span.address % kChunkBytes & 1)
+      access.mode = mode;
+  });
+}
+
+static void decodeInit(Statement &s) {
+  Address address = s.useAddress(takeBarrierSpace(s));
+  Reg arrivals = s.use(kU32);
+  s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    forEachLane(lanes, [&](unsigned lane) {
+      uint32_t expected = warp[arrivals][lane];
+      if (!expected || expected > kMaxCount)
+        warp.fail(Fault::IllegalInstruction,
+                  concat("has the count ", expected, "; the range is 1 to ",
+                         kMaxCount));
+      Span span = locateOwnBarrier(warp, lane, address);
+      Accessor(warp, lane, Mode::Write).touch(span);
+      setMode(warp, span, Mode::Reserved);
+
+      auto [entry, isNew] = warp.block.mbarriers.try_emplace(span.address);
+      MBarrier &barrier = entry->second;
+      if (isNew)
+        barrier.agent = warp.cluster.addBarrierAgent();
+      barrier.isValid = true;
+      barrier.pending = barrier.expected = expected;
+      barrier.pendingBytes = 0;
+      barrier.phasesAtInit = barrier.phases;
+      barrier.init =
+          warp.getEvent(warp.knowledge.stamp(Channel::Plain, laneBit(lane)));
+      barrier.gathered.clear();
+      barrier.published.clear();
+    });
+  };
+}
+
+static void decodeInvalidate(Statement &s) {
+  Address address = s.useAddress(takeBarrierSpace(s));
+  s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    forEachLane(lanes, [&](unsigned lane) {
+      Span span = locateOwnBarrier(warp, lane, address);
+      MBarrier &barrier =
+          signalBarrier(warp, laneBit(lane), warp.block, span.address);
+      for (const auto &[waiter, wait] : barrier.waits)
+        if (waiter != warp.indexInCluster &&
+            !warp.knowledge.knows(lane, wait.stamp))
+          warp.fail(Fault::BarrierPhase,
+                    "may come before a wait on its mbarrier",
+                    {warp.cluster.makeNote(wait, "is the wait")});
+      barrier.waits.clear();
+      barrier.isValid = false;
+      setMode(warp, span, Mode::Write);
+      Accessor(warp, lane, Mode::Write).touch(span);
+    });
+  };
+}
+
+static void decodeArrive(Statement &s) {
+  bool expects = s.take("expect_tx");
+  s.take("noComplete");
+  Ordering ordering = s.takeOrdering();
+  Space space = takeBarrierSpace(s);
+  Reg state = s.def();
+  Address address = s.useAddress(space);
+  Reg operand = expects || s.hasOperand() ? s.use(kU32) : s.getConstant(1);
+  s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    forEachGroup(warp, lanes, address.base, operand,
+                 [&](unsigned leader, LaneMask group) {
+                   Span span = locateBarrier(warp, leader, address);
+                   MBarrier &barrier =
+                       signalBarrier(warp, group, *span.block, span.address);
+                   int64_t threads = countLanes(group);
+                   int64_t amount = threads * uint32_t(warp[operand][leader]);
+                   forEachLane(group, [&](unsigned lane) {
+                     warp[state][lane] = barrier.phases - barrier.phasesAtInit;
+                   });
+                   warp.knowledge.release(group, barrier.gathered, ordering);
+                   count(warp, barrier, expects ? threads : amount,
+                         expects ? amount : 0);
+                 });
+  };
+}
+
+static void decodeCountBytes(Statement &s) {
+  int64_t sign = s.instruction.name == "mbarrier.expect_tx" ? 1 : -1;
+  s.takeOrdering();
+  Address address = s.useAddress(takeBarrierSpace(s));
+  Reg bytes = s.use(kU32);
+  s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    forEachLane(lanes, [&](unsigned lane) {
+      Span span = locateBarrier(warp, lane, address);
+      MBarrier &barrier =
+          signalBarrier(warp, laneBit(lane), *span.block, span.address);
+      warp.knowledge.release(laneBit(lane), barrier.gathered,
+                             Ordering::Relaxed);
+      count(warp, barrier, 0, sign * uint32_t(warp[bytes][lane]));
+    });
+  };
+}
+
+static void decodeArriveAfterCopies(Statement &s) {
+  // Without `.noinc` it first adds the arrival that it will make.
+  bool counts = s.take("noinc");
+  Address address = s.useAddress(takeBarrierSpace(s));
+  s.kernel.channels.insert(Channel::CpAsync);
+  s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    forEachGroup(warp, lanes, address.base, address.base,
+                 [&](unsigned leader, LaneMask group) {
+                   Span span = locateOwnBarrier(warp, leader, address);
+                   MBarrier &barrier =
+                       signalBarrier(warp, group, warp.block, span.address);
+                   uint32_t now = warp.knowledge.tick();
+                   size_t slot = warp.grid.clockLayout.getSlot(
+                       Channel::CpAsync, warp.indexInCluster);
+                   forEachLane(group, [&](unsigned lane) {
+                     barrier.gathered.raise(slot + lane, now);
+                   });
+                   warp.knowledge.release(group, barrier.gathered,
+                                          Ordering::Relaxed);
+                   count(warp, barrier, counts ? countLanes(group) : 0, 0);
+                 });
+  };
+}
+
+/// Returns false if the phase with this parity is still the current one.
+static bool tryWait(Warp &warp, LaneMask lanes, uint32_t offset,
+                    uint64_t parity, Ordering ordering) {
+  MBarrier &barrier = useBarrier(warp, lanes, warp.block, offset);
+  uint32_t ended = barrier.phases - barrier.phasesAtInit;
+  if (ended % 2 == parity % 2)
+    return false;
+  if (ended >= 2 && !warp.knowledge.allKnow(
+                        lanes, getPhaseStamp(barrier, barrier.phases - 1)))
+    warp.fail(
+        Fault::BarrierPhase,
+        concat("may pass two phases early on the mbarrier at ", hex(offset),
+               ", since no wait for the phase between comes before this"));
+  warp.knowledge.acquire(lanes, barrier.published, ordering);
+  barrier.waits[warp.indexInCluster] =
+      warp.getEvent(warp.knowledge.stamp(Channel::Progress));
+  return true;
+}
+
+static void decodeWait(Statement &s) {
+  // An arrival's state is the number of its phase, so it serves as a parity.
+  s.take("parity");
+  Ordering ordering = s.takeOrdering();
+  Space space = takeBarrierSpace(s);
+  Reg passed = s.def();
+  Address address = s.useAddress(space);
+  Reg parity = s.use(kU32);
+  if (s.hasOperand())
+    s.use(kU32);
+  s.instruction.flow = Instruction::Flow::Wait;
+  s.instruction.poll = [=](Warp &warp, LaneMask lanes) {
+    LaneMask done = 0;
+    forEachGroup(warp, lanes, address.base, parity,
+                 [&](unsigned leader, LaneMask group) {
+                   bool result =
+                       tryWait(warp, group,
+                               locateOwnBarrier(warp, leader, address).address,
+                               warp[parity][leader], ordering);
+                   if (!result && !warp.cluster.isTimingOut)
+                     return;
+                   forEachLane(group, [&](unsigned lane) {
+                     warp[passed][lane] = result;
+                   });
+                   done |= group;
+                 });
+    return done;
+  };
+  s.instruction.explain = [=](Warp &warp, LaneMask lanes) {
+    uint32_t offset = locateOwnBarrier(warp, firstLane(lanes), address).address;
+    const MBarrier &barrier = warp.block.mbarriers[offset];
+    std::string text =
+        concat("phase ", barrier.phases - barrier.phasesAtInit,
+               " of the mbarrier at ", hex(offset), ", which lacks ",
+               barrier.pending, " of ", barrier.expected, " arrivals");
+    if (barrier.pendingBytes > 0)
+      text += concat(" and ", barrier.pendingBytes, " bytes");
+    if (barrier.pendingBytes < 0)
+      text += concat(" and got ", -barrier.pendingBytes,
+                     " bytes more than it expects");
+    return text;
+  };
+}
+
+void tile::sim::addMBarrierDecoders(DecoderTable &table) {
+  table["mbarrier.init"] = decodeInit;
+  table["mbarrier.inval"] = decodeInvalidate;
+  table["mbarrier.arrive"] = decodeArrive;
+  table["mbarrier.expect_tx"] = table["mbarrier.complete_tx"] =
+      decodeCountBytes;
+  table["mbarrier.try_wait"] = table["mbarrier.test_wait"] = decodeWait;
+  table["cp.async.mbarrier.arrive"] = decodeArriveAfterCopies;
+}

@@ -1,0 +1,211 @@
+//===- Wgmma.cpp - Warpgroup matrix products ------------------------------===//
+//
+// Each warp computes its own 16 rows when it comes to the instruction. It
+// counts as reading both shared operands in full, as the ISA promises no less.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Matrix.h"
+
+using namespace tile::sim;
+
+constexpr unsigned kWarpgroupRows = kWarpsPerWarpgroup * kWarpRows;
+
+namespace {
+struct Descriptor {
+  Descriptor(const Warp &warp, uint64_t bits);
+
+  /// The shared offset of the chunk that starts at `index` along M or N and at
+  /// `k`, where the contiguous one of the two is given in bytes.
+  uint32_t locateKMajor(unsigned index, unsigned kBytes) const {
+    unsigned along = isSwizzled() ? kBytes : kBytes / kChunkBytes * leading;
+    return place(index % kCoreSize * width + index / kCoreSize * stride +
+                 along);
+  }
+  uint32_t locateMNMajor(unsigned indexBytes, unsigned k) const {
+    unsigned panelStep = isSwizzled() ? leading : stride;
+    unsigned depthStep = isSwizzled() ? stride : leading;
+    return place(indexBytes % width + indexBytes / width * panelStep +
+                 k % kCoreSize * width + k / kCoreSize * depthStep);
+  }
+
+private:
+  bool isSwizzled() const { return width != kChunkBytes; }
+  uint32_t place(uint32_t offset) const {
+    return swizzle(start + offset, width, baseOffset);
+  }
+
+  uint32_t start, leading, stride, baseOffset, width;
+};
+} // namespace
+
+Descriptor::Descriptor(const Warp &warp, uint64_t bits) {
+  uint64_t rest = bits;
+  auto take = [&](unsigned first, unsigned count) {
+    uint64_t mask = (uint64_t(1) << count) - 1;
+    rest &= ~(mask << first);
+    return bits >> first & mask;
+  };
+  start = take(0, 14) * kChunkBytes;
+  leading = take(16, 14) * kChunkBytes;
+  stride = take(32, 14) * kChunkBytes;
+  baseOffset = take(49, 3);
+  static constexpr unsigned widths[] = {kChunkBytes, 128, 64, 32};
+  width = widths[take(62, 2)];
+  if (rest)
+    warp.fail(
+        Fault::IllegalInstruction,
+        concat("has the descriptor ", hex(bits), ", with reserved bits set"));
+}
+
+namespace {
+struct SharedOperand {
+  Reg descriptor = kNoReg;
+  bool isTransposed = false;
+
+  uint64_t getBits(Warp &warp) const;
+  /// Touches `extent` rows, and fills in those from `first` to `end`.
+  void read(Warp &warp, Type type, unsigned extent, unsigned first,
+            unsigned end, Panel &panel) const;
+};
+} // namespace
+
+uint64_t SharedOperand::getBits(Warp &warp) const {
+  if (descriptor == kNoReg)
+    return 0;
+  const uint64_t *bits = warp[descriptor];
+  for (unsigned lane = 1; lane < kWarpSize; ++lane)
+    if (bits[lane] != bits[0])
+      warp.fail(Fault::IllegalInstruction,
+                "has a descriptor that differs between its lanes");
+  return bits[0];
+}
+
+void SharedOperand::read(Warp &warp, Type type, unsigned extent, unsigned first,
+                         unsigned end, Panel &panel) const {
+  Descriptor layout(warp, getBits(warp));
+  Accessor accessor(warp, kAllLanes, warp.knowledge.stamp(Channel::Wgmma),
+                    Mode::Read);
+  ElementReader convert(type);
+  unsigned bytes = type.getBytes(), perChunk = kChunkBytes / bytes;
+  auto readChunk = [&](uint32_t offset, unsigned index, unsigned k) {
+    Span span = locateShared(warp, warp.block, offset, kChunkBytes);
+    accessor.touch(span);
+    if (index < first || index >= end)
+      return;
+    for (unsigned i = 0; i < perChunk; ++i)
+      (isTransposed ? panel[k][index + i] : panel[k + i][index]) =
+          convert(readElement(span.data + i * bytes, bytes));
+  };
+  for (unsigned k = 0; k < kDepthBytes / bytes;
+       k += isTransposed ? 1 : perChunk)
+    for (unsigned index = 0; index < extent;
+         index += isTransposed ? perChunk : 1)
+      readChunk(isTransposed ? layout.locateMNMajor(index * bytes, k)
+                             : layout.locateKMajor(index, k * bytes),
+                index, k);
+}
+
+static bool hasLegalShape(const Product &product, unsigned rows) {
+  unsigned step = !product.aType.isFloat() && product.columns > 32 ? 16 : 8;
+  return rows == kWarpgroupRows && product.columns &&
+         product.columns <= kMaxColumns && product.columns % step == 0 &&
+         product.depth * product.aType.getBytes() == kDepthBytes;
+}
+
+static void beginWarpgroupInstruction(Statement &s) {
+  s.expectOneOf({"sync"});
+  s.expectOneOf({"aligned"});
+  s.instruction.flow = Instruction::Flow::Together;
+  s.kernel.channels.insert(Channel::Wgmma);
+}
+
+static float useScale(Statement &s) {
+  int64_t scale = s.useImmediate();
+  if (scale != 1 && scale != -1)
+    s.fail("can scale its inputs only by 1 or -1");
+  return scale;
+}
+
+static void decodeProduct(Statement &s) {
+  beginWarpgroupInstruction(s);
+  auto [m, n, k] = s.takeShape();
+  Product product{s.takeType(), s.takeType(), s.takeType(), n, k};
+  product.saturates = s.take("satfinite");
+  if (!product.hasLegalTypes() || !hasLegalShape(product, m))
+    s.fail("has types or a shape that the hardware lacks");
+
+  std::vector<Reg> d = s.defVector(product.countAccumulators());
+  std::vector<Reg> aRegisters;
+  SharedOperand a, b;
+  if (s.nextIs(Operand::Vector))
+    aRegisters = s.useVector(kU32, 4);
+  else
+    a.descriptor = s.use(kU64);
+  b.descriptor = s.use(kU64);
+  Condition accumulates = s.useCondition();
+  if (product.aType.isFloat()) {
+    product.scale = useScale(s);
+    product.scale *= useScale(s);
+  }
+  if (product.aType.bits == 16) {
+    a.isTransposed = aRegisters.empty() && s.useImmediate();
+    b.isTransposed = s.useImmediate();
+  }
+
+  s.instruction.registers = Instruction::Registers::ChecksItself;
+  s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    warp.requireAllLanes(lanes);
+    warp.matchWarpgroup(a.getBits(warp), b.getBits(warp));
+    warp.wgmmaRegisters.issue(
+        warp, product.columns + product.depth * (kMaxColumns + 1), d,
+        aRegisters);
+    Panel left, right;
+    unsigned row = 0;
+    if (aRegisters.empty()) {
+      row = warp.indexInBlock % kWarpsPerWarpgroup * kWarpRows;
+      a.read(warp, product.aType, kWarpgroupRows, row, row + kWarpRows, left);
+    } else {
+      product.readA(warp, aRegisters, left);
+    }
+    b.read(warp, product.bType, product.columns, 0, product.columns, right);
+    product.run(warp, left, row, right, d,
+                accumulates.get(warp, 0) ? &d : nullptr);
+  };
+}
+
+static void decodeFence(Statement &s) {
+  beginWarpgroupInstruction(s);
+  s.instruction.run = [](Warp &warp, LaneMask) {
+    warp.matchWarpgroup();
+    warp.wgmmaRegisters.fence();
+  };
+}
+
+static void decodeCommit(Statement &s) {
+  beginWarpgroupInstruction(s);
+  s.instruction.run = [](Warp &warp, LaneMask) {
+    warp.matchWarpgroup();
+    warp.wgmmaGroups.commit(warp.knowledge.tick());
+  };
+}
+
+static void decodeWait(Statement &s) {
+  beginWarpgroupInstruction(s);
+  size_t pending = s.useImmediate();
+  s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    warp.matchWarpgroup();
+    uint32_t completed = warp.wgmmaGroups.getCompleted(pending);
+    warp.wgmmaRegisters.complete(completed);
+    warp.knowledge.completeWgmmas(completed);
+    // The lanes meet here, so one of them may release a slot for all.
+    warp.knowledge.synchronize(lanes);
+  };
+}
+
+void tile::sim::addWgmmaDecoders(DecoderTable &table) {
+  table["wgmma.mma_async"] = decodeProduct;
+  table["wgmma.fence"] = decodeFence;
+  table["wgmma.commit_group"] = decodeCommit;
+  table["wgmma.wait_group"] = decodeWait;
+}

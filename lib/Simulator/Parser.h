@@ -1,0 +1,52 @@
+//===- Parser.h - Reading a PTX module --------------------------*- C++ -*-===//
+//
+// A first pass notes the module's variables and where each function lies. A
+// second decodes each kernel, and reads a device function again at each call.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_SIMULATOR_PARSER_H
+#define TILE_SIMULATOR_PARSER_H
+
+#include "Statement.h"
+
+namespace tile::sim {
+
+struct Variable {
+  std::string_view name;
+  Space space = Space::Generic;
+  Type type;
+  uint64_t size = 0;
+  uint64_t alignment = 1;
+  /// Declared with `[]`.
+  bool isUnsized = false;
+  /// In global memory, once the module is loaded.
+  uint64_t address = 0;
+};
+
+struct Function {
+  std::vector<Variable> results;
+  std::vector<Variable> parameters;
+  /// At the opening brace. Empty for a declaration.
+  std::optional<Cursor> body;
+};
+
+struct ModuleSymbols {
+  std::map<std::string_view, Variable> variables;
+  std::map<std::string_view, Function> functions;
+};
+
+/// Reads a declaration from its state space up to its initialiser.
+Variable parseVariable(Cursor &cursor);
+
+/// Fills in the code of `kernel`, and all that the code implies.
+void decodeKernel(Kernel &kernel, const Function &function,
+                  const ModuleSymbols &symbols);
+
+/// Allocates the module's global variables in `memory`.
+std::vector<std::unique_ptr<Kernel>> parseModule(std::string_view text,
+                                                 GlobalMemory &memory);
+
+} // namespace tile::sim
+
+#endif // TILE_SIMULATOR_PARSER_H
