@@ -1,3 +1,5 @@
 add_subdirectory(tile-compile)
 add_subdirectory(tile-lsp-server)
 add_subdirectory(tile-opt)
+add_subdirectory(tile-call)
+add_subdirectory(tile-run)

@@ -19,3 +19,7 @@ add_tile_unittest(SimulatorTests
   Simulator/RaceTest.cpp
   Simulator/TensorCopyTest.cpp
   LINK TileSimulator)
+add_tile_unittest(RunnerTests
+  Runner/ArgumentsTest.cpp Runner/CompareTest.cpp Runner/ElementTest.cpp
+  Runner/NpyTest.cpp LINK TileRunner)
+add_tile_unittest(ReferenceTests Reference/ReferenceTest.cpp LINK TileReference)

@@ -1,0 +1,57 @@
+//===- Reference.h - A program's meaning, on the CPU ----------------------===//
+//
+// Scalars, elementwise ops, control flow and linalg go through upstream's
+// lowerings to MLIR's execution engine. Each tile op becomes a call of a plain
+// loop. Nothing is shared with the passes that compile for the GPU.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILEDIALECT_REFERENCE_REFERENCE_H
+#define TILEDIALECT_REFERENCE_REFERENCE_H
+
+#include "TileDialect/Runner/Arguments.h"
+#include "TileDialect/Runner/Compare.h"
+#include "mlir/IR/BuiltinOps.h"
+
+#include <memory>
+
+namespace mlir {
+class ExecutionEngine;
+
+namespace tile {
+class Machine;
+
+/// One function, ready to run. Failures are diagnostics on the module's
+/// context.
+class Reference {
+public:
+  /// Works on a copy of `module`. `entry` names one of its `func.func`s.
+  static FailureOr<std::unique_ptr<Reference>> create(ModuleOp module,
+                                                      StringRef entry);
+  ~Reference();
+
+  const ::tile::runner::Parameters &getParameters() const { return parameters; }
+
+  /// The tolerance that suits a result of `type`, given the roundings that the
+  /// function makes on the way to it.
+  double getTolerance(::tile::runner::Element type) const;
+
+  /// Runs the function in place. Whatever the program leaves undefined is made
+  /// of the byte `undefined`, so that two runs tell which results depend on it.
+  LogicalResult run(::tile::runner::Arguments &arguments,
+                    uint8_t undefined = 0);
+
+private:
+  explicit Reference(Location location);
+
+  ::tile::runner::Parameters parameters;
+  std::optional<double> leastTolerance;
+  std::unique_ptr<Machine> machine;
+  std::unique_ptr<ExecutionEngine> engine;
+  void (*entry)(void **) = nullptr;
+};
+
+} // namespace tile
+} // namespace mlir
+
+#endif // TILEDIALECT_REFERENCE_REFERENCE_H

@@ -1,0 +1,53 @@
+//===- Run.h - Running a program, and checking it -------------------------===//
+
+#ifndef TILEDIALECT_RUN_RUN_H
+#define TILEDIALECT_RUN_RUN_H
+
+#include "TileDialect/Runner/Call.h"
+#include "TileDialect/Runner/Compare.h"
+#include "TileDialect/Target/Compiler.h"
+
+namespace mlir::tile {
+
+namespace runner = ::tile::runner;
+
+/// What tile-run is told.
+struct RunOptions {
+  runner::CallOptions call;
+  runner::DeviceOptions device;
+  CompileOptions compile;
+  /// A file to run in place of the compiler's PTX.
+  std::string ptxPath;
+  bool check = false;
+  std::optional<double> tolerance;
+
+  void addTo(runner::CommandLine &commandLine);
+};
+
+/// All that a run leaves behind.
+struct Outcome {
+  std::string entry;
+  runner::Parameters parameters;
+  runner::Arguments initial;
+  runner::Arguments results;
+  /// One for each argument, after a check.
+  std::vector<runner::Expectation> expectations;
+  /// Both are empty if only the reference ran.
+  OwningOpRef<ModuleOp> lowered;
+  DeviceCode code;
+};
+
+/// Runs a program as the options say. The details of a failure to compile it,
+/// or of a fault that the reference finds, are diagnostics on its context.
+runner::Result<Outcome> runProgram(ModuleOp program, const RunOptions &options);
+
+/// Reads a program, and calls `body` with its diagnostics going to stderr.
+runner::Error withProgram(const std::string &path,
+                          function_ref<runner::Error(ModuleOp)> body);
+
+/// Says what a check has compared, in one line.
+std::string summarizeCheck(const Outcome &outcome);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_RUN_RUN_H

@@ -1,0 +1,57 @@
+//===- Call.h - Calling compiled code on a device -------------------------===//
+
+#ifndef TILEDIALECT_RUNNER_CALL_H
+#define TILEDIALECT_RUNNER_CALL_H
+
+#include "TileDialect/Runner/Arguments.h"
+#include "TileDialect/Runner/Device.h"
+#include "TileDialect/Runtime/Library.h"
+
+namespace tile::runner {
+
+/// What tile-run and tile-call are both told.
+struct CallOptions {
+  std::string entry;
+  Recipe recipe;
+  /// Arguments, and the files to write them to.
+  std::vector<std::pair<size_t, std::string>> saves;
+  bool bench = false;
+
+  void addTo(CommandLine &commandLine);
+  /// Fails if a `--save` names no memref.
+  Error checkSaves(const Parameters &parameters) const;
+  Error save(const Arguments &arguments) const;
+};
+
+/// The position of `entry` in `names`. Empty picks the only one.
+Result<size_t> chooseEntry(const std::vector<std::string> &names,
+                           const std::string &entry);
+
+/// One function of a compiled program.
+struct Function {
+  const TileLibrary *library;
+  const TileFunction *function;
+
+  static Result<Function> find(const TileLibrary &library,
+                               const std::string &entry);
+  /// Opens a shared library from tile-compile, and leaves it open.
+  static Result<Function> open(const std::string &path,
+                               const std::string &entry);
+  Parameters getParameters() const;
+};
+
+/// Copies the arguments to the device, calls the function, copies them back
+/// and checks their sentinels.
+Error call(Function function, const Device &device, Arguments &arguments);
+
+/// The median time of a call, in seconds, among calls that follow one another
+/// on a stream. It leaves `arguments` as they are.
+Result<double> measure(Function function, const Device &device,
+                       const Arguments &arguments);
+/// Prints what `measure` finds.
+Error printTime(Function function, const Device &device,
+                const Arguments &arguments);
+
+} // namespace tile::runner
+
+#endif // TILEDIALECT_RUNNER_CALL_H

@@ -1,0 +1,56 @@
+//===- Element.h - Element types on the host ------------------------------===//
+
+#ifndef TILEDIALECT_RUNNER_ELEMENT_H
+#define TILEDIALECT_RUNNER_ELEMENT_H
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace tile::runner {
+
+enum class Element : uint8_t {
+  I1,
+  I8,
+  I16,
+  I32,
+  I64,
+  Index,
+  F8E4M3FN,
+  F8E5M2,
+  F16,
+  BF16,
+  F32,
+  F64
+};
+
+/// The name that MLIR prints, and the type that has such a name.
+const char *getName(Element type);
+std::optional<Element> parseElement(std::string_view name);
+
+int64_t getBytes(Element type);
+inline bool isFloat(Element type) { return type >= Element::F8E4M3FN; }
+/// Whether it is a floating-point type that C++ lacks.
+inline bool isNarrowFloat(Element type) {
+  return isFloat(type) && type < Element::F32;
+}
+
+/// Rounds to the nearest narrow float, with ties to even. The fp8 types
+/// saturate at their largest finite value, from infinity too; NaN stays NaN.
+uint16_t encodeNarrowFloat(Element type, double value);
+/// The value of each bit pattern of a narrow float.
+const float *getNarrowFloatValues(Element type);
+
+/// Integers are signed, except that `i1` is 0 or 1. Writing one wraps.
+int64_t readInteger(Element type, const void *address);
+void writeInteger(Element type, void *address, int64_t value);
+/// Whether an integer type holds `value`, read as signed or as unsigned.
+bool holdsInteger(Element type, int64_t value);
+
+/// Reads an element of any type.
+double readNumber(Element type, const void *address);
+void writeFloat(Element type, void *address, double value);
+
+} // namespace tile::runner
+
+#endif // TILEDIALECT_RUNNER_ELEMENT_H

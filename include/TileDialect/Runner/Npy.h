@@ -1,0 +1,20 @@
+//===- Npy.h - NumPy's array files ----------------------------------------===//
+
+#ifndef TILEDIALECT_RUNNER_NPY_H
+#define TILEDIALECT_RUNNER_NPY_H
+
+#include "TileDialect/Runner/Buffer.h"
+
+namespace tile::runner {
+
+/// Reads the contents of a `.npy` file into a dense buffer of `type`. Floats
+/// are rounded to it. An integer type takes only whole numbers that it can
+/// hold.
+Result<Buffer> decodeNpy(std::string_view contents, Element type);
+
+/// The contents of a `.npy` file. NumPy lacks bf16 and fp8, so they become f32.
+std::string encodeNpy(const Buffer &buffer);
+
+} // namespace tile::runner
+
+#endif // TILEDIALECT_RUNNER_NPY_H

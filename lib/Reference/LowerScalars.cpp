@@ -1,0 +1,166 @@
+//===- LowerScalars.cpp - Narrow floats and safe divisions ----------------===//
+//
+// CPUs differ in what they can do with f16, bf16 and fp8, and in how they
+// round. So each op on them is done in a wider type, and rounded once by the
+// runner's own conversion.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Machine.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static bool isNarrow(Type type) {
+  return isa<FloatType>(type) && type.getIntOrFloatBitWidth() < 32;
+}
+
+static Type getBitsType(Type type) {
+  return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
+}
+
+static runner::Element getNarrowElement(Type type) {
+  return getRunnerElement(type).value_or(runner::Element::F16);
+}
+
+/// Extends a float exactly, to f32 or f64.
+static Value widen(ImplicitLocOpBuilder &builder, Value value, Type wide) {
+  if (Type type = value.getType(); isNarrow(type)) {
+    Value bits = arith::BitcastOp::create(builder, getBitsType(type), value);
+    Value index = arith::ExtUIOp::create(builder, builder.getI64Type(), bits);
+    Type f32 = builder.getF32Type();
+    value = LLVM::LoadOp::create(
+        builder, f32,
+        emitElementAddress(
+            builder, getNarrowFloatValues(getNarrowElement(type)), f32, index));
+  }
+  if (value.getType() == wide)
+    return value;
+  return arith::ExtFOp::create(builder, wide, value);
+}
+
+static int64_t encode(int64_t element, double value) {
+  return encodeNarrowFloat(static_cast<runner::Element>(element), value);
+}
+
+static Value narrow(ImplicitLocOpBuilder &builder, Value value, Type type) {
+  Type word = builder.getI64Type();
+  Value element = arith::ConstantIntOp::create(
+      builder, word, static_cast<int64_t>(getNarrowElement(type)));
+  Value bits = emitCall(builder, reinterpret_cast<const void *>(&encode), word,
+                        {element, widen(builder, value, builder.getF64Type())});
+  return arith::BitcastOp::create(
+      builder, type, arith::TruncIOp::create(builder, getBitsType(type), bits));
+}
+
+static Value computeWidely(ImplicitLocOpBuilder &builder, Operation *op) {
+  Type type = op->getResult(0).getType();
+  if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
+    APInt bits =
+        cast<FloatAttr>(constant.getValue()).getValue().bitcastToAPInt();
+    return arith::BitcastOp::create(
+        builder, type,
+        arith::ConstantIntOp::create(builder, getBitsType(type), bits));
+  }
+  if (isa<arith::ExtFOp, arith::TruncFOp>(op))
+    return isNarrow(type) ? narrow(builder, op->getOperand(0), type)
+                          : widen(builder, op->getOperand(0), type);
+  Type f64 = builder.getF64Type();
+  OperationState state(op->getLoc(), op->getName(), {},
+                       isNarrow(type) ? f64 : type, op->getAttrs());
+  for (Value operand : op->getOperands())
+    state.addOperands(isNarrow(operand.getType()) ? widen(builder, operand, f64)
+                                                  : operand);
+  Value result = builder.create(state)->getResult(0);
+  return isNarrow(type) ? narrow(builder, result, type) : result;
+}
+
+/// A division by zero, or one that overflows, would end the process. On a GPU
+/// it gives some value, which is harmless in a tile's padding.
+static void guardDivision(ImplicitLocOpBuilder &builder, Operation *op,
+                          Machine &machine) {
+  Type type = op->getResult(0).getType();
+  unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
+  auto constant = [&](const APInt &value) -> Value {
+    return arith::ConstantOp::create(builder,
+                                     builder.getIntegerAttr(type, value));
+  };
+  auto equals = [&](unsigned operand, const APInt &value) -> Value {
+    return arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
+                                 op->getOperand(operand), constant(value));
+  };
+  Value isUndefined = equals(1, APInt::getZero(width));
+  if (!isa<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(op)) {
+    Value isLeast = equals(0, APInt::getSignedMinValue(width));
+    Value overflows = arith::AndIOp::create(
+        builder, isLeast, equals(1, APInt::getAllOnes(width)));
+    isUndefined = arith::OrIOp::create(builder, isUndefined, overflows);
+  }
+  Value byte =
+      LLVM::LoadOp::create(builder, builder.getI8Type(),
+                           emitAddress(builder, &machine.getUndefined()));
+  Value undefined =
+      arith::IndexCastOp::create(builder, builder.getIndexType(), byte);
+  if (!type.isIndex())
+    undefined = arith::IndexCastOp::create(builder, type, undefined);
+  op->setOperand(0, arith::SelectOp::create(builder, isUndefined, undefined,
+                                            op->getOperand(0)));
+  op->setOperand(1, arith::SelectOp::create(builder, isUndefined,
+                                            constant(APInt(width, 1)),
+                                            op->getOperand(1)));
+}
+
+static LogicalResult lowerScalar(Operation *op, Machine &machine) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  if (auto assertion = dyn_cast<cf::AssertOp>(op)) {
+    machine.emitCheck(builder, assertion.getArg(),
+                      "assertion failed: " + assertion.getMsg().str());
+    op->erase();
+    return success();
+  }
+  if (!isa_and_nonnull<arith::ArithDialect, math::MathDialect>(
+          op->getDialect()))
+    return success();
+  // The reference is the strict meaning, which every licence allows.
+  if (auto fast = dyn_cast<arith::ArithFastMathInterface>(op))
+    op->setAttr(fast.getFastMathAttrName(),
+                arith::FastMathFlagsAttr::get(op->getContext(),
+                                              arith::FastMathFlags::none));
+  if (isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp,
+          arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp>(op) &&
+      op->getResult(0).getType().isIntOrIndex())
+    guardDivision(builder, op, machine);
+  if (auto truncation = dyn_cast<arith::TruncFOp>(op);
+      truncation && truncation.getRoundingmodeAttr()) {
+    if (truncation.getRoundingmodeAttr().getValue() !=
+        arith::RoundingMode::to_nearest_even)
+      return op->emitOpError("must round to nearest even, for the reference");
+    truncation.removeRoundingmodeAttr();
+  }
+
+  SmallVector<Type> types(op->getOperandTypes());
+  llvm::append_range(types, op->getResultTypes());
+  if (isa<arith::SelectOp, arith::BitcastOp>(op) ||
+      llvm::none_of(types, isNarrow))
+    return success();
+  for (Type type : types)
+    if (op->getNumResults() != 1 || !getRunnerElement(type))
+      return op->emitOpError()
+             << "on " << type << " is unknown to the reference";
+  op->getResult(0).replaceAllUsesWith(computeWidely(builder, op));
+  op->erase();
+  return success();
+}
+
+LogicalResult mlir::tile::lowerScalars(ModuleOp module, Machine &machine) {
+  return failure(module
+                     .walk([&](Operation *op) {
+                       return WalkResult(lowerScalar(op, machine));
+                     })
+                     .wasInterrupted());
+}

@@ -1,0 +1,125 @@
+//===- Semantics.h - What each op on tiles does to their elements ---------===//
+//
+// Plain loops over arrays, written to be read beside the ops' definitions.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_REFERENCE_SEMANTICS_H
+#define TILE_LIB_REFERENCE_SEMANTICS_H
+
+#include "TileDialect/Runner/Buffer.h"
+
+#include <unordered_map>
+
+namespace tile::reference {
+
+using runner::Element;
+using runner::Error;
+using runner::Shape;
+
+/// A memref, a shared tile or a register tile. Strides count elements.
+struct Array {
+  Element type = Element::F32;
+  Shape sizes;
+  Shape strides;
+  char *data = nullptr;
+
+  int64_t getRank() const { return static_cast<int64_t>(sizes.size()); }
+  int64_t getNumElements() const;
+  /// The element at these leading coordinates, the others being zero.
+  char *at(const Shape &index) const;
+};
+
+/// Calls `visit` with every index below `sizes`, in row-major order.
+template <typename Visitor>
+void forEachIndex(const Shape &sizes, Visitor &&visit) {
+  Shape index(sizes.size());
+  for (size_t dim = 1; dim;) {
+    visit(index);
+    for (dim = sizes.size(); dim && ++index[dim - 1] == sizes[dim - 1]; --dim)
+      index[dim - 1] = 0;
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Memory
+//===----------------------------------------------------------------------===//
+
+enum class Access : uint8_t { Read = 1, Write = 2, Add = 4 };
+
+/// Who has touched each element of global memory during one launch.
+class Footprints {
+public:
+  void clear() {
+    pages.clear();
+    lastPage = nullptr;
+  }
+  void startPoint() { point = (point + 1) % kPoints; }
+  /// Returns false if the access conflicts with one by an earlier grid point.
+  bool record(const char *address, int64_t bytes, Access access);
+
+private:
+  static constexpr uint32_t kPoints = 1 << 26;
+  static constexpr uintptr_t kPageElements = 1 << 10;
+  struct Cell {
+    /// The last point to touch the element, its accesses, and those before.
+    uint32_t point : 26;
+    uint32_t latest : 3;
+    uint32_t earlier : 3;
+  };
+
+  std::unordered_map<uintptr_t, std::vector<Cell>> pages;
+  uintptr_t lastKey = 0;
+  Cell *lastPage = nullptr;
+  uint32_t point = 0;
+};
+
+struct Window {
+  Array memory;
+  Shape offsets;
+  /// Empty without `until`.
+  Shape edges;
+  /// Null without `rows`.
+  const Array *rows = nullptr;
+  /// The bits of what is read past an edge.
+  int64_t pad = 0;
+  /// Null where no other grid point can be in the way.
+  Footprints *footprints = nullptr;
+};
+
+struct Im2col {
+  Shape filter;
+  Shape strides;
+  Shape dilations;
+  Shape low;
+  Shape high;
+};
+
+/// Reads a window into a tile, or writes or adds the tile to it.
+Error move(const Window &window, const Array &tile, Access access);
+Error gather(const Window &window, const Im2col &im2col, const Array &tile);
+/// Checks an access to the one element at `window.offsets`.
+Error touch(const Window &window, Access access);
+/// Points `view` into `source`.
+Error slice(const Array &source, const Shape &offsets, Array &view);
+/// Copies between arrays of one shape.
+void copy(const Array &source, const Array &target);
+
+//===----------------------------------------------------------------------===//
+// Arithmetic
+//===----------------------------------------------------------------------===//
+
+enum class Combiner : uint8_t { Add, Max, Min };
+
+/// `a` is M×K and `b` is K×N. The sum is made in f64, and rounded once.
+void gemm(const Array &a, const Array &b, const Array &acc, bool tf32,
+          const Array &result);
+void reduce(Combiner combiner, const Array &source, int64_t dim,
+            const Array &result);
+void iota(int64_t dim, const Array &result);
+/// `*target += *source`, for one element.
+void accumulate(Element type, const char *source, char *target);
+
+} // namespace tile::reference
+
+#endif // TILE_LIB_REFERENCE_SEMANTICS_H

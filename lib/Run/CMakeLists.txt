@@ -1,0 +1,3 @@
+add_tile_library(TileRun
+  Run.cpp
+  LINK TileReference TileRunner TileTarget)

@@ -1,0 +1,256 @@
+//===- Run.cpp - Running a program, and checking it -----------------------===//
+
+#include "TileDialect/Run/Run.h"
+
+#include "TileDialect/Reference/Reference.h"
+#include "TileDialect/Runner/Support.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlir::tile;
+using runner::Error;
+using runner::Result;
+
+constexpr StringLiteral kReference = "reference";
+
+void RunOptions::addTo(runner::CommandLine &commandLine) {
+  call.addTo(commandLine);
+  device.addTo(commandLine, {kReference.str()});
+  commandLine.addFlag("--check", "Compare the results with the reference's",
+                      check);
+  commandLine.addOption(
+      "--tolerance", "X",
+      "The relative error that --check allows (default by type; 0 with "
+      "--integers)",
+      [this](const std::string &text) {
+        tolerance = runner::parseFloat(text);
+        if (!tolerance || !std::isfinite(*tolerance) || *tolerance < 0)
+          return Error("'" + text + "' is not a number from 0 up");
+        return Error();
+      });
+  commandLine.addText("--ptx", "FILE",
+                      "Run an edited copy of tile-compile's PTX", ptxPath);
+  commandLine.addText("--arch", "NAME", "The target (default sm_90a)",
+                      compile.arch);
+}
+
+static Result<std::string> findEntry(ModuleOp program,
+                                     const std::string &entry) {
+  std::vector<std::string> names;
+  for (auto function : program.getOps<FunctionOpInterface>())
+    if (function.isPublic() && !function.isExternal())
+      names.push_back(function.getName().str());
+  Result<size_t> index = runner::chooseEntry(names, entry);
+  if (!index)
+    return index.getError();
+  return names[*index];
+}
+
+static Error prepareArguments(Outcome &outcome, const RunOptions &options) {
+  if (Error error = options.call.checkSaves(outcome.parameters))
+    return error;
+  Result<runner::Arguments> initial =
+      makeArguments(outcome.parameters, options.call.recipe);
+  if (!initial)
+    return initial.getError();
+  outcome.initial = std::move(*initial);
+  return {};
+}
+
+static Result<runner::Arguments> runReference(Reference &reference,
+                                              const Outcome &outcome,
+                                              uint8_t undefined = 0) {
+  Result<runner::Arguments> arguments = cloneArguments(outcome.initial);
+  if (arguments && failed(reference.run(*arguments, undefined)))
+    return Error("the reference found a fault in the program");
+  return arguments;
+}
+
+static Error runOnlyReference(Reference &reference, Outcome &outcome,
+                              const RunOptions &options) {
+  if (options.call.bench || !options.ptxPath.empty())
+    return Error("--bench and --ptx do not apply to --device reference");
+  outcome.parameters = reference.getParameters();
+  if (Error error = prepareArguments(outcome, options))
+    return error;
+  Result<runner::Arguments> results = runReference(reference, outcome);
+  if (!results)
+    return results.getError();
+  outcome.results = std::move(*results);
+  return checkSentinels(outcome.parameters, outcome.results);
+}
+
+static void eraseOtherEntries(ModuleOp module, StringRef entry) {
+  for (auto function :
+       llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
+    if (function.isPublic() && function.getName() != entry &&
+        function.symbolKnownUseEmpty(module))
+      function.erase();
+}
+
+static Error compile(ModuleOp program, Outcome &outcome,
+                     const RunOptions &options) {
+  Error failure("the program does not compile");
+  outcome.lowered = program.clone();
+  // Edited PTX comes from the whole file, and is run against all of it.
+  if (options.ptxPath.empty())
+    eraseOtherEntries(*outcome.lowered, outcome.entry);
+  if (failed(lowerProgram(*outcome.lowered, options.compile)))
+    return failure;
+  if (!options.ptxPath.empty()) {
+    Result<std::string> edited = runner::readFile(options.ptxPath);
+    if (edited)
+      outcome.code.ptx = std::move(*edited);
+    return edited.getError();
+  }
+  std::optional<std::string> ptx = emitPtx(*outcome.lowered);
+  if (!ptx)
+    return failure;
+  outcome.code.ptx = std::move(*ptx);
+  return {};
+}
+
+static Error runOnDevice(runner::Function function, runner::Device &device,
+                         Outcome &outcome, const RunOptions &options) {
+  outcome.parameters = function.getParameters();
+  if (Error error = prepareArguments(outcome, options))
+    return error;
+  Result<runner::Arguments> results = cloneArguments(outcome.initial);
+  if (!results)
+    return results.getError();
+  outcome.results = std::move(*results);
+  return call(function, device, outcome.results);
+}
+
+static Error compareAll(const Outcome &outcome) {
+  std::string message;
+  for (auto [index, expectation] : llvm::enumerate(outcome.expectations))
+    if (Error error = compare(outcome.results[index], expectation))
+      message += "\n  " + describeArgument(outcome.parameters, index) + ": " +
+                 error.getMessage();
+  if (message.empty())
+    return {};
+  return Error("the results differ from the reference's" + message);
+}
+
+static Error check(Reference &reference, Outcome &outcome,
+                   const RunOptions &options) {
+  Result<runner::Arguments> expected = runReference(reference, outcome);
+  if (!expected)
+    return expected.getError();
+  for (auto [buffer, initial] : llvm::zip(*expected, outcome.initial)) {
+    runner::Expectation &expectation = outcome.expectations.emplace_back();
+    expectation.elements = buffer.pack();
+    if (isFloat(buffer.getType()) && expectation.elements != initial.pack())
+      expectation.tolerance = options.tolerance.value_or(
+          options.call.recipe.smallIntegers
+              ? 0
+              : reference.getTolerance(buffer.getType()));
+  }
+  if (!compareAll(outcome))
+    return {};
+
+  // An element that changes with what is undefined may hold anything. These
+  // bytes make NaN or -1, and large numbers of both signs, in every type.
+  for (uint8_t undefined : {0xFF, 0x77, 0xF6}) {
+    Result<runner::Arguments> other =
+        runReference(reference, outcome, undefined);
+    if (!other)
+      return other.getError();
+    for (auto [expectation, buffer] : llvm::zip(outcome.expectations, *other))
+      expectation.excuseDifferences(buffer);
+  }
+  return compareAll(outcome);
+}
+
+static Error runAndCheck(ModuleOp program, Outcome &outcome,
+                         const RunOptions &options) {
+  bool isReference = options.device.kind == kReference;
+  std::unique_ptr<runner::Device> device;
+  std::unique_ptr<LoadedProgram> loaded;
+  std::optional<runner::Function> function;
+  if (!isReference) {
+    auto opened = runner::Device::open(options.device, options.call.bench,
+                                       options.ptxPath);
+    if (!opened)
+      return opened.getError();
+    device = std::move(*opened);
+    if (Error error = compile(program, outcome, options))
+      return error;
+    auto host = LoadedProgram::load(*outcome.lowered, outcome.code);
+    if (failed(host))
+      return Error("the host code cannot be loaded");
+    loaded = std::move(*host);
+    auto found = runner::Function::find(loaded->getLibrary(), outcome.entry);
+    if (!found)
+      return found.getError();
+    function = *found;
+    if (Error error = runOnDevice(*found, *device, outcome, options))
+      return error;
+  }
+  if (isReference || options.check) {
+    auto reference = Reference::create(program, outcome.entry);
+    if (failed(reference))
+      return Error("the reference cannot run the program");
+    if (isReference)
+      if (Error error = runOnlyReference(**reference, outcome, options))
+        return error;
+    if (options.check)
+      if (Error error = check(**reference, outcome, options))
+        return error;
+  }
+  if (function && options.call.bench)
+    return printTime(*function, *device, outcome.initial);
+  return {};
+}
+
+Result<Outcome> mlir::tile::runProgram(ModuleOp program,
+                                       const RunOptions &options) {
+  Result<std::string> entry = findEntry(program, options.call.entry);
+  if (!entry)
+    return entry.getError();
+  Outcome outcome;
+  outcome.entry = *entry;
+  if (Error error = runAndCheck(program, outcome, options))
+    return error;
+  if (Error error = options.call.save(outcome.results))
+    return error;
+  return outcome;
+}
+
+Error mlir::tile::withProgram(const std::string &path,
+                              function_ref<Error(ModuleOp)> body) {
+  DialectRegistry registry;
+  registerCompilerDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler handler(sources, &context);
+  OwningOpRef<ModuleOp> program = readProgram(path, sources, context);
+  if (!program)
+    return Error("the program cannot be read");
+  return body(*program);
+}
+
+std::string mlir::tile::summarizeCheck(const Outcome &outcome) {
+  int64_t elements = 0;
+  int64_t undefined = 0;
+  double tolerance = 0;
+  for (auto [parameter, buffer, expectation] :
+       llvm::zip(outcome.parameters, outcome.results, outcome.expectations)) {
+    elements += parameter.isMemRef ? buffer.getLayout().getNumElements() : 0;
+    undefined += llvm::count(expectation.undefined, 1);
+    tolerance = std::max(tolerance, expectation.tolerance);
+  }
+  std::string text = llvm::formatv("{0}: {1:N} elements match the reference ",
+                                   outcome.entry, elements - undefined);
+  text += tolerance > 0 ? "within " + runner::formatNumber(tolerance, 2)
+                        : "exactly";
+  if (undefined)
+    text += llvm::formatv("; the program leaves {0:N} undefined", undefined);
+  return text;
+}

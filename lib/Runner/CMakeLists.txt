@@ -1,0 +1,14 @@
+add_library(TileRunner STATIC
+  Arguments.cpp
+  Buffer.cpp
+  Call.cpp
+  CommandLine.cpp
+  Compare.cpp
+  Device.cpp
+  Element.cpp
+  Npy.cpp
+  Support.cpp)
+tile_configure_target(TileRunner)
+# It loops over every element of every argument, even in a debugging build.
+target_compile_options(TileRunner PRIVATE -O2)
+target_link_libraries(TileRunner PUBLIC TileRuntime ${CMAKE_DL_LIBS})

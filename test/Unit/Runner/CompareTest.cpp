@@ -1,0 +1,53 @@
+//===- CompareTest.cpp - Results against expectations ---------------------===//
+
+#include "TileDialect/Runner/Compare.h"
+#include "Values.h"
+
+#include <cmath>
+#include <gtest/gtest.h>
+
+using namespace tile::runner;
+
+static Buffer make(const Values &values, Element type = Element::F32) {
+  return makeBuffer(type, {2, 2}, values);
+}
+
+static Expectation expect(const Buffer &buffer, double tolerance) {
+  return {buffer.pack(), "", tolerance};
+}
+
+TEST(Compare, NamesTheCountAndTheWorst) {
+  EXPECT_EQ(
+      compare(make({1, 2.5, 9, 4}), expect(make({1, 2, 3, 4}), 0)).getMessage(),
+      "2 of 4 elements differ, from [0, 1] on; the worst is [1, 0], which "
+      "is 9, not 3");
+}
+
+TEST(Compare, AllowsForCancellation) {
+  Expectation expected = expect(make({100, -100, 100, 0}), 1e-3);
+  EXPECT_FALSE(compare(make({100.1, -100, 100, 0.05}), expected));
+  EXPECT_TRUE(compare(make({100, -100, 100, 0.1}), expected));
+}
+
+TEST(Compare, IsStrictAboutWhatIsNotFinite) {
+  Expectation expected = expect(make({NAN, INFINITY, 1, 0}), 0.1);
+  EXPECT_FALSE(compare(make({-NAN, INFINITY, 1, -0.0}), expected));
+  EXPECT_TRUE(compare(make({0, INFINITY, 1, 0}), expected));
+  EXPECT_TRUE(compare(make({NAN, 1e38, 1, 0}), expected));
+  EXPECT_TRUE(compare(make({NAN, INFINITY, NAN, 0}), expected));
+  EXPECT_TRUE(compare(make({NAN, INFINITY, 2, 0}), expected));
+  expected.isBitwise = true;
+  EXPECT_TRUE(compare(make({NAN, INFINITY, 1, -0.0}), expected));
+}
+
+TEST(Compare, GivesIntegersNoTolerance) {
+  EXPECT_TRUE(compare(make({1000, 0, 0, 0}, Element::I32),
+                      expect(make({1001, 0, 0, 0}, Element::I32), 0.5)));
+}
+
+TEST(Compare, SkipsOnlyUndefinedElements) {
+  Expectation expected = expect(make({1, 2, 3, 4}), 0);
+  expected.excuseDifferences(make({1, 7, 3, 4}));
+  EXPECT_FALSE(compare(make({1, NAN, 3, 4}), expected));
+  EXPECT_TRUE(compare(make({1, 2, 0, 4}), expected));
+}

@@ -1,0 +1,24 @@
+//===- tile-run.cpp - Runs a program, and checks it -----------------------===//
+
+#include "TileDialect/Run/Run.h"
+#include "llvm/Support/InitLLVM.h"
+
+using namespace mlir::tile;
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  runner::CommandLine commandLine("tile-run", "FILE.mlir",
+                                  "Runs a tile or linalg program on a GPU, the "
+                                  "simulator or the reference.");
+  RunOptions options;
+  options.addTo(commandLine);
+  auto run = [&](mlir::ModuleOp program) {
+    runner::Result<Outcome> outcome = runProgram(program, options);
+    if (outcome && options.check)
+      llvm::outs() << summarizeCheck(*outcome) << "\n";
+    return outcome.getError();
+  };
+  return commandLine.run({argv + 1, argv + argc}, [&](const std::string &path) {
+    return withProgram(path, run);
+  });
+}
