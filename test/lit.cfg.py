@@ -25,5 +25,18 @@ config.substitutions += [
     ("%libdir", os.path.join(config.tile_build_dir, "lib")),
 ]
 
+# %check compares a program with the reference. `--param device=cuda` runs it on
+# a GPU, and `--param pack=FOLDER` also saves the run for tile-replay.
+device = "--device=" + lit_config.params.get("device", "sim")
+pack = lit_config.params.get("pack")
+check = f"tile-pack --pack={pack} --name=%s" if pack else "tile-run --check"
+expand = os.path.join(config.test_source_root, "Tools", "expand")
+config.substitutions += [
+    ("%check", f"{check} {device}"),
+    ("%fuzz", f"tile-fuzz {device}" + (f" --pack={pack}" if pack else "")),
+    ("%expand", f"sh {expand}"),
+    ("%optimize", "tile-opt --canonicalize --cse --loop-invariant-code-motion"),
+]
+
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")

@@ -1,0 +1,22 @@
+# Tools that only the tests use. They are never installed.
+
+add_library(TileTestSupport STATIC
+  Case.cpp
+  Generator/Builder.cpp
+  Generator/Control.cpp
+  Generator/Memory.cpp
+  Generator/Values.cpp)
+tile_configure_target(TileTestSupport)
+target_link_libraries(TileTestSupport PUBLIC TileRunner)
+
+add_tile_library(TileTestPack Pack.cpp LINK TileRun TileTestSupport)
+target_compile_definitions(TileTestPack PRIVATE
+  TILE_RUNTIME_PATH="$<TARGET_FILE:TileRuntime>")
+add_tile_tool(tile-fuzz tile-fuzz.cpp LINK TileTestPack)
+add_tile_tool(tile-pack tile-pack.cpp LINK TileTestPack)
+
+add_executable(tile-replay tile-replay.cpp)
+tile_configure_target(tile-replay)
+target_link_libraries(tile-replay PRIVATE TileTestSupport)
+# It travels to hosts whose C++ library may be older.
+target_link_options(tile-replay PRIVATE -static-libstdc++ -static-libgcc)

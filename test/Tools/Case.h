@@ -1,0 +1,34 @@
+//===- Case.h - A test that needs no compiler -----------------------------===//
+//
+// A pack is a folder of libraries from tile-compile, each beside its source,
+// and of cases that call them. Only the build that wrote a pack can read it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_TEST_TOOLS_CASE_H
+#define TILE_TEST_TOOLS_CASE_H
+
+#include "TileDialect/Runner/Arguments.h"
+#include "TileDialect/Runner/Compare.h"
+
+namespace tile::runner {
+
+struct Case {
+  static constexpr const char *kExtension = ".case";
+
+  std::string name;
+  /// A file in the pack.
+  std::string library;
+  std::string entry;
+  uint64_t sms = 0;
+  Recipe recipe;
+  /// One for each argument. With no elements, the argument must not change.
+  std::vector<Expectation> expectations;
+
+  std::string encode() const;
+  static Result<Case> decode(std::string_view bytes);
+};
+
+} // namespace tile::runner
+
+#endif // TILE_TEST_TOOLS_CASE_H

@@ -1,0 +1,222 @@
+//===- Builder.h - The state of a program being generated -----------------===//
+
+#ifndef TILE_TEST_TOOLS_GENERATOR_BUILDER_H
+#define TILE_TEST_TOOLS_GENERATOR_BUILDER_H
+
+#include "Generator.h"
+#include "TileDialect/Runner/Buffer.h"
+#include "TileDialect/Runner/Support.h"
+
+#include <algorithm>
+#include <functional>
+#include <sstream>
+
+namespace tile::generator {
+
+using runner::Element;
+using runner::Shape;
+
+template <typename... Pieces>
+std::string concat(const Pieces &...pieces) {
+  std::ostringstream text;
+  (text << ... << pieces);
+  return text.str();
+}
+
+template <typename T>
+std::string join(const std::vector<T> &items, const char *separator = ", ") {
+  std::string text;
+  for (const T &item : items)
+    text += concat(text.empty() ? "" : separator, item);
+  return text;
+}
+
+int64_t product(const Shape &shape);
+/// The type holds every whole number up to this.
+int64_t getExactLimit(Element type);
+/// The bound that every type can hold, and every gemm can take.
+constexpr int64_t kSmall = 3;
+
+/// A register tile or a shared tile.
+struct Tile {
+  std::string name;
+  Shape shape;
+  Element element = Element::F32;
+  /// No element is ever larger in magnitude.
+  int64_t bound = kSmall;
+  bool isShared = false;
+  /// Whether it is an allocation, or a reshape of one.
+  bool isWhole = true;
+
+  std::string getType() const;
+};
+
+/// An induction variable. It takes at most the first `count` multiples of
+/// `step`.
+struct Variable {
+  std::string name;
+  int64_t count;
+  int64_t step;
+  bool isGrid;
+};
+
+/// A place in a memref that has been made for it.
+struct Window {
+  std::string memref;
+  std::string type;
+  std::vector<std::string> offsets;
+  /// " until [...]", or empty.
+  std::string until;
+  /// What it is the place of. Its bound holds for the whole memref.
+  Tile tile;
+
+  std::string str() const {
+    return concat(memref, "[", join(offsets), "]", until);
+  }
+};
+
+struct WindowNeeds {
+  /// No two grid points may share an element.
+  bool isPrivate = false;
+  /// It must be legal for `tile.tma_store`.
+  bool suitsTma = false;
+  /// If set, it receives the window that the innermost loop's next trip sees.
+  Window *next = nullptr;
+};
+
+/// What the ops of a region can use.
+struct Scope {
+  std::vector<Variable> variables;
+  std::vector<Tile> values;
+  /// Shared tiles whose every element is defined.
+  std::vector<Tile> shared;
+  /// Windows that this grid point has written.
+  std::vector<Window> written;
+  /// The slots that a tile filled here may get.
+  int64_t stages = 1;
+  int depth = 0;
+};
+
+class Builder {
+public:
+  Builder(Family family, uint64_t seed);
+  Program build();
+
+private:
+  // Choices and text: Builder.cpp.
+  bool chance(int64_t percent) { return random.between(0, 99) < percent; }
+  template <typename T>
+  T pick(const std::vector<T> &choices) {
+    return choices[random.next() % choices.size()];
+  }
+  int64_t pick(std::initializer_list<int64_t> choices) {
+    return pick(Shape(choices));
+  }
+  /// Tries weighted actions at random, until one finds that it applies.
+  void
+  perform(const std::vector<std::pair<int, std::function<bool()>>> &actions);
+  Element pickElement();
+  Shape pickShape(Element element);
+
+  template <typename... Pieces>
+  void emit(const Pieces &...pieces) {
+    body += concat(std::string(2 * (scope.depth + 2), ' '), pieces..., "\n");
+  }
+  /// Emits an op with one result, and returns its name.
+  template <typename... Pieces>
+  std::string define(const Pieces &...pieces) {
+    std::string name = makeName();
+    emit(name, " = ", pieces...);
+    return name;
+  }
+  std::string makeName() { return concat("%v", names++); }
+  std::string addParameter(const std::string &type, const std::string &spec);
+  std::string makeConstant(int64_t value);
+  /// An index that the compiler may or may not be able to see.
+  std::string makeIndex(int64_t value, bool mayBeLiteral = true);
+  /// An index loaded from memory: `values[i]` at step `i` of `variable`.
+  std::string lookUp(const Variable &variable, const Shape &values);
+  /// `distance` times the number of steps that `variable` has taken.
+  std::string scale(const Variable &variable, int64_t distance);
+  std::string emitLaunch();
+  std::string pickAttributes(const Shape &counts);
+
+  // Global and shared memory: Memory.cpp.
+  Window makeMemRef(const Tile &tile, Shape sizes, bool suitsTma);
+  Window makeWindow(const Tile &tile, WindowNeeds needs = {});
+  bool hasRoom(const Shape &shape, Element element) const;
+  Tile allocate(const Shape &shape, Element element, int64_t bound);
+  Tile slice(const Tile &source, const Shape &offsets, const Shape &shape);
+  Tile pickView(const Tile &shared);
+  void copyIn(const Window &window, const Tile &shared);
+  void copyOut(const Tile &shared, const Window &window);
+  void fill(const Tile &shared);
+  bool gatherPixels(const Tile &shared);
+  void drain(const Tile &shared);
+  Tile load(const Window &window);
+  Tile load(const Tile &shared);
+  void store(const Tile &value, const Tile &shared);
+  void store(const Tile &value, const Window &window, bool add);
+  void output(Tile value);
+  bool readBack();
+  bool passToNextTrip();
+
+  // Register tiles: Values.cpp.
+  Tile makeConstant(const Tile &like, int64_t value);
+  Tile convert(Tile value, Element element, bool mayRound = false);
+  Tile tame(const Tile &value, int64_t bound);
+  /// Any value of this shape and type, old or new, within this bound.
+  Tile obtain(const Tile &like);
+  Tile makeValue(const Tile &like);
+  Tile pickValue();
+  Tile combine(Tile left, Tile right);
+  Tile applyUnary(Tile value);
+  Tile reduce(Tile value, size_t dim);
+  Tile broadcast(const Tile &value, size_t dim, int64_t size);
+  Tile transpose(const Tile &value);
+  Tile reshape(const Tile &value);
+  Tile gatherRows(const Tile &like);
+  void scatterRows(Tile value);
+
+  // Control flow and gemms: Control.cpp.
+  using Body = std::function<std::vector<Tile>(std::vector<Tile>)>;
+  struct Loop {
+    int64_t trips;
+    int64_t step;
+    /// Zero for an `scf.for`.
+    int64_t stages;
+  };
+  Loop pickLoop(int64_t step);
+  std::vector<Tile> emitLoop(Loop loop, std::vector<Tile> inits,
+                             const Body &trip);
+  void emitRegion(const char *yield,
+                  const std::function<std::vector<Tile>()> &ops);
+  bool addLoop();
+  bool addIf();
+  bool addGemmLoop();
+  Tile emitGemm(const Tile &a, bool transposeA, const Tile &b, bool transposeB,
+                Tile acc);
+  void addStatements(int64_t count);
+  /// Stores each value from `first` on that nothing has used.
+  void observe(size_t first, const std::vector<Tile> &kept = {});
+
+  Family family;
+  runner::Random random;
+  Program program;
+  std::vector<std::string> parameters;
+  std::string host;
+  /// Allocations, which open the launch's body.
+  std::string prologue;
+  std::string body;
+  int names = 0;
+  Scope scope;
+  int64_t sharedBytes = 0;
+  /// The statements that may still be added.
+  int64_t fuel = 0;
+  /// The accumulator of the program's gemms, or empty if it has none.
+  Shape gemmShape;
+};
+
+} // namespace tile::generator
+
+#endif // TILE_TEST_TOOLS_GENERATOR_BUILDER_H

@@ -1,0 +1,37 @@
+//===- Generator.h - Random programs with exact results -------------------===//
+//
+// A generated program is valid and free of races. Every number in it is a whole
+// number with a known bound, small enough that sums are exact in any order; so
+// each device must give exactly the reference's results.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_TEST_TOOLS_GENERATOR_GENERATOR_H
+#define TILE_TEST_TOOLS_GENERATOR_GENERATOR_H
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace tile::generator {
+
+enum class Family : uint8_t {
+  /// Copies, pipelines and the gemms that they feed.
+  Copy,
+  /// Arithmetic on register tiles, and the control flow around it.
+  Register
+};
+
+struct Program {
+  std::string text;
+  /// One `--arg` for each parameter.
+  std::vector<std::string> arguments;
+  /// Few, so that persistent kernels run several waves.
+  uint64_t sms = 1;
+};
+
+Program generate(Family family, uint64_t seed);
+
+} // namespace tile::generator
+
+#endif // TILE_TEST_TOOLS_GENERATOR_GENERATOR_H

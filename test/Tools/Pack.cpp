@@ -1,0 +1,65 @@
+//===- Pack.cpp - Saving a checked run, to replay it on a GPU -------------===//
+
+#include "Pack.h"
+
+#include "Case.h"
+#include "TileDialect/Runner/Support.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+using runner::Error;
+
+static std::string hash(StringRef bytes) {
+  return llvm::utohexstr(llvm::xxh3_64bits(bytes), /*LowerCase=*/true);
+}
+
+static Error writeLibrary(const Outcome &outcome, const std::string &path) {
+  DeviceCode code = outcome.code;
+  // A cubin spares the GPU's host from assembling each kernel.
+  if (hasPtxas())
+    code.cubin = assemblePtx(*outcome.lowered, code.ptx).value_or("");
+  std::optional<std::string> library =
+      emitSharedLibrary(*outcome.lowered, code, TILE_RUNTIME_PATH);
+  if (!library || (hasPtxas() && code.cubin.empty()))
+    return Error("cannot make a library of the program");
+  return runner::writeFile(path, *library);
+}
+
+Error mlir::tile::addToPack(const std::string &folder, const std::string &name,
+                            ModuleOp program, const RunOptions &options,
+                            const Outcome &outcome) {
+  if (!outcome.lowered)
+    return Error("only compiled programs can be packed");
+  if (std::error_code error = llvm::sys::fs::create_directories(folder))
+    return Error("cannot create '" + folder + "': " + error.message());
+  std::string source;
+  llvm::raw_string_ostream(source) << program;
+  std::string stem = hash(source + outcome.entry + outcome.code.ptx);
+  if (Error error = runner::writeFile(folder + "/" + stem + ".mlir", source))
+    return error;
+  runner::Case test{name,
+                    stem + ".so",
+                    outcome.entry,
+                    options.device.sms,
+                    options.call.recipe,
+                    outcome.expectations};
+  std::string library = folder + "/" + test.library;
+  if (!llvm::sys::fs::exists(library))
+    if (Error error = writeLibrary(outcome, library))
+      return error;
+
+  for (auto [expectation, initial, result] :
+       llvm::zip_equal(test.expectations, outcome.initial, outcome.results)) {
+    expectation.isBitwise = expectation.tolerance == 0;
+    if (expectation.isBitwise)
+      expectation.elements = result.pack();
+    if (expectation.elements == initial.pack())
+      expectation.elements.clear();
+  }
+  std::string bytes = test.encode();
+  return runner::writeFile(
+      folder + "/" + hash(bytes) + runner::Case::kExtension, bytes);
+}

@@ -1,0 +1,17 @@
+//===- Pack.h - Saving a checked run, to replay it on a GPU ---------------===//
+
+#ifndef TILE_TEST_TOOLS_PACK_H
+#define TILE_TEST_TOOLS_PACK_H
+
+#include "TileDialect/Run/Run.h"
+
+namespace mlir::tile {
+
+/// Where the check was exact, the case asks for this run's results bit for bit.
+runner::Error addToPack(const std::string &folder, const std::string &name,
+                        ModuleOp program, const RunOptions &options,
+                        const Outcome &outcome);
+
+} // namespace mlir::tile
+
+#endif // TILE_TEST_TOOLS_PACK_H

@@ -1,0 +1,129 @@
+//===- tile-fuzz.cpp - Checks generated programs --------------------------===//
+
+#include "Generator/Generator.h"
+#include "Pack.h"
+#include "TileDialect/Run/Run.h"
+#include "TileDialect/Runner/Support.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <cstring>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace mlir;
+using namespace mlir::tile;
+using runner::Error;
+namespace generator = ::tile::generator;
+
+namespace {
+struct Options {
+  uint64_t first = 0;
+  uint64_t count = 1;
+  uint64_t seconds = 300;
+  bool print = false;
+  std::string pack;
+  runner::DeviceOptions device;
+};
+} // namespace
+
+/// The program as a test, to be reduced by hand and kept.
+static std::string formatTest(const generator::Program &program) {
+  std::string text =
+      "// RUN: %check %s --integers --sms " + std::to_string(program.sms);
+  for (const std::string &argument : program.arguments)
+    text += " --arg '" + argument + "'";
+  return text + "\n" + program.text;
+}
+
+static Error check(const generator::Program &program, const std::string &name,
+                   const Options &options, MLIRContext &context) {
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(formatTest(program), name), {});
+  SourceMgrDiagnosticHandler handler(sources, &context);
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
+  if (!module)
+    return Error("the generator made an invalid program");
+  RunOptions run;
+  run.check = true;
+  run.call.recipe.specs = program.arguments;
+  run.call.recipe.smallIntegers = true;
+  run.device = options.device;
+  run.device.sms = options.device.sms ? options.device.sms : program.sms;
+  runner::Result<Outcome> outcome = runProgram(*module, run);
+  if (!outcome || options.pack.empty())
+    return outcome.getError();
+  return addToPack(options.pack, name, *module, run, *outcome);
+}
+
+/// Checks in a copy of this process, so that a crash or a hang is one failure
+/// among others, while start-up is paid for only once.
+static bool passes(const generator::Program &program, const std::string &name,
+                   const Options &options, MLIRContext &context) {
+  pid_t child = fork();
+  if (child == 0) {
+    alarm(options.seconds);
+    Error error = check(program, name, options, context);
+    if (error)
+      llvm::errs() << "FAIL " << name << ": " << error.getMessage() << "\n";
+    _exit(error ? 1 : 0);
+  }
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) < 0)
+    return false;
+  if (WIFSIGNALED(status))
+    llvm::errs() << "FAIL " << name << ": " << strsignal(WTERMSIG(status))
+                 << "\n";
+  return status == 0;
+}
+
+static Error fuzz(const std::string &familyName, const Options &options) {
+  if (familyName != "copy" && familyName != "register")
+    return Error("the family must be 'copy' or 'register'");
+  auto family = familyName == "copy" ? generator::Family::Copy
+                                     : generator::Family::Register;
+  DialectRegistry registry;
+  registerCompilerDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  context.loadAllAvailableDialects();
+  uint64_t failures = 0;
+  for (uint64_t i = 0; i < options.count; ++i) {
+    uint64_t seed = options.first + i;
+    generator::Program program = generate(family, seed);
+    if (options.print)
+      llvm::outs() << formatTest(program);
+    else if (!passes(program, familyName + "-" + std::to_string(seed), options,
+                     context))
+      ++failures;
+  }
+  std::string total = std::to_string(options.count) + " programs";
+  if (failures)
+    return Error(std::to_string(failures) + " of " + total + " failed");
+  if (!options.print)
+    llvm::outs() << total << " passed\n";
+  return {};
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  runner::CommandLine commandLine(
+      "tile-fuzz", "FAMILY",
+      "Checks generated programs of the family 'copy' or 'register'.");
+  Options options;
+  options.device.kind = "sim";
+  options.device.addTo(commandLine, {"reference"});
+  commandLine.addNumber("--first", "The first seed", options.first, 0);
+  commandLine.addNumber("--count", "The number of programs", options.count, 1);
+  commandLine.addNumber("--timeout", "The seconds that one may take",
+                        options.seconds, 0, INT32_MAX);
+  commandLine.addFlag("--print", "Print them as tests, and run nothing",
+                      options.print);
+  commandLine.addText("--pack", "FOLDER", "Add those that pass to a pack",
+                      options.pack);
+  return commandLine.run(
+      {argv + 1, argv + argc},
+      [&](const std::string &family) { return fuzz(family, options); });
+}

@@ -1,0 +1,173 @@
+//===- tile-replay.cpp - Runs a pack of tests, with no LLVM ---------------===//
+//
+// One worker process runs case after case, since starting CUDA is slow. A fault
+// spoils its context and a hang never returns, so then another takes over.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Case.h"
+#include "TileDialect/Runner/Call.h"
+#include "TileDialect/Runner/Support.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace tile::runner;
+
+namespace {
+struct Options {
+  DeviceOptions device;
+  std::string filter;
+  uint64_t seconds = 10;
+  bool verbose = false;
+};
+
+/// Shared with the workers.
+struct Progress {
+  size_t current = 0;
+  size_t passed = 0;
+  bool hasNoDevice = false;
+};
+} // namespace
+
+static Result<std::vector<Case>> readPack(const std::string &folder,
+                                          const std::string &filter) {
+  std::vector<Case> cases;
+  std::error_code error;
+  for (const auto &file : std::filesystem::directory_iterator(folder, error)) {
+    if (file.path().extension() != Case::kExtension)
+      continue;
+    Result<std::string> bytes = readFile(file.path());
+    Result<Case> test = bytes ? Case::decode(*bytes) : bytes.getError();
+    if (!test)
+      return test.getError().within(file.path());
+    test->library = folder + "/" + test->library;
+    if (test->name.find(filter) != std::string::npos)
+      cases.push_back(std::move(*test));
+  }
+  if (cases.empty())
+    return Error("there is no case to run in '" + folder + "'");
+  std::sort(cases.begin(), cases.end(),
+            [](const Case &x, const Case &y) { return x.name < y.name; });
+  return cases;
+}
+
+static Error replay(Case &test, const Device &device) {
+  Result<Function> function = Function::open(test.library, test.entry);
+  if (!function)
+    return function.getError();
+  Parameters parameters = function->getParameters();
+  Result<Arguments> arguments = makeArguments(parameters, test.recipe);
+  if (!arguments)
+    return arguments.getError();
+  test.expectations.resize(parameters.size());
+  for (size_t i = 0; i < parameters.size(); ++i)
+    if (test.expectations[i].elements.empty())
+      test.expectations[i].elements = (*arguments)[i].pack();
+  if (Error error = call(*function, device, *arguments))
+    return error;
+  for (size_t i = 0; i < parameters.size(); ++i)
+    if (Error error = compare((*arguments)[i], test.expectations[i]))
+      return error.within(describeArgument(parameters, i));
+  return {};
+}
+
+static void report(const char *verdict, const Case &test,
+                   const std::string &detail) {
+  std::printf("%s %s (%s)%s\n", verdict, test.name.c_str(),
+              test.library.c_str(), detail.c_str());
+  std::fflush(stdout);
+}
+
+/// Runs cases until one leaves the device unusable.
+static void work(std::vector<Case> &cases, Options options,
+                 Progress &progress) {
+  for (bool isUsable = true; isUsable && progress.current < cases.size();
+       ++progress.current) {
+    Case &test = cases[progress.current];
+    options.device.sms = test.sms;
+    auto device = Device::open(options.device);
+    if (!device) {
+      report("FAIL", test, ": " + device.getError().getMessage());
+      progress.hasNoDevice = true;
+      return;
+    }
+    alarm(options.seconds);
+    if (Error error = replay(test, **device)) {
+      report("FAIL", test, ": " + error.getMessage());
+      const TileBackend &backend = (*device)->getBackend();
+      isUsable = backend.synchronize(backend.self, nullptr).code == TILE_OK;
+    } else {
+      ++progress.passed;
+      if (options.verbose)
+        report("PASS", test, "");
+    }
+    alarm(0);
+  }
+}
+
+static Error replayPack(const std::string &folder, const Options &options) {
+  Result<std::vector<Case>> cases = readPack(folder, options.filter);
+  if (!cases)
+    return cases.getError();
+  void *memory = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED)
+    return Error("cannot share memory with a worker");
+  Progress &progress = *new (memory) Progress();
+  while (progress.current < cases->size() && !progress.hasNoDevice) {
+    pid_t worker = fork();
+    if (worker == 0) {
+      work(*cases, options, progress);
+      // Unlike _exit, this lets a sanitizer write its report.
+      std::exit(0);
+    }
+    int status = 0;
+    if (worker < 0 || waitpid(worker, &status, 0) < 0)
+      return Error("cannot start a worker");
+    if (status == 0)
+      continue;
+    if (progress.current == cases->size())
+      return Error("a worker failed as it exited");
+    bool hung = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
+    report("FAIL", (*cases)[progress.current++],
+           hung ? ": it did not finish in time" : ": it ended the process");
+  }
+  std::string summary = std::to_string(progress.passed) + " of " +
+                        std::to_string(cases->size()) + " cases passed";
+  if (progress.passed < cases->size())
+    return Error("only " + summary);
+  std::puts(summary.c_str());
+  return {};
+}
+
+int main(int argc, char **argv) {
+  CommandLine commandLine("tile-replay", "FOLDER", "Runs the cases of a pack.");
+  Options options;
+  options.device.kind = "cuda";
+  commandLine.addOption("--device", "NAME", "cuda (the default) or sim",
+                        [&](const std::string &name) {
+                          options.device.kind = name;
+                          return name == "cuda" || name == "sim"
+                                     ? Error()
+                                     : Error("'" + name +
+                                             "' is not cuda or sim");
+                        });
+  commandLine.addText("--filter", "TEXT",
+                      "Run only cases with this in their name", options.filter);
+  commandLine.addNumber("--timeout", "The seconds that a case may take, or 0",
+                        options.seconds, 0, INT32_MAX);
+  commandLine.addFlag(
+      "--sanitized", "Leave the ends of buffers for compute-sanitizer to guard",
+      options.device.isSanitized);
+  commandLine.addFlag("--verbose", "Name the cases that pass too",
+                      options.verbose);
+  return commandLine.run(
+      {argv + 1, argv + argc},
+      [&](const std::string &folder) { return replayPack(folder, options); });
+}
