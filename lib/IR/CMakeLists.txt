@@ -1,6 +1,7 @@
 add_tile_library(TileIR
   ComputeOps.cpp
   ControlOps.cpp
+  Hints.cpp
   HostOps.cpp
   MemoryOps.cpp
   ScheduledOps.cpp

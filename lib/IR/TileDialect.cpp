@@ -2,6 +2,7 @@
 
 #include "TileDialect/IR/TileDialect.h"
 
+#include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/ScheduledOps.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -90,6 +91,8 @@ LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
   if (llvm::is_contained({kKernelsAttr, kExplainAttr, kSignatureAttr},
                          attribute.getName().getValue()))
     return success();
+  if (isHint(attribute.getName()))
+    return verifyHint(op, attribute);
   return op->emitError() << "unknown attribute '"
                          << attribute.getName().getValue() << "'";
 }

@@ -1,4 +1,4 @@
 add_tile_library(TilePipelines
   Pipelines.cpp
   Registration.cpp
-  LINK TileIR TileKernelsToNVVM TileNVVMToPTX TileToRuntime)
+  LINK TileIR TileLinalgToTile TileKernelsToNVVM TileNVVMToPTX TileToRuntime)

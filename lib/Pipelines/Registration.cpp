@@ -2,6 +2,7 @@
 
 #include "TileDialect/Pipelines/Registration.h"
 
+#include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Pipelines/Pipelines.h"
@@ -25,6 +26,7 @@ void tile::registerTilePasses() {
   // Registering a pipeline twice is fatal.
   if (PassPipelineInfo::lookup("tile-to-nvvm"))
     return;
+  registerLinalgToTilePasses();
   registerTileConversionPasses();
   PassPipelineRegistration<PipelineOptions>(
       "tile-lower-tma",

@@ -1,5 +1,6 @@
 //===- Program.cpp - Reading and lowering a whole program -----------------===//
 
+#include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Pipelines/Pipelines.h"
@@ -85,6 +86,7 @@ LogicalResult tile::lowerProgram(ModuleOp module,
   if (module.walk([](func::CallOp) { return WalkResult::interrupt(); })
           .wasInterrupted())
     passes.addPass(createInlinerPass({}, [](OpPassManager &) {}));
+  passes.addPass(createLinalgToTile());
   passes.addPass(createTilePlaceBuffers({/*wholeProgram=*/true}));
   PipelineOptions pipeline;
   pipeline.arch = options.arch;

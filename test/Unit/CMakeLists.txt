@@ -23,3 +23,5 @@ add_tile_unittest(RunnerTests
   Runner/ArgumentsTest.cpp Runner/CompareTest.cpp Runner/ElementTest.cpp
   Runner/NpyTest.cpp LINK TileRunner)
 add_tile_unittest(ReferenceTests Reference/ReferenceTest.cpp LINK TileReference)
+add_tile_unittest(CostModelTests LinalgToTile/CostModelTest.cpp
+  LINK TileLinalgToTile)

@@ -1,1 +1,2 @@
 tile_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name TileConversion)
+add_subdirectory(LinalgToTile)

@@ -1,0 +1,16 @@
+//===- Passes.h - The conversion from linalg ------------------------------===//
+
+#ifndef TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_H
+#define TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::tile {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "TileDialect/Conversion/LinalgToTile/Passes.h.inc"
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_H

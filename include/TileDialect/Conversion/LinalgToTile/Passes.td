@@ -1,0 +1,55 @@
+//===- Passes.td - The conversion from linalg -----------------------------===//
+
+#ifndef TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_TD
+#define TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def LinalgToTile : Pass<"linalg-to-tile"> {
+  let summary = "Turns linalg ops on memrefs into tile launches";
+  let description = [{
+    Each contraction, convolution, reduction or elementwise op becomes a
+    `tile.launch`, together with the op that initialises its output and the
+    elementwise ops that follow it. A `memref.alloc` that only carries values
+    between those ops vanishes. A lone `linalg.fill` stays, and so does, with a
+    remark, any op that no launch can express.
+
+    ```mlir
+    %T = memref.alloc() : memref<4096x4096xf32>
+    linalg.fill ins(%zero : f32) outs(%T : ...)
+    linalg.matmul ins(%A, %B : ...) outs(%T : ...)
+    linalg.copy ins(%T : ...) outs(%C : memref<4096x4096xbf16>)
+    ```
+
+    becomes
+
+    ```mlir
+    tile.launch (%m, %n) to (4096, 4096) step (128, 256) {
+      %sum = tile.pipeline %k = 0 to 4096 step 64 iter_args(%acc = %zero) ... {
+        tile.copy %A[%m, %k], %a : ...
+        tile.copy %B[%k, %n], %b : ...
+        %next = tile.gemm %a, %b, %acc : ...
+        tile.yield %next : tensor<128x256xf32>
+      }
+      %out = arith.truncf %sum : tensor<128x256xf32> to tensor<128x256xbf16>
+      tile.store %out, %C[%m, %n] : ...
+    }
+    ```
+
+    A cost model picks the tiling of each gemm. The attributes `tile.sizes` and
+    `tile.splits` on an op override it, and so do the options for all other ops.
+  }];
+  let options = [
+    ListOption<"sizes", "sizes", "int64_t", "A gemm's tile: M, N and K">,
+    Option<"splits", "splits", "int64_t", "0",
+           "Blocks that share each tile's K; 0 lets the cost model choose">,
+    Option<"sms", "sms", "int64_t", "132", "The SMs of the GPU to plan for">
+  ];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
+    "::mlir::tile::TileDialect"
+  ];
+}
+
+#endif // TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_TD

@@ -1,0 +1,31 @@
+//===- Hints.h - Attributes that steer --linalg-to-tile -------------------===//
+
+#ifndef TILEDIALECT_IR_HINTS_H
+#define TILEDIALECT_IR_HINTS_H
+
+#include "mlir/IR/Operation.h"
+
+namespace mlir::tile {
+
+/// On a linalg op: its tile's extents along M, N and K.
+constexpr StringLiteral kSizesHint = "tile.sizes";
+/// On a linalg op: the number of blocks that share each tile's K.
+constexpr StringLiteral kSplitsHint = "tile.splits";
+/// On a linalg op: the attributes of `tile.gemm` that have these names.
+constexpr StringLiteral kTf32Hint = "tile.tf32";
+constexpr StringLiteral kFastAccumulateHint = "tile.fast_accumulate";
+
+constexpr int64_t kMaxHintedSize = 1024;
+constexpr int64_t kMaxSplits = 64;
+
+bool isHint(StringRef name);
+LogicalResult verifyHint(Operation *op, NamedAttribute hint);
+
+/// These emit an error at `loc` that calls the value `name`.
+LogicalResult verifySizes(Location loc, StringRef name,
+                          ArrayRef<int64_t> sizes);
+LogicalResult verifySplits(Location loc, StringRef name, int64_t splits);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_IR_HINTS_H

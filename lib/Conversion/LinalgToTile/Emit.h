@@ -1,0 +1,38 @@
+//===- Emit.h - Turning a group into launches -----------------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_EMIT_H
+#define TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_EMIT_H
+
+#include "Contraction.h"
+#include "TileDialect/Conversion/LinalgToTile/CostModel.h"
+#include "TileEmitter.h"
+
+namespace mlir::tile {
+
+/// What the user has said about a gemm.
+struct GemmOptions {
+  /// M, N and K, or empty.
+  SmallVector<int64_t> sizes;
+  std::optional<int64_t> splits;
+  int64_t sms = 0;
+  bool tf32 = false, fastAccumulate = false;
+};
+
+/// Emits a group whose root is a contraction, and returns the tilings used.
+std::vector<GemmTiling> emitGemm(ImplicitLocOpBuilder &builder,
+                                 const Group &group,
+                                 const Contraction &contraction,
+                                 const GemmOptions &options);
+
+/// Emits any group, without tensor cores.
+void emitLoops(ImplicitLocOpBuilder &builder, const Group &group);
+
+/// Creates a launch whose tiles cover `parallel`, and suit moving `accesses` to
+/// and from registers. `emitTile` fills it.
+void emitElementwise(ImplicitLocOpBuilder &builder, const LoopNest &nest,
+                     const Loops &parallel, ArrayRef<Access> accesses,
+                     function_ref<void(TileEmitter &)> emitTile);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_EMIT_H

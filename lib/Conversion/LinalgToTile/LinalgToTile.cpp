@@ -1,0 +1,199 @@
+//===- LinalgToTile.cpp - The pass that turns linalg into launches --------===//
+
+#include "TileDialect/Conversion/LinalgToTile/Passes.h"
+
+#include "Emit.h"
+#include "TileDialect/IR/Hints.h"
+#include "TileDialect/IR/TileOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_LINALGTOTILE
+#include "TileDialect/Conversion/LinalgToTile/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// Far more than any GPU has.
+constexpr int64_t kMaxSms = 1 << 16;
+
+namespace {
+class LinalgToTilePass : public tile::impl::LinalgToTileBase<LinalgToTilePass> {
+public:
+  using Base::Base;
+  void runOnOperation() override;
+
+private:
+  LogicalResult verifyOptions();
+  GemmOptions getOptions(Operation *op, Type operand);
+  void convert(const Group &group);
+  void erase(Operation *op);
+  void eraseIfUnused(Value memory);
+
+  /// The linalg ops that no launch has absorbed yet.
+  llvm::DenseSet<Operation *> pending;
+};
+} // namespace
+
+LogicalResult LinalgToTilePass::verifyOptions() {
+  Location loc = getOperation()->getLoc();
+  if (sms < 1 || sms > kMaxSms)
+    return emitError(loc) << "'sms' must be from 1 to " << kMaxSms;
+  return failure(
+      (!sizes.empty() && failed(verifySizes(loc, "sizes", *sizes))) ||
+      (splits != 0 && failed(verifySplits(loc, "splits", splits))));
+}
+
+GemmOptions LinalgToTilePass::getOptions(Operation *op, Type operand) {
+  GemmOptions options;
+  options.sms = sms;
+  options.sizes.assign(sizes.begin(), sizes.end());
+  if (auto hint = op->getAttrOfType<ArrayAttr>(kSizesHint))
+    options.sizes = extractFromIntegerArrayAttr<int64_t>(hint);
+  if (splits != 0)
+    options.splits = splits;
+  if (auto hint = op->getAttrOfType<IntegerAttr>(kSplitsHint))
+    options.splits = hint.getInt();
+  // Both are permissions, which other types have no use for.
+  options.tf32 = op->hasAttr(kTf32Hint) && operand.isF32();
+  options.fastAccumulate = op->hasAttr(kFastAccumulateHint) &&
+                           isa<Float8E4M3FNType, Float8E5M2Type>(operand);
+  return options;
+}
+
+void LinalgToTilePass::erase(Operation *op) {
+  pending.erase(op);
+  op->erase();
+}
+
+void LinalgToTilePass::eraseIfUnused(Value memory) {
+  auto alloc = memory.getDefiningOp<memref::AllocOp>();
+  auto isBookkeeping = [](Operation *user) {
+    auto dim = dyn_cast<memref::DimOp>(user);
+    return isa<memref::DeallocOp>(user) || (dim && dim.getConstantIndex());
+  };
+  if (!alloc || !llvm::all_of(memory.getUsers(), isBookkeeping))
+    return;
+  for (Operation *user : llvm::make_early_inc_range(memory.getUsers())) {
+    if (isa<memref::DimOp>(user)) {
+      OpBuilder builder(user);
+      SmallVector<Value> sizes;
+      if (failed(builder.tryFold(user, sizes)) || sizes.empty())
+        return;
+      user->replaceAllUsesWith(sizes);
+    }
+    user->erase();
+  }
+  alloc.erase();
+}
+
+/// Folding index arithmetic leaves its operands behind.
+static void eraseDeadOps(Block::iterator begin, Block::iterator end) {
+  SmallVector<Operation *> ops;
+  for (Operation &op : llvm::make_range(begin, end))
+    op.walk<WalkOrder::PreOrder>([&](Operation *inner) {
+      if (!inner->getNumRegions())
+        ops.push_back(inner);
+    });
+  for (Operation *op : llvm::reverse(ops))
+    if (isOpTriviallyDead(op))
+      op->erase();
+}
+
+static void explain(Operation *op, ArrayRef<GemmTiling> tilings) {
+  auto module = op->getParentOfType<ModuleOp>();
+  if (!module || !module->hasAttr(TileDialect::kExplainAttr))
+    return;
+  InFlightDiagnostic remark = emitRemark(op->getLoc(), "tiled as ");
+  llvm::interleave(
+      tilings,
+      [&](const GemmTiling &tiling) {
+        remark << tiling.m << "x" << tiling.n << "x" << tiling.k;
+        if (tiling.isSwapped())
+          remark << " (transposed)";
+        if (tiling.splits > 1)
+          remark << " with K split " << tiling.splits << " ways";
+      },
+      [&] { remark << " or "; });
+  if (tilings.size() > 1)
+    remark << ", as the sizes of each call suit";
+}
+
+void LinalgToTilePass::convert(const Group &group) {
+  SmallVector<Member> members = group.getMembers();
+  linalg::LinalgOp root = group.root.op;
+  Operation *last = members.back().op;
+  Block::iterator end = std::next(last->getIterator());
+  ImplicitLocOpBuilder builder(root.getLoc(), last->getBlock(), end);
+
+  std::optional<Contraction> contraction = matchContraction(group);
+  if (contraction) {
+    Type operand = contraction->a.getType().getElementType();
+    explain(root,
+            emitGemm(builder, group, *contraction, getOptions(root, operand)));
+  } else {
+    if (root->hasAttr(kSizesHint) || root->hasAttr(kSplitsHint))
+      emitRemark(root.getLoc())
+          << "not a product that 'tile.gemm' can compute, so '" << kSizesHint
+          << "' and '" << kSplitsHint << "' go unused";
+    emitLoops(builder, group);
+  }
+  eraseDeadOps(std::next(last->getIterator()), end);
+
+  SmallVector<Operation *> deallocs = group.deallocs;
+  SmallVector<Operation *> replaced;
+  llvm::SetVector<Value> buffers;
+  for (const Member &member : members) {
+    replaced.push_back(member.op);
+    buffers.insert_range(member.op.getDpsInits());
+  }
+  if (contraction && contraction->im2col) {
+    deallocs.append(contraction->im2col->deallocs);
+    replaced.append(contraction->im2col->padding);
+    buffers.insert(contraction->a.memory);
+  }
+  for (Operation *dealloc : deallocs)
+    dealloc->moveBefore(last->getBlock(), end);
+  for (Operation *op : replaced)
+    erase(op);
+  for (Value buffer : buffers)
+    eraseIfUnused(buffer);
+}
+
+void LinalgToTilePass::runOnOperation() {
+  if (failed(verifyOptions()))
+    return signalPassFailure();
+  pending.clear();
+
+  SmallVector<linalg::LinalgOp> reductions, others;
+  getOperation()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<LaunchOp, gpu::LaunchOp, gpu::GPUModuleOp>(op))
+      return WalkResult::skip();
+    if (!isa_and_present<linalg::LinalgDialect>(op->getDialect()))
+      return WalkResult::advance();
+    if (std::string obstacle = getObstacle(op); !obstacle.empty()) {
+      emitRemark(op->getLoc()) << "'" << op->getName()
+                               << "' stays on the host, because " << obstacle;
+      return WalkResult::skip();
+    }
+    auto linalgOp = cast<linalg::LinalgOp>(op);
+    (linalgOp.getNumReductionLoops() ? reductions : others).push_back(linalgOp);
+    pending.insert(op);
+    return WalkResult::skip();
+  });
+
+  // Reductions go first, so that they get the elementwise ops around them.
+  for (linalg::LinalgOp op :
+       llvm::concat<linalg::LinalgOp>(reductions, others)) {
+    if (!pending.contains(op))
+      continue;
+    Group group = formGroup(op);
+    // The runtime fills memory without a kernel, on the host or the device.
+    if (!isa<linalg::FillOp>(op) || !group.consumers.empty())
+      convert(group);
+  }
+}
