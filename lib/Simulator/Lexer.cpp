@@ -107,7 +107,7 @@ std::vector<Token> tile::sim::tokenize(std::string_view text) {
 
 const Token &Cursor::next() {
   if (isAt(Token::End))
-    fail("the text ends too early");
+    failExpected("more");
   return *token++;
 }
 
@@ -207,11 +207,12 @@ void Cursor::skipPast(std::string_view text) {
 }
 
 void Cursor::fail(std::string message) const {
-  rejectPtx(token->line, std::move(message));
+  rejectPtx(token[-1].line, std::move(message));
 }
 
 void Cursor::failExpected(std::string_view what) const {
-  if (isAt(Token::End))
-    fail(concat("expected ", what, ", but the text ends"));
-  fail(concat("expected ", what, ", but found '", token->text, "'"));
+  rejectPtx(token->line,
+            concat("expected ", what, ", but ",
+                   isAt(Token::End) ? "the text ends"
+                                    : concat("found '", token->text, "'")));
 }

@@ -61,6 +61,7 @@ public:
   void skipGroup(std::string_view open, std::string_view close);
   void skipPast(std::string_view text);
 
+  /// Blames the last token that was taken.
   [[noreturn]] void fail(std::string message) const;
   [[noreturn]] void failExpected(std::string_view what) const;
 

@@ -156,7 +156,6 @@ Operand BodyParser::place(const Variable &variable, const Cursor &cursor) {
 }
 
 Operand BodyParser::lookUp(Cursor &cursor) {
-  Cursor start = cursor;
   std::string_view name = cursor.expectWord();
   if (name == "_")
     return {};
@@ -178,10 +177,10 @@ Operand BodyParser::lookUp(Cursor &cursor) {
     return found->second;
   if (auto found = symbols.variables.find(name);
       found != symbols.variables.end())
-    return globals[name] = place(found->second, start);
+    return globals[name] = place(found->second, cursor);
   if (std::optional<Operand> special = findSpecialRegister(name))
     return *special;
-  start.fail(concat("'", name, "' is not declared"));
+  cursor.fail(concat("'", name, "' is not declared"));
 }
 
 Operand BodyParser::parseScalar(Cursor &cursor) {

@@ -16,6 +16,7 @@ add_tile_unittest(SimulatorTests
   Simulator/AsyncTest.cpp
   Simulator/Harness.cpp
   Simulator/MatrixTest.cpp
+  Simulator/ParserTest.cpp
   Simulator/RaceTest.cpp
   Simulator/TensorCopyTest.cpp
   LINK TileSimulator)
