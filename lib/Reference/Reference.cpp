@@ -277,6 +277,11 @@ FailureOr<std::unique_ptr<Reference>> Reference::create(ModuleOp original,
     llvm::orc::SymbolMap symbols;
     symbols[mangle("_mlir_memref_to_llvm_alloc")] = define(&Machine::allocate);
     symbols[mangle("_mlir_memref_to_llvm_free")] = define(&Machine::release);
+    // Upstream expects these of libm, and few have them.
+    symbols[mangle("rsqrt")] =
+        define(+[](double x) { return 1 / std::sqrt(x); });
+    symbols[mangle("rsqrtf")] = define(
+        +[](float x) { return static_cast<float>(1 / std::sqrt(double{x})); });
     return symbols;
   });
   auto entry = reference->engine->lookupPacked(kEntryName);

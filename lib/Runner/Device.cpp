@@ -2,6 +2,8 @@
 
 #include "TileDialect/Runner/Device.h"
 
+#include "TileDialect/Simulator/Backend.h"
+
 #include <algorithm>
 #include <chrono>
 #include <cinttypes>
@@ -67,6 +69,28 @@ private:
   bool isShown = false;
 };
 
+class Simulator final : public Device {
+public:
+  Simulator(const DeviceOptions &options, const std::string &ptxName)
+      : backend(translate(options), ptxName.empty() ? "<ptx>" : ptxName) {}
+
+  const TileBackend &getBackend() const override { return backend.get(); }
+  bool checksBounds() const override { return true; }
+
+private:
+  static sim::DeviceOptions translate(const DeviceOptions &options) {
+    sim::DeviceOptions result;
+    if (options.sms)
+      result.smCount = options.sms;
+    result.stepLimit = options.stepLimit;
+    if (isatty(STDERR_FILENO))
+      result.progress = ProgressLine();
+    return result;
+  }
+
+  sim::Backend backend;
+};
+
 } // namespace
 
 void DeviceOptions::addTo(CommandLine &commandLine,
@@ -111,7 +135,7 @@ Result<std::unique_ptr<Device>> Device::open(const DeviceOptions &options,
   }
   if (isForTiming)
     return Error("--bench needs a GPU; the simulator does not model time");
-  return Error("this build has no simulator; try --device reference");
+  return {std::make_unique<Simulator>(options, ptxName)};
 }
 
 } // namespace tile::runner
