@@ -16,7 +16,6 @@ endif()
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Tile)
 
 tile_list_targets(tools ${PROJECT_SOURCE_DIR}/tools EXECUTABLE)
-list(FILTER tools EXCLUDE REGEX "^tile-(fuzz|generate)")
 set_target_properties(${tools} TilePlugin PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 list(REMOVE_ITEM tools tile-compile)
 install(TARGETS ${tools} TilePlugin TileRuntimeShared
@@ -49,12 +48,13 @@ function(tile_install_headers root)
 endfunction()
 tile_install_headers(${PROJECT_SOURCE_DIR}
   IR/TileDialect.h IR/TileOps.h IR/TileOps.td
-  Pipelines/Pipelines.h Pipelines/Registration.h
+  Conversion/LinalgToTile/Passes.h Pipelines/Pipelines.h Pipelines/Registration.h
   Runtime/Runtime.h Runtime/Types.h
   IR/ComputeOps.td IR/ControlOps.td IR/MemoryOps.td IR/TileAttrs.td
   IR/TileBase.td IR/TileInterfaces.td IR/TileTypes.td
   Layout/SharedLayout.h Layout/ThreadLayout.h)
 tile_install_headers(${PROJECT_BINARY_DIR}
+  Conversion/LinalgToTile/Passes.h.inc
   IR/TileAttrs.h.inc IR/TileDialect.h.inc IR/TileEnums.h.inc
   IR/TileInterfaces.h.inc IR/TileOps.h.inc IR/TileTypes.h.inc)
 

@@ -5,6 +5,7 @@ if(NOT GTest_FOUND OR NOT TILE_LIT)
   return()
 endif()
 
+add_subdirectory(Runtime)
 add_subdirectory(Tools)
 add_subdirectory(Unit)
 

@@ -40,3 +40,24 @@ config.substitutions += [
 
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")
+
+# %no_toolkit hides ptxas and libdevice. %mock runs a command on the mock CUDA
+# driver, and %cuda holds the flags that build a C program against it.
+tools = os.path.join(config.tile_build_dir, "bin")
+mock = os.path.join(config.test_exec_root, "mock")
+config.substitutions += [
+    ("%no_toolkit", f'env PATH="{tools}:{config.llvm_tools_dir}" CUDA_HOME=/absent'),
+    ("%mock", f'env LD_LIBRARY_PATH="{mock}"'),
+    ("%cuda", f'-isystem "{config.cuda_include_dir}" "{mock}/libcuda.so"'),
+    ("%cc", config.c_compiler),
+    ("%cxx", config.cxx_compiler),
+    ("%cmake", config.cmake),
+    ("%cpack", config.cpack),
+    ("%include_cuda", config.cuda_include_dir),
+    ("%llvm_tools", config.llvm_tools_dir),
+    ("%mlir_dir", config.mlir_dir),
+    ("%build", config.tile_build_dir),
+    ("%source", config.tile_source_dir),
+]
+if os.path.isdir(config.cuda_include_dir):
+    config.available_features.add("mock-driver")

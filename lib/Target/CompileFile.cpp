@@ -59,6 +59,11 @@ static FailureOr<std::string> emit(ModuleOp lowered, Format format,
   return result;
 }
 
+static bool usesDevice(ModuleOp lowered) {
+  return !getKernelModules(lowered).empty() ||
+         lowered.lookupSymbol("tileFill") || lowered.lookupSymbol("tileCopy");
+}
+
 static LogicalResult checkPaths(Location loc, const CompileJob &job) {
   if (!getFormat(job.output))
     return emitError(loc) << "cannot tell what to write to '" << job.output
@@ -85,7 +90,7 @@ LogicalResult tile::compileFile(const CompileJob &job) {
   OwningOpRef<ModuleOp> module = readProgram(job.input, sources, context);
   if (!module || failed(lowerProgram(*module, job.options)))
     return failure();
-  if (getKernelModules(*module).empty())
+  if (!usesDevice(*module))
     return emitError(module->getLoc(),
                      "there is no kernel to compile; write a 'tile.launch', or "
                      "a linalg op that --linalg-to-tile takes");

@@ -26,3 +26,7 @@ add_tile_unittest(RunnerTests
 add_tile_unittest(ReferenceTests Reference/ReferenceTest.cpp LINK TileReference)
 add_tile_unittest(CostModelTests LinalgToTile/CostModelTest.cpp
   LINK TileLinalgToTile)
+add_tile_unittest(RuntimeTests
+  Runtime/CallTest.cpp Runtime/MemoryTest.cpp Runtime/NarrowFloatTest.cpp
+  LINK TileRuntime LLVM)
+tile_use_mlir_headers(RuntimeTests)

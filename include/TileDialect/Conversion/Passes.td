@@ -10,8 +10,8 @@ def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
   let description = [{
     Runs first, while there are still `tile.launch` ops. A memref is device
     memory if it reaches a launch through views, control flow or calls. So is
-    one that is copied to or from device memory, unless the host touches its
-    elements.
+    one that is copied to or from device memory, or that a launching function
+    only fills or copies, unless the host touches its elements.
 
     On device memory, `memref.alloc`, `memref.dealloc`, `memref.copy`,
     `linalg.copy` and `linalg.fill` become ops that are ordered on the stream.
@@ -23,7 +23,7 @@ def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
   }];
   let options = [
     Option<"wholeProgram", "whole-program", "bool", "false",
-           "Give a signature to the other public functions too">];
+           "Treat the functions that do not launch like those that do">];
   let dependentDialects = ["::mlir::tile::TileDialect"];
 }
 

@@ -126,8 +126,8 @@ static LogicalResult convertToLLVM(gpu::GPUModuleOp kernels) {
   LLVMTypeConverter converter(context);
   configureGpuToNVVMTypeConverter(converter);
   RewritePatternSet patterns(context);
-  // Upstream's patterns for the `gpu` dialect come with ones that send every
-  // `math` op to libdevice, and these must be the last resort.
+  // These include patterns that send every `math` op to libdevice, so they
+  // must be the last resort.
   populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/0);
   SymbolTable symbols(kernels);
   if (failed(expandArithmetic(kernels, Processor::Device, symbols)) ||

@@ -78,6 +78,7 @@ void BufferPlaces::visit(Operation *op) {
   SmallVector<Value> operands = getMemRefs(op->getOperands());
   SmallVector<Value> results = getMemRefs(op->getResults());
   if (isa<LaunchOp, KernelOp>(op)) {
+    launchers.insert(op->getParentOfType<func::FuncOp>());
     op->walk([&](Operation *inner) {
       for (Value memref : getMemRefs(inner->getOperands()))
         deviceUses.emplace_back(memref, inner);
@@ -118,7 +119,8 @@ void BufferPlaces::visit(Operation *op) {
   }
 }
 
-void BufferPlaces::spreadThroughCopies() {
+/// Each copy has buffers in one place, unless its sides are needed apart.
+void BufferPlaces::spreadThroughCopies(Place place) {
   DenseMap<Value, SmallVector<std::pair<Value, Operation *>>> partners;
   for (Operation *op : transfers) {
     if (auto sides = matchCopy(op)) {
@@ -129,20 +131,23 @@ void BufferPlaces::spreadThroughCopies() {
   }
   SmallVector<Value> pending;
   for (auto &[buffer, use] : uses)
-    if (use.device)
+    if (use.*place)
       pending.push_back(buffer);
-  while (!pending.empty()) {
-    for (auto [partner, copy] : partners.lookup(pending.pop_back_val())) {
-      Uses &use = uses[partner];
-      if (use.device || use.host)
-        continue;
-      use.device = copy;
-      pending.push_back(partner);
-    }
-  }
+  while (!pending.empty())
+    for (auto [partner, copy] : partners.lookup(pending.pop_back_val()))
+      if (placeIfFree(partner, place, copy))
+        pending.push_back(partner);
 }
 
-BufferPlaces::BufferPlaces(ModuleOp module) {
+bool BufferPlaces::placeIfFree(Value memref, Place place, Operation *op) {
+  Uses &use = uses[getBuffer(memref)];
+  if (use.device || use.host)
+    return false;
+  use.*place = op;
+  return true;
+}
+
+BufferPlaces::BufferPlaces(ModuleOp module, bool wholeProgram) {
   walkHostOps(module, [&](Operation *op) { visit(op); });
   for (auto [memref, op] : deviceUses)
     if (Uses &use = uses[getBuffer(memref)]; !use.device)
@@ -150,16 +155,16 @@ BufferPlaces::BufferPlaces(ModuleOp module) {
   for (auto [memref, op] : hostUses)
     if (Uses &use = uses[getBuffer(memref)]; !use.host)
       use.host = op;
-  auto placeOnHostIfFree = [&](Value memref, Operation *op) {
-    if (Uses &use = uses[getBuffer(memref)]; !use.device && !use.host)
-      use.host = op;
-  };
   for (auto [memref, op] : externalUses)
-    placeOnHostIfFree(memref, op);
-  spreadThroughCopies();
+    placeIfFree(memref, &Uses::host, op);
+  spreadThroughCopies(&Uses::device);
+  spreadThroughCopies(&Uses::host);
+  // What our functions only fill or copy is an output like any other.
   for (Operation *op : transfers)
-    for (Value memref : getMemRefs(op->getOperands()))
-      placeOnHostIfFree(memref, op);
+    if (wholeProgram || launchers.contains(op->getParentOfType<func::FuncOp>()))
+      for (Value memref : getMemRefs(op->getOperands()))
+        placeIfFree(memref, &Uses::device, op);
+  spreadThroughCopies(&Uses::device);
 }
 
 LogicalResult BufferPlaces::verify() const {

@@ -20,7 +20,8 @@ std::optional<std::pair<Value, Value>> matchCopy(Operation *op);
 /// calls, and finds who uses each buffer.
 class BufferPlaces {
 public:
-  explicit BufferPlaces(ModuleOp module);
+  /// With `wholeProgram`, even the functions that do not launch are ours.
+  BufferPlaces(ModuleOp module, bool wholeProgram);
 
   bool isOnDevice(Value memref) const { return getUses(memref).device; }
   bool isOnHost(Value memref) const { return getUses(memref).host; }
@@ -34,11 +35,13 @@ private:
     Operation *device = nullptr;
     Operation *host = nullptr;
   };
+  using Place = Operation *Uses::*;
 
   void visit(Operation *op);
   void visitCall(Operation *op);
   void join(Value left, Value right);
-  void spreadThroughCopies();
+  bool placeIfFree(Value memref, Place place, Operation *op);
+  void spreadThroughCopies(Place place);
   Value getBuffer(Value memref) const;
   Uses getUses(Value memref) const { return uses.lookup(getBuffer(memref)); }
 
@@ -47,6 +50,7 @@ private:
   SmallVector<std::pair<Value, Operation *>> deviceUses, hostUses, externalUses;
   /// Copies and fills, which work in either place.
   SmallVector<Operation *> transfers;
+  DenseSet<Operation *> launchers;
   llvm::MapVector<Value, Uses> uses;
 };
 

@@ -99,7 +99,7 @@ void PlaceBuffers::examine(func::FuncOp function, const BufferPlaces &places,
 }
 
 void PlaceBuffers::runOnOperation() {
-  BufferPlaces places(getOperation());
+  BufferPlaces places(getOperation(), wholeProgram);
   if (failed(places.verify()))
     return signalPassFailure();
   SmallVector<Operation *> toMove;

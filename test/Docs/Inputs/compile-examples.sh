@@ -1,0 +1,24 @@
+#!/bin/sh
+# compile-examples.sh SOURCE_FOLDER SCRATCH_FOLDER
+# An example is whole if it defines a function and leaves nothing out.
+set -eu
+cd "$1"
+find . docs -maxdepth 1 -name '*.md' -exec awk -v folder="$2" '
+  /^```mlir/ { inside = 1; text = ""; line = FNR; next }
+  inside && /^```/ {
+    inside = 0
+    if (text !~ /func\.func/ || text ~ /\.\.\.|…/) next
+    name = FILENAME
+    gsub(/\//, "-", name)
+    printf "%s", text >(folder "/page" name "-" line ".mlir")
+  }
+  inside { text = text $0 "\n" }' {} +
+for example in "$2"/*.mlir; do
+  echo "$example"
+  if grep -q 'tensor<.*) *->.*tensor<.*{$' "$example" && ! grep -q 'tile\.launch' "$example"; then
+    # A function on tensors is for bufferisation, and only has to verify.
+    tile-opt "$example" -o /dev/null
+  else
+    tile-compile "$example" -o /dev/null
+  fi
+done
