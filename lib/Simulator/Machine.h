@@ -42,13 +42,20 @@ struct Grid {
 /// The times at which groups of asynchronous work were committed.
 class CommitGroups {
 public:
-  void commit(uint32_t time) { times.push_back(time); }
+  void commit(uint32_t time) {
+    if (times.size() == 2 * kRemembered)
+      times.erase(times.begin(), times.begin() + kRemembered);
+    times.push_back(time);
+  }
   /// The time up to which work is over if only the newest groups are pending.
   uint32_t getCompleted(size_t pending) const {
     return pending < times.size() ? times[times.size() - 1 - pending] : 0;
   }
 
 private:
+  /// More than any wait leaves pending. An endless loop must not fill memory.
+  static constexpr size_t kRemembered = 256;
+
   std::vector<uint32_t> times;
 };
 
