@@ -105,10 +105,11 @@ TEST_F(AsyncTest, AFenceCountsAnywhereOnTheChain) {
   EXPECT_EQ(getOutput(32)[9], 9u);
   EXPECT_TRUE(
       isClean(run(kWrite + kSync + "@%first " + kFence + kStore + kDrain)));
-  for (std::string wrong : {kWrite + kSync, kFence + kWrite + kSync,
-                            kWrite + "@%first " + kFence + kSync,
-                            kWrite + kSync + "@!%first " + kFence,
-                            kWrite + "fence.proxy.async.global;" + kSync})
+  for (const std::string &wrong :
+       {kWrite + kSync, kFence + kWrite + kSync,
+        kWrite + "@%first " + kFence + kSync,
+        kWrite + kSync + "@!%first " + kFence,
+        kWrite + "fence.proxy.async.global;" + kSync})
     EXPECT_TRUE(finds(run(wrong + kStore + kDrain), Kind::MissingProxyFence))
         << wrong;
   EXPECT_TRUE(finds(run(kWrite + kFence + kStore + kDrain), Kind::SharedRace));
