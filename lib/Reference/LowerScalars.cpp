@@ -115,6 +115,25 @@ static void guardDivision(ImplicitLocOpBuilder &builder, Operation *op,
                                             op->getOperand(1)));
 }
 
+/// Upstream lowers neither `math.isinf` nor `math.isnormal`.
+static Value classify(ImplicitLocOpBuilder &builder, Operation *op) {
+  Value value = op->getOperand(0);
+  Value magnitude = math::AbsFOp::create(
+      builder, widen(builder, value, builder.getF64Type()));
+  auto compare = [&](arith::CmpFPredicate predicate, double bound) -> Value {
+    return arith::CmpFOp::create(
+        builder, predicate, magnitude,
+        arith::ConstantOp::create(builder, builder.getF64FloatAttr(bound)));
+  };
+  if (isa<math::IsInfOp>(op))
+    return compare(arith::CmpFPredicate::OEQ, HUGE_VAL);
+  APFloat least = APFloat::getSmallestNormalized(
+      cast<FloatType>(value.getType()).getFloatSemantics());
+  return arith::AndIOp::create(
+      builder, compare(arith::CmpFPredicate::OLT, HUGE_VAL),
+      compare(arith::CmpFPredicate::OGE, least.convertToDouble()));
+}
+
 static LogicalResult lowerScalar(Operation *op, Machine &machine) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   if (auto assertion = dyn_cast<cf::AssertOp>(op)) {
@@ -126,6 +145,30 @@ static LogicalResult lowerScalar(Operation *op, Machine &machine) {
   if (!isa_and_nonnull<arith::ArithDialect, math::MathDialect>(
           op->getDialect()))
     return success();
+  if (isa<math::SincosOp>(op)) {
+    auto sine = math::SinOp::create(builder, op->getOperand(0));
+    auto cosine = math::CosOp::create(builder, op->getOperand(0));
+    op->replaceAllUsesWith(ValueRange{sine, cosine});
+    op->erase();
+    return failure(failed(lowerScalar(sine, machine)) ||
+                   failed(lowerScalar(cosine, machine)));
+  }
+  // Upstream's expansion has the bounds the wrong way round.
+  if (auto clamp = dyn_cast<math::ClampFOp>(op)) {
+    auto capped =
+        arith::MinimumFOp::create(builder, clamp.getValue(), clamp.getMax());
+    auto clamped = arith::MaximumFOp::create(builder, capped, clamp.getMin());
+    op->replaceAllUsesWith(clamped);
+    op->erase();
+    return failure(failed(lowerScalar(capped, machine)) ||
+                   failed(lowerScalar(clamped, machine)));
+  }
+  if (isa<math::IsInfOp, math::IsNormalOp>(op) &&
+      getRunnerElement(op->getOperand(0).getType())) {
+    op->getResult(0).replaceAllUsesWith(classify(builder, op));
+    op->erase();
+    return success();
+  }
   // The reference is the strict meaning, which every licence allows.
   if (auto fast = dyn_cast<arith::ArithFastMathInterface>(op))
     op->setAttr(fast.getFastMathAttrName(),

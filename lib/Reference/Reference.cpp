@@ -23,7 +23,6 @@
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/Linalg/Transforms/RuntimeOpVerification.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/RuntimeOpVerification.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
@@ -205,7 +204,6 @@ static LogicalResult lowerToLlvm(ModuleOp module) {
   ub::populateUBToLLVMConversionPatterns(types, patterns);
   populateFinalizeMemRefToLLVMConversionPatterns(types, patterns);
   populateFuncToLLVMConversionPatterns(types, patterns);
-  math::populateExpansionPatterns(patterns, {"clampf"});
   // libm's expm1 and log1p are exact near zero, where the expansions are not.
   populateMathToLibmConversionPatterns(patterns, /*benefit=*/2);
   populateMathToLLVMConversionPatterns(types, patterns);
