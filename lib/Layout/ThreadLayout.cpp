@@ -5,6 +5,9 @@
 #include "TileDialect/Layout/Hardware.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
 #include <numeric>
 
 using namespace mlir;
@@ -200,6 +203,25 @@ ThreadLayout ThreadLayout::permute(ArrayRef<int64_t> permutation) const {
 
 std::optional<ThreadLayout> ThreadLayout::reshape(ArrayRef<int64_t> from,
                                                   ArrayRef<int64_t> to) const {
+  // Adding or dropping dimensions of extent 1 works even with an overhang.
+  auto getLongDims = [](ArrayRef<int64_t> shape) {
+    return llvm::filter_to_vector(llvm::seq<int64_t>(shape.size()),
+                                  [&](int64_t dim) { return shape[dim] > 1; });
+  };
+  SmallVector<int64_t> fromDims = getLongDims(from), toDims = getLongDims(to);
+  if (llvm::equal(fromDims, toDims,
+                  [&](int64_t a, int64_t b) { return from[a] == to[b]; })) {
+    SmallVector<ThreadDigit> renamed(digits);
+    for (ThreadDigit &digit : renamed) {
+      const int64_t *position = llvm::find(fromDims, digit.dim);
+      if (position != fromDims.end())
+        digit.dim = toDims[position - fromDims.begin()];
+      else if (!digit.isSame())
+        return std::nullopt;
+    }
+    return ThreadLayout(renamed);
+  }
+
   SmallVector<int64_t> fromStrides = computeStrides(from);
   SmallVector<int64_t> toStrides = computeStrides(to);
   SmallVector<ThreadDigit> result;

@@ -1,4 +1,5 @@
 add_tile_library(TilePipelines
   Pipelines.cpp
   Registration.cpp
-  LINK TileIR TileLinalgToTile TileKernelsToNVVM TileNVVMToPTX TileToRuntime)
+  LINK TileIR TileLinalgToTile TileKernelsToNVVM TileNVVMToPTX TileToRuntime
+    TileToNVGPU)

@@ -4,7 +4,9 @@
 
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
+#include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
+#include "TileDialect/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -38,12 +40,26 @@ void tile::buildTileLowerTmaPipeline(OpPassManager &passes,
                                      const PipelineOptions &options) {
   passes.addPass(std::make_unique<Configure>(options));
   passes.addPass(createTilePlaceBuffers());
+  passes.addPass(createTileFormKernels());
+  passes.addPass(createTileExpandGemms());
+  passes.addPass(createTileInferLayouts());
+  passes.addPass(createTileFormRings());
+  passes.addPass(createTilePlanCopies());
+  passes.addPass(createTileSpecializeWarps());
+  passes.addPass(createTileRunAhead());
+  passes.addPass(createTileScheduleLoops());
+  passes.addPass(createTilePlaceWaits());
+  passes.addPass(createTileAllocateShared());
+  passes.addPass(createTileInsertSync());
+  passes.addPass(createTileMapGrid());
+  passes.addPass(createTileLowerRings());
 }
 
 void tile::buildTileToNVVMPipeline(OpPassManager &passes,
                                    const PipelineOptions &options) {
-  passes.addPass(std::make_unique<Configure>(options));
-  passes.addPass(createTilePlaceBuffers());
+  buildTileLowerTmaPipeline(passes, options);
+  passes.addPass(createTileDistribute());
+  passes.addPass(createTileOutlineKernels());
   passes.addPass(createTileLowerKernels());
   passes.addPass(createTileCallRuntime());
   passes.addPass(createTileLowerHost());

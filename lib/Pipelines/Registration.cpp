@@ -4,8 +4,10 @@
 
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/Conversion/Passes.h"
+#include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Pipelines/Pipelines.h"
+#include "TileDialect/Transforms/Passes.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
@@ -27,6 +29,8 @@ void tile::registerTilePasses() {
   if (PassPipelineInfo::lookup("tile-to-nvvm"))
     return;
   registerLinalgToTilePasses();
+  registerTileTransformsPasses();
+  registerTileToNVGPUPasses();
   registerTileConversionPasses();
   PassPipelineRegistration<PipelineOptions>(
       "tile-lower-tma",

@@ -1,2 +1,3 @@
 tile_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name TileConversion)
 add_subdirectory(LinalgToTile)
+add_subdirectory(TileToNVGPU)

@@ -6,6 +6,7 @@
 include "TileDialect/IR/TileAttrs.td"
 include "TileDialect/IR/TileInterfaces.td"
 include "TileDialect/IR/TileTypes.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 include "mlir/Interfaces/ViewLikeInterface.td"
 
@@ -40,10 +41,11 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
     The body uses host values directly until it is outlined. `stage` names the
     last pass that ran on it. The schedule attributes start as the launch's, and
     the passes fill in the rest. A `fallback` kernel runs only for arguments that
-    its faster twin cannot take.
+    its faster twin cannot take. A `lone_producer` issues only TMA copies, and so
+    runs as a single thread.
   }];
   let arguments = !con((ins Optional<Index>:$clusters, Tile_Stage:$stage,
-                            UnitAttr:$fallback,
+                            UnitAttr:$fallback, UnitAttr:$lone_producer,
                             DefaultValuedAttr<I64Attr, "0">:$producer_threads,
                             DefaultValuedAttr<I64Attr, "0">:$shared_bytes),
                        Tile_ScheduleAttrs);
@@ -83,7 +85,16 @@ def Tile_BufferOp : Tile_Op<"buffer"> {
   let arguments = (ins DefaultValuedAttr<I64Attr, "1">:$slots,
                        OptionalAttr<I64Attr>:$offset);
   let results = (outs Res<Tile_SharedType, "", [MemAlloc]>:$result);
+  let builders = [OpBuilder<(ins "SharedType":$type), [{
+    $_state.addTypes(type);
+  }]>];
   let assemblyFormat = "attr-dict `:` qualified(type($result))";
+}
+
+def Tile_SharedMemoryOp : Tile_Op<"shared_memory", [Pure]> {
+  let summary = "All of the block's shared memory, as bytes";
+  let results = (outs AnyMemRef:$result);
+  let assemblyFormat = "attr-dict `:` type($result)";
 }
 
 def Tile_SlotOp : Tile_Op<"slot", [Pure, ViewLikeOpInterface,
@@ -111,6 +122,10 @@ def Tile_RingOp : Tile_Op<"ring", [HasParent<"KernelOp">]> {
   let arguments = (ins I64Attr:$depth, DefaultValuedAttr<I64Attr, "0">:$ahead,
                        OptionalAttr<I64Attr>:$offset);
   let results = (outs Res<Tile_RingType, "", [MemAlloc]>:$result);
+  let builders = [OpBuilder<(ins "int64_t":$depth), [{
+    build($_builder, $_state, RingType::get($_builder.getContext()), depth, 0,
+          nullptr);
+  }]>];
   let assemblyFormat = "`depth` $depth attr-dict";
 }
 
@@ -130,6 +145,12 @@ def Tile_WaitOp : Tile_RingUserOp<"wait", "Waits for a full slot"> {
 }
 def Tile_ReleaseOp : Tile_RingUserOp<"release", "Hands a slot back">;
 def Tile_SkipOp : Tile_RingUserOp<"skip", "Passes over another team's slot">;
+
+def Tile_TeamOp : Tile_Op<"team", [Pure]> {
+  let summary = "The number of this thread's team";
+  let results = (outs I32:$result);
+  let assemblyFormat = "attr-dict";
+}
 
 def Tile_TakeTurnOp : Tile_OrderedOp<"take_turn"> {
   let summary = "Waits until the previous party has passed the turn on";

@@ -230,7 +230,7 @@ void GemmEmitter::emitCopy(const Side &side, Value tile, int64_t depth,
   if (side.shape.loops.size() > 1)
     tile = ReshapeOp::create(
         builder, cast<ShapedType>(tile.getType()).clone(shape.sizes), tile);
-  Window window = nest.getWindow(operand.access, shape.loops, offsets);
+  NestWindow window = nest.getWindow(operand.access, shape.loops, offsets);
   CopyOp::create(builder, window.view, tile, window.offsets);
 }
 

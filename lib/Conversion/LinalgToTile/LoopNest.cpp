@@ -217,8 +217,8 @@ Value LoopNest::makeView(const Access &access, ArrayRef<unsigned> loops) const {
                                            sizes, strides);
 }
 
-Window LoopNest::getWindow(const Access &access, ArrayRef<unsigned> tiled,
-                           const Offsets &offsets) const {
+NestWindow LoopNest::getWindow(const Access &access, ArrayRef<unsigned> tiled,
+                               const Offsets &offsets) const {
   Loops loops;
   for (auto [loop, extent] : llvm::enumerate(extents))
     if (extent && access.dependsOn(loop) && !llvm::is_contained(tiled, loop))

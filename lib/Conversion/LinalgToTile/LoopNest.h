@@ -56,7 +56,7 @@ struct TileShape {
 /// Where a tile starts along each loop.
 using Offsets = llvm::SmallDenseMap<unsigned, OpFoldResult, 8>;
 
-struct Window {
+struct NestWindow {
   Value view;
   SmallVector<OpFoldResult> offsets;
 };
@@ -90,8 +90,8 @@ public:
 
   /// The window of an access for a tile. The builder must be inside a launch,
   /// and the view is made just before that.
-  Window getWindow(const Access &access, ArrayRef<unsigned> tiled,
-                   const Offsets &offsets) const;
+  NestWindow getWindow(const Access &access, ArrayRef<unsigned> tiled,
+                       const Offsets &offsets) const;
 
 private:
   Value makeView(const Access &access, ArrayRef<unsigned> loops) const;

@@ -60,7 +60,7 @@ Value TileEmitter::getMask() {
 Value TileEmitter::load(const Access &access) {
   TileShape part =
       shape.filter([&](unsigned loop) { return access.dependsOn(loop); });
-  Window window = nest.getWindow(access, part.loops, offsets);
+  NestWindow window = nest.getWindow(access, part.loops, offsets);
   if (part.loops.empty()) {
     SmallVector<Value> indices;
     for (OpFoldResult offset : window.offsets)
@@ -92,7 +92,7 @@ void TileEmitter::write(const Access &access, Value value) {
 }
 
 void TileEmitter::store(const Access &access, Value value) {
-  Window window = nest.getWindow(access, shape.loops, offsets);
+  NestWindow window = nest.getWindow(access, shape.loops, offsets);
   StoreOp::create(builder, value, window.view, window.offsets);
 }
 

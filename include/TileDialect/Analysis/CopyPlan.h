@@ -1,0 +1,60 @@
+//===- CopyPlan.h - Choosing the instruction for each copy ----------------===//
+
+#ifndef TILEDIALECT_ANALYSIS_COPYPLAN_H
+#define TILEDIALECT_ANALYSIS_COPYPLAN_H
+
+#include "TileDialect/Analysis/TensorMapPlan.h"
+
+namespace mlir::tile {
+
+struct CopyChoice {
+  CopyMethod method;
+  /// For a copy by threads, the size of one access.
+  int64_t bytes = 0;
+  /// What the generated code must check before it takes this choice.
+  Conditions guard;
+};
+
+struct CopyPlan {
+  /// Fastest first. The last has no guard.
+  SmallVector<CopyChoice, 3> choices;
+  /// Why TMA is not the only choice, if it is not.
+  std::string whyNotTma;
+};
+
+/// Plans a copy between a window and a shared tile.
+CopyPlan planCopy(const Window &window, Value tile, bool isStore);
+
+/// One piece of the 16 rows that a warp sends through its staging slots.
+struct StagedPiece {
+  /// The offsets from the thread layout's own start.
+  int64_t row;
+  int64_t column;
+  int64_t columns;
+};
+
+/// A staging slot holds one piece.
+constexpr int64_t kStagingSlotBytes = 2048;
+
+/// The pieces in which each warp can stage an accumulator, or none.
+SmallVector<StagedPiece> getStagedPieces(RankedTensorType type);
+/// The window, layout and TMA plan of a piece that starts where `window` does.
+struct StagedPiecePlan {
+  Window window;
+  SharedLayout layout;
+  TensorMapPlan map;
+};
+std::optional<StagedPiecePlan> planStagedPiece(const Window &window,
+                                               int64_t columns);
+/// If `store` can go through staging slots and TMA, the guard that it needs.
+std::optional<Conditions> planStagedStore(StoreOp store,
+                                          std::string *why = nullptr);
+
+/// The widest access, in bytes, with which threads can walk along the minor
+/// dimension of a shared tile.
+int64_t getSharedVectorBytes(const SharedLayout &layout,
+                             ArrayRef<int64_t> shape, int64_t alignment);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_ANALYSIS_COPYPLAN_H

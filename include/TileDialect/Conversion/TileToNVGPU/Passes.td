@@ -1,0 +1,50 @@
+//===- Passes.td - From a scheduled kernel to a gpu.module ----------------===//
+
+#ifndef TILEDIALECT_CONVERSION_TILETONVGPU_PASSES_TD
+#define TILEDIALECT_CONVERSION_TILETONVGPU_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+defvar Tile_DeviceDialects = [
+  "::mlir::arith::ArithDialect", "::mlir::gpu::GPUDialect",
+  "::mlir::LLVM::LLVMDialect", "::mlir::memref::MemRefDialect",
+  "::mlir::nvgpu::NVGPUDialect", "::mlir::NVVM::NVVMDialect",
+  "::mlir::scf::SCFDialect", "::mlir::tile::TileDialect"];
+
+def TileLowerRings : Pass<"tile-lower-rings"> {
+  let summary = "Lower rings, copies and barriers to nvgpu and nvvm";
+  let description = [{
+    A ring becomes a "full" and an "empty" mbarrier for each slot, and counters
+    of slot and phase that each thread keeps. Copies become TMA instructions, with
+    their tensor maps built on the host, or loops of `cp.async` or plain accesses.
+    It is the last step of `--tile-lower-tma`.
+
+    ```mlir
+    nvgpu.mbarrier.try_wait.parity %empty[%slot], %phase, %ticks
+    nvgpu.mbarrier.arrive.expect_tx %full[%slot], %bytes
+    nvgpu.tma.async.load %map[%k, %m], %full[%slot] to %box
+    ```
+  }];
+  let dependentDialects = Tile_DeviceDialects;
+}
+
+def TileDistribute : Pass<"tile-distribute"> {
+  let summary = "Rewrite register tiles as each thread's scalars";
+  let description = [{
+    Gemms become `nvvm.wgmma` ops, loads and stores become vector accesses,
+    reductions become shuffles, and roles become branches on the warp's index.
+    No tile is left.
+  }];
+  let dependentDialects = Tile_DeviceDialects;
+}
+
+def TileOutlineKernels : Pass<"tile-outline-kernels", "::mlir::ModuleOp"> {
+  let summary = "Move each kernel into a gpu.module, and launch it";
+  let description = [{
+    The host values that a kernel uses become its parameters. A memref is passed
+    as those of its address, sizes and strides that the kernel needs.
+  }];
+  let dependentDialects = Tile_DeviceDialects;
+}
+
+#endif // TILEDIALECT_CONVERSION_TILETONVGPU_PASSES_TD

@@ -1,0 +1,16 @@
+//===- Passes.h - From a launch to a scheduled kernel ---------------------===//
+
+#ifndef TILEDIALECT_TRANSFORMS_PASSES_H
+#define TILEDIALECT_TRANSFORMS_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::tile {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "TileDialect/Transforms/Passes.h.inc"
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_TRANSFORMS_PASSES_H

@@ -1,0 +1,131 @@
+//===- Buffers.cpp - What memory an op touches ----------------------------===//
+
+#include "TileDialect/Analysis/Buffers.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// The argument or allocation that a memref is a view of, or null.
+static Value getOrigin(Value memref) {
+  while (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
+    memref = view.getViewSource();
+  if (Operation *op = memref.getDefiningOp())
+    return hasEffect<MemoryEffects::Allocate>(op, memref) ? memref : Value();
+  // A private function's callers may pass it two views of one buffer.
+  Block *block = memref.getParentBlock();
+  auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());
+  return function && block->isEntryBlock() && function.isPublic() ? memref
+                                                                  : Value();
+}
+
+bool tile::mayAlias(Value first, Value second) {
+  Value a = getOrigin(first), b = getOrigin(second);
+  return !a || !b || a == b;
+}
+
+GlobalWrites::GlobalWrites(Operation *kernel) {
+  kernel->walk([&](WindowOpInterface op) {
+    if (op.isStore() && isa<MemRefType>(op.getMemory().getType()))
+      written.push_back(op.getMemory());
+  });
+}
+
+bool GlobalWrites::mayWrite(Value memref) const {
+  return llvm::any_of(written,
+                      [&](Value other) { return mayAlias(memref, other); });
+}
+
+bool tile::isSharedView(Operation *op) {
+  return isa_and_nonnull<SliceOp, ReshapeOp, SlotOp>(op) &&
+         isa<SharedType>(op->getResult(0).getType());
+}
+
+Value tile::getSharedRoot(Value tile) {
+  while (isSharedView(tile.getDefiningOp()))
+    tile = tile.getDefiningOp()->getOperand(0);
+  return tile;
+}
+
+SmallVector<OpOperand *> tile::getSharedUses(Value tile) {
+  SmallVector<OpOperand *> uses;
+  for (OpOperand &use : tile.getUses()) {
+    if (isSharedView(use.getOwner()))
+      uses.append(getSharedUses(use.getOwner()->getResult(0)));
+    else
+      uses.push_back(&use);
+  }
+  return uses;
+}
+
+bool tile::isSharedWrite(OpOperand &use) {
+  Operation *op = use.getOwner();
+  if (!isa<SharedType>(use.get().getType()))
+    return false;
+  if (auto copy = dyn_cast<CopyOp>(op))
+    return !copy.isStore();
+  return isa<StoreOp, AsyncLoadOp, StagedStoreOp>(op);
+}
+
+int64_t tile::getSharedAlignment(Value tile) {
+  Operation *op = tile.getDefiningOp();
+  SharedLayout layout = getSharedLayout(getSharedRoot(tile).getType());
+  if (!isSharedView(op))
+    return layout.getAlignment();
+  int64_t alignment = getSharedAlignment(op->getOperand(0));
+  auto slice = dyn_cast<SliceOp>(op);
+  if (!slice)
+    return alignment;
+  layout = getSharedLayout(slice.getSource().getType());
+  for (auto [dim, offset] : llvm::enumerate(slice.getMixedOffsets())) {
+    int64_t step =
+        getConstantIntValue(offset).value_or(getKnownDivisor(offset));
+    alignment = std::gcd(alignment, layout.getOffset(dim, step));
+  }
+  return alignment;
+}
+
+bool tile::areDisjointViews(Value earlier, Value later, Operation *loop) {
+  auto first = earlier.getDefiningOp<SliceOp>();
+  auto second = later.getDefiningOp<SliceOp>();
+  if (!first || !second || first.getSource() != second.getSource() ||
+      (loop && !isDefinedOutside(first.getSource(), loop)))
+    return false;
+  auto getBox = [](SliceOp slice) {
+    Box box{slice.getMixedOffsets(), {}};
+    box.extents.assign(box.offsets.size() - slice.getType().getRank(), 1);
+    llvm::append_range(box.extents, slice.getType().getShape());
+    return box;
+  };
+  return areDisjoint(getBox(first), getBox(second), loop);
+}
+
+SmallVector<AsyncLoadOp> tile::getRingLoads(Value ring) {
+  SmallVector<AsyncLoadOp> loads;
+  for (AsyncLoadOp load :
+       collectOps<AsyncLoadOp>(ring.getParentBlock()->getParentOp()))
+    if (load.getRing() == ring)
+      loads.push_back(load);
+  return loads;
+}
+
+bool tile::isReleased(Value ring) {
+  return llvm::any_of(ring.getUsers(), llvm::IsaPred<ReleaseOp>);
+}
+
+RingOp tile::getRingOf(Value tile) {
+  for (Operation *op = tile.getDefiningOp(); isSharedView(op);
+       op = op->getOperand(0).getDefiningOp())
+    if (auto slot = dyn_cast<SlotOp>(op))
+      if (auto wait = slot.getIndex().getDefiningOp<WaitOp>())
+        return wait.getRing().getDefiningOp<RingOp>();
+  return nullptr;
+}
+
+bool tile::mayHoldTwoSlots(RingOp ring) {
+  auto kernel = ring->getParentOfType<KernelOp>();
+  return ring.getDepth() > 1 && (kernel.getWarpSpecialize() == true ||
+                                 ring.getAhead() < ring.getDepth());
+}

@@ -1,0 +1,201 @@
+//===- CopyPlan.cpp - Choosing the instruction for each copy --------------===//
+
+#include "TileDialect/Analysis/CopyPlan.h"
+
+#include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Layout/Hardware.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// The narrowest cp.async.
+static constexpr int64_t kMinCpAsyncBytes = 4;
+
+int64_t tile::getSharedVectorBytes(const SharedLayout &layout,
+                                   ArrayRef<int64_t> shape, int64_t alignment) {
+  int64_t bytes = std::gcd(kVectorBytes, alignment);
+  for (auto [dim, extent] : llvm::enumerate(shape)) {
+    if (static_cast<int64_t>(dim) == layout.minor)
+      bytes = std::gcd(bytes, std::min(extent, layout.width) *
+                                  layout.getElementBytes());
+    else if (extent > 1)
+      bytes = std::gcd(bytes, layout.strides[dim]);
+  }
+  return bytes;
+}
+
+/// A bulk copy has no bounds and no layout: it moves one aligned run of bytes.
+static std::optional<CopyChoice> planBulk(const Window &window, Value tile) {
+  ArrayRef<int64_t> shape = cast<SharedType>(tile.getType()).getShape();
+  if (!window.isContiguous() ||
+      !getSharedLayout(tile.getType()).isRowMajor(shape) ||
+      computeProduct(shape) * window.elementBytes % kVectorBytes ||
+      getSharedAlignment(tile) % kVectorBytes)
+    return std::nullopt;
+  CopyChoice choice{
+      CopyMethod::Bulk, 0, {{Condition::BaseAligned, 0, kVectorBytes}}};
+  for (int64_t dim = 0; dim < window.getRank(); ++dim) {
+    if (dim == window.minor)
+      choice.guard.push_back({Condition::UnitStride, dim});
+    choice.guard.push_back({Condition::OffsetAligned, dim, kVectorBytes});
+    choice.guard.push_back({Condition::StartsInside, dim});
+    choice.guard.push_back({Condition::EndsInside, dim});
+  }
+  if (window.simplify(choice.guard))
+    return std::nullopt;
+  return choice;
+}
+
+static bool isPlacedFreely(const CopyChoice &choice) {
+  return llvm::all_of(choice.guard, std::mem_fn(&Condition::isOnHost));
+}
+
+static std::optional<CopyChoice> planTma(const Window &window, Value tile,
+                                         bool isStore, std::string &why) {
+  std::optional<CopyChoice> bulk = planBulk(window, tile);
+  if (bulk && isPlacedFreely(*bulk))
+    return bulk;
+  std::optional<TensorMapPlan> map =
+      planTensorMap(window, getSharedLayout(tile.getType()),
+                    getSharedAlignment(tile), 1, &why);
+  if (!map)
+    return bulk;
+  CopyChoice choice{CopyMethod::TensorMap, 0,
+                    getTensorMapConditions(window, *map, isStore)};
+  if (std::optional<Condition> failed = window.simplify(choice.guard)) {
+    why = window.describeFailure(*failed);
+    return bulk;
+  }
+  // A map clips at the memref's edges, which is worth a few more instructions.
+  constexpr size_t kFewBoxes = 4;
+  return bulk && map->boxes.size() > kFewBoxes ? *bulk : choice;
+}
+
+/// Appends the choices in which threads do the copy.
+static void planThreads(const Window &window, Value tile, bool isStore,
+                        SmallVectorImpl<CopyChoice> &choices) {
+  auto getMethod = [&](int64_t bytes) {
+    return !isStore && bytes >= kMinCpAsyncBytes ? CopyMethod::CpAsync
+                                                 : CopyMethod::Plain;
+  };
+  SharedLayout layout = getSharedLayout(tile.getType());
+  int64_t widest =
+      window.getTileMinor() != layout.minor
+          ? 0
+          : getSharedVectorBytes(layout,
+                                 cast<SharedType>(tile.getType()).getShape(),
+                                 getSharedAlignment(tile));
+  // Take the widest access that needs no guard. If there is none, guard the
+  // narrowest, since TMA has already taken the well-aligned cases.
+  std::optional<CopyChoice> guarded;
+  for (int64_t bytes = widest;
+       bytes > window.elementBytes && bytes >= kMinCpAsyncBytes; bytes /= 2) {
+    CopyChoice choice{getMethod(bytes), bytes,
+                      window.getVectorConditions(bytes)};
+    // cp.async can fill the rest of a vector with zeros, but a store is whole.
+    if (isStore)
+      choice.guard.push_back({Condition::WholeTail, *window.minor, bytes});
+    if (window.simplify(choice.guard))
+      continue;
+    if (choice.guard.empty()) {
+      choices.push_back(choice);
+      return;
+    }
+    if (!guarded || !choices.empty())
+      guarded = choice;
+  }
+  if (guarded)
+    choices.push_back(*guarded);
+  choices.push_back({getMethod(window.elementBytes), window.elementBytes, {}});
+}
+
+CopyPlan tile::planCopy(const Window &window, Value tile, bool isStore) {
+  CopyPlan plan;
+  if (std::optional<CopyChoice> tma =
+          planTma(window, tile, isStore, plan.whyNotTma)) {
+    plan.choices.push_back(*tma);
+    plan.whyNotTma.clear();
+    if (tma->guard.empty())
+      return plan;
+    for (Condition condition : tma->guard)
+      plan.whyNotTma += (plan.whyNotTma.empty() ? "" : ", or ") +
+                        window.describeFailure(condition);
+  }
+  planThreads(window, tile, isStore, plan.choices);
+  return plan;
+}
+
+SmallVector<StagedPiece> tile::getStagedPieces(RankedTensorType type) {
+  ThreadLayout layout = getThreadLayout(type);
+  int64_t bytes = getElementBytes(type);
+  if (type.getRank() != 2 || !layout.hasAccumulatorLanes())
+    return {};
+  // The layout of whole warps: each holds a band of rows and a run of columns.
+  ThreadLayout warps(
+      ArrayRef<ThreadDigit>(layout.getSplitDigits()).drop_front(2));
+  int64_t columns = warps.getRun(1, type.getDimSize(1));
+  SmallVector<int64_t> rows = warps.getOffsets(0, type.getDimSize(0));
+  if (columns * bytes % kVectorBytes || columns % kWgmmaColumnStep ||
+      columns + warps.getReach(1) != type.getDimSize(1) ||
+      rows.size() % kWgmmaWarpRows ||
+      rows.back() + warps.getReach(0) >= type.getDimSize(0))
+    return {};
+
+  SmallVector<StagedPiece> pieces;
+  for (size_t row = 0; row < rows.size(); row += kWgmmaWarpRows) {
+    for (int64_t column = 0; column < columns;) {
+      int64_t width = llvm::bit_floor<uint64_t>(
+          std::min(kMaxSwizzleBytes / bytes, columns - column));
+      pieces.push_back({rows[row], column, width});
+      column += width;
+    }
+  }
+  return pieces;
+}
+
+std::optional<StagedPiecePlan> tile::planStagedPiece(const Window &whole,
+                                                     int64_t columns) {
+  Window window = whole;
+  std::array<int64_t, 2> shape = {kWgmmaWarpRows, columns};
+  llvm::copy(shape, window.extents.end() - 2);
+  SharedLayout layout =
+      SharedLayout::get(shape, window.elementBytes, 1, columns,
+                        columns * window.elementBytes > kVectorBytes);
+  // Pieces start anywhere in the tile, so its dimensions must not be merged.
+  for (int64_t dim : {window.getRank() - 2, window.getRank() - 1})
+    window.offsets[dim] = Builder(window.memref.getContext()).getIndexAttr(1);
+  std::optional<TensorMapPlan> map =
+      planTensorMap(window, layout, kStagingSlotBytes, 1);
+  window.offsets = whole.offsets;
+  if (!map)
+    return std::nullopt;
+  return StagedPiecePlan{window, layout, *map};
+}
+
+std::optional<Conditions> tile::planStagedStore(StoreOp store,
+                                                std::string *why) {
+  if (isa<SharedType>(store.getMemory().getType()) || store.getRows())
+    return std::nullopt;
+  RankedTensorType type = store.getValue().getType();
+  SmallVector<StagedPiece> pieces = getStagedPieces(type);
+  // TMA cannot add f64.
+  if (pieces.empty() || (store.getAdd() && type.getElementType().isF64()))
+    return std::nullopt;
+  Window window(store);
+  std::optional<StagedPiecePlan> plan =
+      planStagedPiece(window, pieces[0].columns);
+  if (!plan) {
+    if (why)
+      *why = "the tile's rows are not dense in global memory";
+    return std::nullopt;
+  }
+  Conditions guard =
+      getTensorMapConditions(window, plan->map, /*isStore=*/true);
+  if (std::optional<Condition> failed = window.simplify(guard)) {
+    if (why)
+      *why = window.describeFailure(*failed);
+    return std::nullopt;
+  }
+  return guard;
+}

@@ -1,0 +1,16 @@
+add_tile_library(TileToNVGPU
+  Arithmetic.cpp
+  Device.cpp
+  Distribute.cpp
+  Gemms.cpp
+  GlobalAccesses.cpp
+  GlobalTile.cpp
+  LowerRings.cpp
+  OutlineKernels.cpp
+  Rings.cpp
+  Share.cpp
+  SharedAccesses.cpp
+  ThreadCopies.cpp
+  TmaCopies.cpp
+  Words.cpp
+  LINK TileTransforms)

@@ -1,0 +1,59 @@
+//===- Copies.h - The instructions of a copy ------------------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_COPIES_H
+#define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_COPIES_H
+
+#include "Device.h"
+#include "TileDialect/Analysis/TensorMapPlan.h"
+
+namespace mlir::tile {
+
+/// One of a group of mbarriers, in the forms that nvgpu and nvvm take.
+struct Mbarrier {
+  Value group;
+  /// An `index` into the group.
+  Value id;
+  /// In shared memory.
+  Value offset;
+};
+
+/// Emits a kernel's TMA instructions, and on the host the maps that they use.
+class TmaEmitter {
+public:
+  explicit TmaEmitter(const Device &device) : device(device) {}
+
+  /// These are for one thread to run.
+  void load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier);
+  void store(Emitter &e, AsyncStoreOp op);
+  /// Stores, or adds, the boxes of a tile at `sharedOffset`. It commits
+  /// nothing.
+  void storeBoxes(Emitter &e, const Window &window, const TensorMapPlan &plan,
+                  Value sharedOffset, bool add);
+
+private:
+  /// Returns the map as a value of `type`.
+  Value getMap(Emitter &e, const Window &window, const TensorMapPlan &plan,
+               const TmaBox &box, Type type);
+  void loadBox(Emitter &e, const Window &window, const TensorMapPlan &plan,
+               const TmaBox &box, Value sharedOffset, const Mbarrier &barrier,
+               Value multicastMask);
+
+  struct KnownMap {
+    Value memref;
+    Attribute im2col;
+    SmallVector<int64_t> key;
+    Value map;
+  };
+
+  const Device &device;
+  SmallVector<KnownMap> maps;
+};
+
+/// Emits the loop in which the threads of a role copy between a window and a
+/// shared tile, `bytes` at a time.
+void emitThreadCopy(Emitter &e, const Device &device, WindowOpInterface op,
+                    CopyMethod method, int64_t bytes);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_COPIES_H

@@ -1,0 +1,134 @@
+//===- Device.cpp - A kernel's threads and shared memory ------------------===//
+
+#include "Device.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static constexpr int64_t kAllLanes = -1;
+
+Type tile::getPointerType(Builder &builder, NVVM::NVVMMemorySpace space) {
+  return LLVM::LLVMPointerType::get(builder.getContext(),
+                                    llvm::to_underlying(space));
+}
+
+Value tile::getGlobalPointer(Emitter &e, Value address) {
+  return LLVM::IntToPtrOp::create(
+      e, getPointerType(e, NVVM::NVVMMemorySpace::Global), e.toI64(address));
+}
+
+Device::Device(KernelOp kernel) : kernel(kernel) {
+  Emitter e(kernel);
+  e.setInsertionPointToStart(kernel.getBody());
+  thread = NVVM::ThreadIdXOp::create(e, e.getI32Type());
+  lane = e.rem(thread, kWarpThreads);
+  // Only a value that comes out of a shuffle is uniform in ptxas's eyes, and so
+  // may live in the registers that TMA and wgmma take their operands from.
+  Value mine = e.div(thread, kWarpThreads), everyLane = e.i32(kAllLanes),
+        first = e.i32(0);
+  warp = NVVM::ShflOp::create(e, e.getI32Type(), everyLane, mine, first,
+                              e.i32(kWarpThreads - 1), NVVM::ShflKind::idx,
+                              nullptr);
+  Attribute space =
+      e.getI64IntegerAttr(llvm::to_underlying(NVVM::NVVMMemorySpace::Shared));
+  shared = SharedMemoryOp::create(
+      e, MemRefType::get({0}, e.getI8Type(), AffineMap(), space));
+  sharedBase =
+      e.toI32(memref::ExtractAlignedPointerAsIndexOp::create(e, shared));
+
+  int64_t team = kernel.getTeamThreads(),
+          consumers = kernel.getConsumerThreads();
+  consumer = {team, false, false, thread, warp};
+  if (kernel.getTeamCount() > 1) {
+    consumer.thread = e.rem(thread, team);
+    consumer.warp = e.rem(warp, team / kWarpThreads);
+  }
+  producer = {static_cast<int64_t>(kernel.getProducerThreads()),
+              kernel.getLoneProducer(),
+              true,
+              {},
+              {}};
+  producer.thread = e.sub(thread, consumers);
+  producer.warp = e.sub(warp, consumers / kWarpThreads);
+  prologueEnd = e.i32(0).getDefiningOp();
+}
+
+const Role &Device::getRole(Operation *op) const {
+  auto roles = op->getParentOfType<RolesOp>();
+  return roles && roles.getProducer().isAncestor(op->getParentRegion())
+             ? producer
+             : consumer;
+}
+
+void Device::inOneLane(Emitter &e, function_ref<void()> body) {
+  e.when(NVVM::ElectSyncOp::create(e, e.getI1Type(), Value()), body);
+}
+
+void Device::asLeader(Emitter &e, const Role &role, function_ref<void()> body) {
+  if (role.isSingleThread)
+    return body();
+  e.when(role.threads == kWarpThreads ? e.i1(true) : e.eq(role.warp, 0),
+         [&] { inOneLane(e, body); });
+}
+
+void Device::syncWarp(Emitter &e) {
+  NVVM::SyncWarpOp::create(e, e.i32(kAllLanes));
+}
+
+void Device::fenceProxy(Emitter &e, bool global) {
+  if (global)
+    NVVM::FenceProxyOp::create(e, NVVM::ProxyKind::async, nullptr);
+  else
+    NVVM::FenceProxyOp::create(
+        e, NVVM::ProxyKind::async_shared,
+        NVVM::SharedSpaceAttr::get(e.getContext(),
+                                   NVVM::SharedSpace::shared_cta));
+}
+
+Value Device::getSharedStep(Emitter &e, const SharedLayout &layout, int64_t dim,
+                            Value index) {
+  if (dim != layout.minor)
+    return e.mul(index, layout.strides[dim]);
+  Value panel = e.mul(e.div(index, layout.width), layout.panelStride);
+  return e.add(panel,
+               e.mul(e.rem(index, layout.width), layout.getElementBytes()));
+}
+
+Value Device::getSharedOffset(Emitter &e, Value tile) {
+  Operation *op = tile.getDefiningOp();
+  if (auto buffer = dyn_cast<BufferOp>(op))
+    return e.i32(static_cast<int64_t>(buffer.getOffset().value_or(0)));
+  auto source = cast<SharedType>(op->getOperand(0).getType());
+  SharedLayout layout = getSharedLayout(source);
+  Value offset = getSharedOffset(e, op->getOperand(0));
+  if (auto slot = dyn_cast<SlotOp>(op))
+    return e.add(e.mul(slot.getIndex(), layout.getSlotBytes(source.getShape())),
+                 offset);
+  if (auto slice = dyn_cast<SliceOp>(op))
+    for (auto [dim, index] : llvm::enumerate(slice.getMixedOffsets()))
+      offset = e.add(
+          offset, getSharedStep(e, layout, dim, e.toI32(e.materialize(index))));
+  return offset;
+}
+
+Value Device::swizzle(Emitter &e, const SharedLayout &layout, Value offset) {
+  if (!layout.swizzle)
+    return offset;
+  return e.flip(offset,
+                e.both(e.shiftRight(offset, SharedLayout::kSwizzleShift),
+                       layout.getSwizzleMask()));
+}
+
+Value Device::getSharedPointer(Emitter &e, Value offset) const {
+  return LLVM::IntToPtrOp::create(
+      e, getPointerType(e, NVVM::NVVMMemorySpace::Shared),
+      getSharedAddress(e, offset));
+}
+
+Value Device::getSharedView(Emitter &e, Value offset, ArrayRef<int64_t> shape,
+                            Type element) const {
+  Attribute space = cast<MemRefType>(shared.getType()).getMemorySpace();
+  return memref::ViewOp::create(
+      e, MemRefType::get(shape, element, AffineMap(), space), shared,
+      e.toIndex(offset), ValueRange());
+}

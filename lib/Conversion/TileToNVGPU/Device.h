@@ -1,0 +1,73 @@
+//===- Device.h - A kernel's threads and shared memory --------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_DEVICE_H
+#define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_DEVICE_H
+
+#include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Transforms/Emitter.h"
+#include "TileDialect/Transforms/KernelPass.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
+
+namespace mlir::tile {
+
+/// The threads that run an op together: a producer, or one team.
+struct Role {
+  int64_t threads;
+  /// A producer that only issues TMA copies runs as one thread.
+  bool isSingleThread;
+  bool isProducer;
+  /// The indices within the role, as `i32`.
+  Value thread;
+  Value warp;
+};
+
+/// Values that are computed once, at the start of a kernel. Shared memory is
+/// addressed by `i32` byte offsets from its start.
+class Device {
+public:
+  explicit Device(KernelOp kernel);
+
+  KernelOp getKernel() const { return kernel; }
+  /// Returns an emitter for more code at the start of the kernel.
+  Emitter atStart() const { return Emitter(prologueEnd); }
+
+  /// Indices within the block. The compiler knows the warp's to be uniform.
+  Value getThread() const { return thread; }
+  Value getWarp() const { return warp; }
+  Value getLane() const { return lane; }
+  const Role &getRole(Operation *op) const;
+
+  /// Runs `body` in one lane of each warp; always the same one.
+  static void inOneLane(Emitter &e, function_ref<void()> body);
+  /// Runs `body` in one thread of `role`; always the same one.
+  static void asLeader(Emitter &e, const Role &role, function_ref<void()> body);
+  static void syncWarp(Emitter &e);
+  static void fenceProxy(Emitter &e, bool global = false);
+
+  static Value getSharedOffset(Emitter &e, Value tile);
+  /// The bytes that `index` steps along `dim` cover, before the swizzle.
+  static Value getSharedStep(Emitter &e, const SharedLayout &layout,
+                             int64_t dim, Value index);
+  static Value swizzle(Emitter &e, const SharedLayout &layout, Value offset);
+  Value getSharedAddress(Emitter &e, Value offset) const {
+    return e.add(sharedBase, offset);
+  }
+  Value getSharedPointer(Emitter &e, Value offset) const;
+  Value getSharedView(Emitter &e, Value offset, ArrayRef<int64_t> shape,
+                      Type element) const;
+
+private:
+  KernelOp kernel;
+  Operation *prologueEnd;
+  Value thread, warp, lane, shared, sharedBase;
+  Role producer, consumer;
+};
+
+Type getPointerType(Builder &builder, NVVM::NVVMMemorySpace space);
+Value getGlobalPointer(Emitter &e, Value address);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_DEVICE_H

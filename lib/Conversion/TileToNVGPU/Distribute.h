@@ -1,0 +1,73 @@
+//===- Distribute.h - Tiles as each thread's scalars ----------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_DISTRIBUTE_H
+#define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_DISTRIBUTE_H
+
+#include "Copies.h"
+#include "Words.h"
+
+namespace mlir::tile {
+
+/// One thread's share of a tile.
+class Share {
+public:
+  Share(const ThreadLayout &layout, ArrayRef<int64_t> shape);
+  explicit Share(Type tensor)
+      : Share(getThreadLayout(tensor), cast<ShapedType>(tensor).getShape()) {}
+
+  ThreadLayout layout;
+  SmallVector<int64_t> shape;
+  /// The offsets of the elements, in the order of their registers.
+  SmallVector<Coordinates> elements;
+
+  int64_t getRank() const { return static_cast<int64_t>(shape.size()); }
+  /// The register that holds the element at these offsets.
+  size_t find(ArrayRef<int64_t> offsets) const;
+  /// Where the thread's digits put it along `dim`.
+  Value getBase(Emitter &e, Value thread, int64_t dim) const;
+  /// Whether its element at `offset` along `dim` is in the tile, not the
+  /// overhang.
+  Value isInside(Emitter &e, Value thread, int64_t dim, int64_t offset) const;
+  /// Whether it is the first of the threads that hold the same elements.
+  Value isOwner(Emitter &e, Value thread) const;
+  /// The registers of each run of `length` neighbours along `dim`.
+  SmallVector<SmallVector<size_t, 4>> getRuns(int64_t dim,
+                                              int64_t length) const;
+
+private:
+  SmallVector<SmallVector<int64_t>> offsets;
+};
+
+/// What lowering one op needs: where to emit, and its operands' scalars.
+struct Site {
+  Emitter &e;
+  const Device &device;
+  const Role &role;
+  const DenseMap<Value, Values> &scalars;
+
+  ArrayRef<Value> operator[](Value tile) const {
+    return scalars.find(tile)->second;
+  }
+};
+
+// Each of these returns the scalars of the op's result, or results.
+SmallVector<Values> lowerElementwise(const Site &site, Operation *op);
+Values lowerConstant(const Site &site, arith::ConstantOp op);
+Values lowerIota(const Site &site, IotaOp op);
+/// For a broadcast, a transpose or a reshape, which only rename registers.
+Values lowerRenaming(const Site &site, Operation *op);
+Values lowerReduce(const Site &site, ReduceKind kind, Value source, int64_t dim,
+                   RankedTensorType result);
+Values lowerGemm(const Site &site, AsyncGemmOp op);
+SmallVector<Values> lowerAwait(const Site &site, AwaitOp op);
+
+Values lowerSharedLoad(const Site &site, LoadOp op);
+void lowerSharedStore(const Site &site, StoreOp op);
+void lowerStagedStore(const Site &site, StagedStoreOp op, TmaEmitter &tma);
+Values lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly);
+void lowerGlobalStore(const Site &site, StoreOp op);
+Value lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_DISTRIBUTE_H

@@ -1,0 +1,235 @@
+//===- Gemms.cpp - Gemms as wgmma instructions ----------------------------===//
+
+#include "Distribute.h"
+#include "TileDialect/Analysis/Budget.h"
+#include "TileDialect/Analysis/GemmPlan.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// Nothing tells LLVM that a fence or a wait concerns certain registers.
+/// Passing them through an empty instruction keeps their uses on the right side
+/// of it.
+static Values pin(Emitter &e, ArrayRef<Value> registers) {
+  if (registers.empty())
+    return {};
+  return emitPtx(e, "", ValueRange(registers).getTypes(), registers,
+                 registers.size());
+}
+
+static NVVM::WGMMATypes getWgmmaType(Type type) {
+  using Types = NVVM::WGMMATypes;
+  if (type.isInteger())
+    return type.isInteger(8) ? Types::s8 : Types::s32;
+  if (type.isFloat(8))
+    return isa<Float8E5M2Type>(type) ? Types::e5m2 : Types::e4m3;
+  if (type.isFloat(16))
+    return type.isBF16() ? Types::bf16 : Types::f16;
+  return Types::tf32;
+}
+
+namespace {
+/// The descriptors of the parts of a shared operand.
+class Descriptors {
+public:
+  /// `first` is where this warpgroup starts along M or N, in units of the
+  /// grain.
+  Descriptors(const Site &site, SharedOperand operand, Value first)
+      : e(site.e), operand(operand),
+        layout(getSharedLayout(operand.tile.getType())) {
+    constexpr int64_t kAddressMask = 0x3FFFF;
+    Value offset = e.add(
+        Device::getSharedOffset(e, operand.tile),
+        e.mul(first, layout.getOffset(1 - operand.depthDim, operand.grain)));
+    Value address =
+        e.add(e.both(site.device.getSharedAddress(e, e.i32(0)), kAddressMask),
+              offset);
+    low = e.add(e.div(address, kVectorBytes),
+                static_cast<int32_t>(operand.getDescriptorBits()));
+  }
+
+  Value get(int64_t index, int64_t depth) const {
+    int64_t bytes = layout.getOffset(1 - operand.depthDim, index) +
+                    layout.getOffset(operand.depthDim, depth);
+    Value half = arith::ExtUIOp::create(e, e.getI64Type(),
+                                        e.add(low, bytes / kVectorBytes));
+    return e.either(half, static_cast<int64_t>(llvm::alignDown(
+                              operand.getDescriptorBits(), uint64_t{1} << 32)));
+  }
+
+  bool isTransposed() const { return layout.minor != operand.depthDim; }
+
+private:
+  Emitter &e;
+  SharedOperand operand;
+  SharedLayout layout;
+  /// The half of the descriptor that holds the address.
+  Value low;
+};
+
+class GemmLowering {
+public:
+  GemmLowering(const Site &site, AsyncGemmOp op)
+      : site(site), e(site.e), op(op), type(op.getType().getTile()),
+        grid(*WarpgroupGrid::get(type.getShape(), site.role.threads)),
+        share(type), perRegister(kRegisterBytes / getElementBytes(type)) {}
+
+  Values run() {
+    Value warpgroup = e.div(site.role.warp, kWarpgroupWarps);
+    Descriptors b(site,
+                  SharedOperand::getB(op.getB(), op.getTransposeB(), grid),
+                  grid.across > 1 ? e.div(warpgroup, grid.down) : e.i32(0));
+    std::optional<Descriptors> a;
+    if (isa<SharedType>(op.getA().getType()))
+      a.emplace(site, SharedOperand::getA(op.getA(), op.getTransposeA()),
+                e.rem(warpgroup, grid.down));
+    else
+      aRegisters = pin(e, packWords(e, site[op.getA()]));
+    Values acc = getAccumulator();
+
+    NVVM::WgmmaFenceAlignedOp::create(e);
+    int64_t depth = op.getB().getType().getDimSize(op.getTransposeB() ? 1 : 0);
+    for (int64_t k = 0; k < depth; k += getDepthStep()) {
+      for (int64_t row = 0; row < type.getDimSize(0);
+           row += kWgmmaRows * grid.down) {
+        for (int64_t column = 0, columns; column < grid.columns;
+             column += columns) {
+          columns = chooseColumns(grid.columns - column);
+          SmallVector<size_t> fragment = getFragment(row, column, columns);
+          Values sum = llvm::map_to_vector(
+              fragment, [&](size_t index) { return acc[index]; });
+          bool accumulate = k > 0 || op.getAcc();
+          sum = a ? fromShared(sum, *a, b, row, column, columns, k, accumulate)
+                  : fromRegisters(sum, b, row, column, columns, k, accumulate);
+          for (auto [index, value] : llvm::zip(fragment, sum))
+            acc[index] = value;
+        }
+      }
+    }
+    NVVM::WgmmaGroupSyncAlignedOp::create(e);
+    return acc;
+  }
+
+private:
+  int64_t getDepthStep() {
+    return kWgmmaDepthBytes / getElementBytes(op.getB().getType());
+  }
+  NVVM::WGMMATypes getType(Value operand) {
+    return getWgmmaType(getElementTypeOrSelf(operand));
+  }
+  NVVM::WGMMATypes getSumType() {
+    return type.getElementType().isF32() ? NVVM::WGMMATypes::f32
+                                         : getWgmmaType(type.getElementType());
+  }
+
+  Values getAccumulator() {
+    if (!op.getAcc())
+      return Values(share.elements.size() / perRegister,
+                    LLVM::UndefOp::create(e, perRegister > 1
+                                                 ? e.getI32Type()
+                                                 : type.getElementType()));
+    ArrayRef<Value> values = site[op.getAcc()];
+    if (isa<FutureType>(op.getAcc().getType()))
+      return Values(values);
+    return pin(e, perRegister > 1 ? packWords(e, values) : Values(values));
+  }
+
+  /// The width of the next instruction, when `left` columns remain.
+  int64_t chooseColumns(int64_t left) {
+    // ptxas checks an instruction against the registers that a thread starts
+    // with, whatever `setmaxnreg` adds.
+    int64_t room =
+        RegisterBudget::get(site.device.getKernel()).entry - kScalarRegisters;
+    int64_t fitting = llvm::alignDown(2 * room * perRegister, kWgmmaRows);
+    int64_t columns = std::min({left, fitting, kWgmmaMaxColumns});
+    // Past 32, integers come in steps of 16.
+    if (type.getElementType().isInteger() && columns > 4 * kWgmmaColumnStep)
+      return llvm::alignDown(columns, 2 * kWgmmaColumnStep);
+    return columns;
+  }
+
+  /// The registers of one instruction's accumulator, in its own order.
+  SmallVector<size_t> getFragment(int64_t row, int64_t column,
+                                  int64_t columns) const {
+    SmallVector<size_t> fragment;
+    for (int64_t n = column; n < column + columns; n += kWgmmaColumnStep)
+      for (int64_t m : {row, row + kWgmmaWarpRows / 2})
+        for (int64_t i = 0; i < 2; i += perRegister)
+          fragment.push_back(share.find({m, n + i}) / perRegister);
+    return fragment;
+  }
+
+  Values fromShared(ArrayRef<Value> sum, const Descriptors &a,
+                    const Descriptors &b, int64_t row, int64_t column,
+                    int64_t columns, int64_t k, bool accumulate) {
+    using NVVM::MMALayout;
+    Value aDescriptor = a.get(row, k), bDescriptor = b.get(column, k),
+          packed = packStruct(e, sum);
+    return unpackStruct(
+        e,
+        NVVM::WgmmaMmaAsyncOp::create(
+            e, packed.getType(), packed, aDescriptor, bDescriptor,
+            NVVM::MMAShapeAttr::get(e.getContext(), kWgmmaRows, columns,
+                                    getDepthStep()),
+            getType(op.getA()), getType(op.getB()), getSumType(),
+            accumulate ? NVVM::WGMMAScaleOut::one : NVVM::WGMMAScaleOut::zero,
+            NVVM::WGMMAScaleIn::one, NVVM::WGMMAScaleIn::one,
+            a.isTransposed() ? MMALayout::col : MMALayout::row,
+            b.isTransposed() ? MMALayout::row : MMALayout::col, nullptr));
+  }
+
+  /// NVVM has no op for this form.
+  Values fromRegisters(ArrayRef<Value> sum, const Descriptors &b, int64_t row,
+                       int64_t column, int64_t columns, int64_t k,
+                       bool accumulate) {
+    Share operand(op.getA().getType());
+    int64_t bytes = getElementBytes(op.getA().getType());
+    Values operands(sum);
+    for (int64_t half : {k, k + getDepthStep() / 2})
+      for (int64_t m : {row, row + kWgmmaWarpRows / 2})
+        operands.push_back(
+            aRegisters[operand.find({m, half}) * bytes / kRegisterBytes]);
+    operands.push_back(b.get(column, k));
+
+    size_t count = sum.size();
+    std::string text = llvm::formatv(
+        "wgmma.mma_async.sync.aligned.m64n{0}k{1}.{2}.{3}.{4} {5}, {6}, ${7}, "
+        "{8}",
+        columns, getDepthStep(), stringifyEnum(getSumType()),
+        stringifyEnum(getType(op.getA())), stringifyEnum(getType(op.getB())),
+        getPtxList(0, count), getPtxList(2 * count, 4), 2 * count + 4,
+        accumulate ? 1 : 0);
+    if (!type.getElementType().isInteger())
+      text += ", 1, 1";
+    if (bytes == 2)
+      text += b.isTransposed() ? ", 1" : ", 0";
+    return emitPtx(e, text + ";", ValueRange(sum).getTypes(), operands, count);
+  }
+
+  const Site &site;
+  Emitter &e;
+  AsyncGemmOp op;
+  RankedTensorType type;
+  WarpgroupGrid grid;
+  Share share;
+  /// An f16 accumulator has two elements in each register.
+  int64_t perRegister;
+  Values aRegisters;
+};
+} // namespace
+
+Values tile::lowerGemm(const Site &site, AsyncGemmOp op) {
+  return GemmLowering(site, op).run();
+}
+
+SmallVector<Values> tile::lowerAwait(const Site &site, AwaitOp op) {
+  NVVM::WgmmaWaitGroupSyncOp::create(site.e, op.getPending());
+  SmallVector<Values> results;
+  for (auto [future, type] : llvm::zip(op.getFutures(), op.getResultTypes())) {
+    Values registers = pin(site.e, site[future]);
+    Type element = getElementTypeOrSelf(type);
+    results.push_back(element.isF16() ? unpackWords(site.e, registers, element)
+                                      : registers);
+  }
+  return results;
+}

@@ -1,0 +1,160 @@
+//===- GlobalAccesses.cpp - Between registers and global memory -----------===//
+
+#include "Distribute.h"
+#include "GlobalTile.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+namespace {
+/// A thread's view of a window.
+class GlobalAccess {
+public:
+  GlobalAccess(const Site &site, WindowOpInterface op, Value rows)
+      : site(site), e(site.e), window(op), global(e, window),
+        share(op.getMovedTile().getType()), rows(rows),
+        minor(window.getTileMinor().value_or(0)) {}
+
+  struct Run {
+    ArrayRef<size_t> registers;
+    Value address;
+    Value inside;
+  };
+
+  /// The elements in one access, and what the code must check to use so many.
+  std::pair<int64_t, Conditions> chooseRun() const {
+    if (!window.getTileMinor())
+      return {1, {}};
+    int64_t run = std::gcd(share.layout.getRun(minor, share.shape[minor]),
+                           kVectorBytes / window.elementBytes);
+    for (; run > 1; run /= 2) {
+      Conditions guard = window.getVectorConditions(run * window.elementBytes);
+      guard.push_back(
+          {Condition::WholeTail, *window.minor, run * window.elementBytes});
+      if (!window.simplify(guard))
+        return {run, guard};
+    }
+    return {1, {}};
+  }
+
+  Value test(const Conditions &guard) { return global.getValues().test(guard); }
+  const Share &getShare() const { return share; }
+
+  void forEachRun(int64_t length, function_ref<void(const Run &)> visit) {
+    Values bases;
+    for (int64_t dim = 0; dim < share.getRank(); ++dim)
+      bases.push_back(share.getBase(e, site.role.thread, dim));
+    // The dense dimension comes last, so that runs of one row share the rest.
+    SmallVector<int64_t> order = llvm::to_vector(llvm::seq(share.getRank()));
+    std::rotate(order.begin() + minor, order.begin() + minor + 1, order.end());
+    DenseMap<std::pair<int64_t, int64_t>, GlobalTile::Step> steps;
+    for (const auto &run : share.getRuns(minor, length)) {
+      GlobalTile::Step at = global.getStart();
+      for (int64_t dim : order) {
+        int64_t offset = share.elements[run[0]][dim];
+        GlobalTile::Step &step = steps[{dim, offset}];
+        if (!step.bytes)
+          step = getStep(dim, bases[dim], offset);
+        at = at.then(e, step);
+      }
+      visit({run, at.bytes, at.inside});
+    }
+  }
+
+private:
+  GlobalTile::Step getStep(int64_t dim, Value base, int64_t offset) {
+    if (!rows || dim > 0)
+      return global.getStep(dim, base, share.layout.getReach(dim), offset);
+    GlobalTile::Step step =
+        global.getRowStep(site[rows][Share(rows.getType()).find(offset)]);
+    step.inside =
+        e.both(share.isInside(e, site.role.thread, 0, offset), step.inside);
+    return step;
+  }
+
+  const Site &site;
+  Emitter &e;
+  Window window;
+  GlobalTile global;
+  Share share;
+  Value rows;
+  int64_t minor;
+};
+} // namespace
+
+Values tile::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
+  Emitter &e = site.e;
+  GlobalAccess access(site, op, op.getRows());
+  Type element = op.getType().getElementType();
+  auto load = [&](int64_t length) {
+    Values padding = op.getPad()
+                         ? packWords(e, Values(length, op.getPad()))
+                         : getZeroWords(e, length * getElementBytes(element));
+    Values results(access.getShare().elements.size());
+    access.forEachRun(length, [&](const GlobalAccess::Run &run) {
+      Values words = loadGlobal(e, run.address, run.inside, padding, readOnly);
+      for (auto [index, value] :
+           llvm::zip(run.registers, unpackWords(e, words, element)))
+        results[index] = value;
+    });
+    return results;
+  };
+
+  auto [length, guard] = access.chooseRun();
+  explain(op, llvm::formatv("loaded {0} bytes at a time{1}",
+                            length * getElementBytes(element),
+                            guard.empty() ? "" : " where they are aligned"));
+  if (guard.empty())
+    return load(length);
+  SmallVector<Type> types(access.getShare().elements.size(), element);
+  auto branch =
+      scf::IfOp::create(e, types, access.test(guard), /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard restore(e);
+  e.setInsertionPointToStart(branch.thenBlock());
+  scf::YieldOp::create(e, load(length));
+  e.setInsertionPointToStart(branch.elseBlock());
+  scf::YieldOp::create(e, load(1));
+  return branch.getResults();
+}
+
+void tile::lowerGlobalStore(const Site &site, StoreOp op) {
+  Emitter &e = site.e;
+  GlobalAccess access(site, op, op.getRows());
+  ArrayRef<Value> values = site[op.getValue()];
+  Value owner = access.getShare().isOwner(e, site.role.thread);
+  auto store = [&](int64_t length) {
+    access.forEachRun(length, [&](const GlobalAccess::Run &run) {
+      Value predicate = e.both(run.inside, owner);
+      Values elements = llvm::map_to_vector(
+          run.registers, [&](size_t index) { return values[index]; });
+      if (op.getAdd())
+        addGlobal(e, run.address, predicate, elements[0]);
+      else
+        storeGlobal(e, run.address, predicate, packWords(e, elements));
+    });
+  };
+  if (op.getAdd()) {
+    explain(op, "added with atomics, an element at a time");
+    return store(1);
+  }
+  auto [length, guard] = access.chooseRun();
+  explain(op, llvm::formatv("stored {0} bytes at a time{1}",
+                            length * getElementBytes(op.getValue().getType()),
+                            guard.empty() ? "" : " where they are aligned"));
+  e.when(
+      access.test(guard), [&, length = length] { store(length); },
+      [&] { store(1); });
+}
+
+Value tile::lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly) {
+  Window window(op.getMemRef());
+  window.offsets = getAsOpFoldResult(op.getIndices());
+  Values words = loadGlobal(e, WindowEmitter(e, window).getStart(), e.i1(true),
+                            getZeroWords(e, window.elementBytes), readOnly);
+  if (isStorableElement(op.getType()))
+    return unpackWords(e, words, op.getType())[0];
+  return e.convert(
+      unpackWords(e, words,
+                  e.getIntegerType(window.elementBytes * CHAR_BIT))[0],
+      op.getType());
+}

@@ -1,0 +1,73 @@
+//===- GlobalTile.cpp - Addresses and bounds within a window --------------===//
+
+#include "GlobalTile.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+GlobalTile::GlobalTile(Emitter &emitter, const Window &window)
+    : e(emitter), window(window), values(emitter, window),
+      start{values.getBase(), emitter.i1(true)} {
+  Box box = window.getBox();
+  for (int64_t dim = 0; dim < window.getRank(); ++dim) {
+    int64_t extent = window.extents[dim];
+    Range range{nullptr, e.i32(extent)};
+    // Rows and pixels are placed one by one.
+    if (box.offsets[dim]) {
+      Value offset = values.getOffset(dim);
+      start.bytes =
+          e.add(start.bytes, e.mul(offset, values.getStrideBytes(dim)));
+      if (window.evaluate({Condition::StartsInside, dim}) != Truth::Always) {
+        // Further out than this, the whole tile is outside all the same.
+        offset = e.max(offset, -extent);
+        range.begin = e.toI32(e.max(e.sub(e.index(0), offset), 0));
+      }
+      if (window.evaluate({Condition::EndsInside, dim}) != Truth::Always)
+        range.end =
+            e.toI32(e.clamp(e.sub(values.getLimit(dim), offset), 0, extent));
+    }
+    if (window.getTileDim(dim)) {
+      ranges.push_back(range);
+      continue;
+    }
+    start.inside = e.both(e.ge(range.end, 1), start.inside);
+    if (range.begin)
+      start.inside = e.both(e.eq(range.begin, 0), start.inside);
+  }
+}
+
+GlobalTile::Step GlobalTile::getStep(int64_t tileDim, Value base, int64_t reach,
+                                     int64_t offset) {
+  auto [begin, end] = ranges[tileDim];
+  Value index = e.add(base, offset);
+  bool beforeEnd = reach + offset < getConstantIntValue(end).value_or(0);
+  Value inside = beforeEnd ? e.i1(true) : e.lt(index, end);
+  if (begin)
+    inside = e.both(e.ge(index, begin), inside);
+  if (window.im2col && tileDim == 0)
+    return getPixelStep(index).then(e, {e.index(0), inside});
+  // The constant part stays apart, so that it ends up in the instruction.
+  Value stride = values.getStrideBytes(window.getMemRefDim(tileDim));
+  return {e.add(e.mul(e.toIndex(base), stride), e.mul(stride, offset)), inside};
+}
+
+GlobalTile::Step GlobalTile::getRowStep(Value row) {
+  int64_t dim = window.getMemRefDim(0);
+  Value index = e.add(values.getOffset(dim), e.toIndex(row));
+  return {e.mul(index, values.getStrideBytes(dim)),
+          e.below(index, values.getLimit(dim))};
+}
+
+GlobalTile::Step GlobalTile::getPixelStep(Value row) {
+  Value pixel = e.add(values.getOffset(0), e.toIndex(row));
+  Step step{e.index(0), e.below(pixel, values.getPixelCount())};
+  for (auto [dim, index] : llvm::enumerate(values.locatePixel(pixel))) {
+    Value position = index;
+    if (dim > 0)
+      position = e.add(index, e.mul(values.getOffset(dim),
+                                    window.im2col.getDilations()[dim - 1]));
+    step = step.then(e, {e.mul(position, values.getStrideBytes(dim)),
+                         e.below(position, values.getSize(dim))});
+  }
+  return step;
+}

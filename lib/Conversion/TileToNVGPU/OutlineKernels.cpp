@@ -1,0 +1,182 @@
+//===- OutlineKernels.cpp - Kernels as functions of a gpu.module ----------===//
+
+#include "Device.h"
+#include "TileDialect/Conversion/RuntimeABI.h"
+#include "TileDialect/Conversion/TileToNVGPU/Passes.h"
+#include "TileDialect/IR/HostOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_TILEOUTLINEKERNELS
+#include "TileDialect/Conversion/TileToNVGPU/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// Moves to the host the ops that take a memref apart, once for each memref.
+static void hoistMetadata(KernelOp kernel) {
+  DenseMap<std::pair<Value, OperationName>, Operation *> hoisted;
+  for (memref::DimOp size : collectOps<memref::DimOp>(kernel)) {
+    Emitter e(size);
+    auto metadata =
+        memref::ExtractStridedMetadataOp::create(e, size.getSource());
+    size.replaceAllUsesWith(metadata.getSizes()[*size.getConstantIndex()]);
+    size.erase();
+  }
+  for (Operation *op : collectOps<Operation *>(kernel)) {
+    if (!isa<memref::ExtractStridedMetadataOp,
+             memref::ExtractAlignedPointerAsIndexOp>(op) ||
+        !isDefinedOutside(op->getOperand(0), kernel))
+      continue;
+    auto [known, isNew] =
+        hoisted.try_emplace({op->getOperand(0), op->getName()}, op);
+    if (isNew) {
+      op->moveBefore(kernel);
+    } else {
+      op->replaceAllUsesWith(known->second);
+      op->erase();
+    }
+  }
+}
+
+namespace {
+/// The `gpu.module` that takes the kernels of one module.
+class KernelModule {
+public:
+  explicit KernelModule(ModuleOp parent)
+      : module(create(parent)), symbols(module) {
+    auto builder = OpBuilder::atBlockEnd(module.getBody());
+    Attribute space = builder.getI64IntegerAttr(
+        llvm::to_underlying(NVVM::NVVMMemorySpace::Shared));
+    shared = memref::GlobalOp::create(
+        builder, module.getLoc(), "tile_shared_memory", nullptr,
+        MemRefType::get({0}, builder.getI8Type(), AffineMap(), space),
+        Attribute(),
+        /*constant=*/false,
+        builder.getI64IntegerAttr(kSwizzleRows * kMaxSwizzleBytes));
+    symbols.insert(shared);
+  }
+
+  void outline(KernelOp kernel) {
+    hoistMetadata(kernel);
+    SmallVector<Value> arguments = makeIsolated(kernel);
+    gpu::GPUFuncOp function = createFunction(kernel, arguments);
+    Emitter e(kernel);
+    LaunchKernelOp::create(e,
+                           SymbolRefAttr::get(module.getNameAttr(),
+                                              FlatSymbolRefAttr::get(function)),
+                           kernel.getClusters(), arguments,
+                           kernel.getBlockThreads(), kernel.getClusterSize(),
+                           kernel.getSharedBytes(),
+                           kernel.getPersistent().value_or(false));
+    kernel.erase();
+  }
+
+private:
+  static gpu::GPUModuleOp create(ModuleOp parent) {
+    OpBuilder builder(parent.getContext());
+    Attribute target =
+        NVVM::NVVMTargetAttr::get(parent.getContext(), /*optLevel=*/3,
+                                  "nvptx64-nvidia-cuda", kHopperArch, "+ptx87");
+    auto module = gpu::GPUModuleOp::create(builder, parent.getLoc(),
+                                           "tile_kernels", ArrayRef(target));
+    module->setAttr(TileDialect::kKernelsAttr, builder.getUnitAttr());
+    SymbolTable(parent).insert(module);
+    return module;
+  }
+
+  /// Turns the host values that a kernel uses into arguments of its body.
+  SmallVector<Value> makeIsolated(KernelOp kernel) {
+    Emitter e(kernel);
+    for (SharedMemoryOp op : collectOps<SharedMemoryOp>(kernel)) {
+      e.setInsertionPoint(op);
+      op.replaceAllUsesWith(
+          memref::GetGlobalOp::create(e, op.getType(), shared.getName())
+              .getResult());
+      op.erase();
+    }
+    llvm::SetVector<Value> used;
+    getUsedValuesDefinedAbove(kernel.getRegion(), used);
+    SmallVector<Value> arguments;
+    e.setInsertionPointToStart(kernel.getBody());
+    for (Value value : used) {
+      Value inside;
+      if (matchPattern(value, m_Constant())) {
+        inside = e.clone(*value.getDefiningOp())->getResult(0);
+      } else {
+        arguments.push_back(value);
+        inside = kernel.getBody()->addArgument(
+            isa<TensorMapType>(value.getType())
+                ? LLVM::LLVMPointerType::get(e.getContext())
+                : value.getType(),
+            value.getLoc());
+      }
+      replaceAllUsesInRegionWith(value, inside, kernel.getRegion());
+    }
+    return arguments;
+  }
+
+  /// A name that PTX accepts, after the function that launches the kernel.
+  static std::string chooseName(KernelOp kernel) {
+    auto host = kernel->getParentOfType<FunctionOpInterface>();
+    std::string name = host ? host.getName().str() : "";
+    std::replace_if(
+        name.begin(), name.end(), [](char c) { return !llvm::isAlnum(c); },
+        '_');
+    if (name.empty() || !llvm::isAlpha(name[0]))
+      name.insert(0, "tile");
+    return name + (kernel.getFallback() ? "_fallback" : "_kernel");
+  }
+
+  gpu::GPUFuncOp createFunction(KernelOp kernel, ArrayRef<Value> arguments) {
+    OpBuilder builder(kernel.getContext());
+    auto function = gpu::GPUFuncOp::create(
+        builder, kernel.getLoc(), chooseName(kernel),
+        builder.getFunctionType(kernel.getBody()->getArgumentTypes(), {}));
+    symbols.insert(function);
+    function->setAttr(gpu::GPUDialect::getKernelFuncAttrName(),
+                      builder.getUnitAttr());
+    function.setKnownBlockSize(ArrayRef<int32_t>{
+        static_cast<int32_t>(kernel.getBlockThreads()), 1, 1});
+    // This pins the registers that a block starts with, which `setmaxnreg`
+    // needs.
+    if (containsOp<NVVM::SetMaxRegisterOp, NVVM::WgmmaFenceAlignedOp>(kernel))
+      function->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
+                        builder.getI32IntegerAttr(1));
+    for (auto [index, argument] : llvm::enumerate(arguments))
+      if (isa<TensorMapType>(argument.getType()))
+        function.setArgAttr(index, TileDialect::kTensorMapAttr,
+                            builder.getUnitAttr());
+    function.getBody().takeBody(kernel.getRegion());
+    builder.setInsertionPointToEnd(&function.front());
+    gpu::ReturnOp::create(builder, kernel.getLoc());
+    return function;
+  }
+
+  gpu::GPUModuleOp module;
+  SymbolTable symbols;
+  memref::GlobalOp shared;
+};
+
+struct OutlineKernelsPass
+    : tile::impl::TileOutlineKernelsBase<OutlineKernelsPass> {
+  void runOnOperation() override {
+    if (failed(checkKernelsReached(getOperation(), Stage::Distribute)))
+      return signalPassFailure();
+    llvm::MapVector<ModuleOp, SmallVector<KernelOp>> groups;
+    for (KernelOp kernel : collectOps<KernelOp>(getOperation()))
+      groups[kernel->getParentOfType<ModuleOp>()].push_back(kernel);
+    for (auto &[parent, kernels] : groups) {
+      KernelModule module(parent);
+      for (KernelOp kernel : kernels)
+        module.outline(kernel);
+    }
+    for (AlignedOp aligned : collectOps<AlignedOp>(getOperation())) {
+      aligned.replaceAllUsesWith(aligned.getSource());
+      aligned.erase();
+    }
+  }
+};
+} // namespace

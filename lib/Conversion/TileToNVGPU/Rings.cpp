@@ -1,0 +1,208 @@
+//===- Rings.cpp - A ring as mbarriers and counters -----------------------===//
+
+#include "Rings.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static Value read(Emitter &e, Value variable) {
+  return memref::LoadOp::create(e, variable);
+}
+
+LoweredRing::LoweredRing(const Device &device, RingOp op)
+    : device(device), ring(op), depth(static_cast<int64_t>(op.getDepth())),
+      writer(device.getRole(op)), released(isReleased(op)) {
+  for (AsyncLoadOp load : getRingLoads(op)) {
+    writer = device.getRole(load);
+    byThreads |= !isTma(load.getMethod());
+    byCpAsync |= load.getMethod() == CopyMethod::CpAsync;
+    multicast |= load.getMulticast().has_value();
+  }
+
+  Emitter e = device.atStart();
+  e.setLoc(op.getLoc());
+  auto declareBarriers = [&](int64_t offset) {
+    Value view =
+        device.getSharedView(e, e.i32(offset), {depth}, e.getI64Type());
+    Type type = nvgpu::MBarrierGroupType::get(
+        e.getContext(), cast<MemRefType>(view.getType()).getMemorySpace(),
+        depth);
+    return Barriers{
+        UnrealizedConversionCastOp::create(e, type, view).getResult(0), offset};
+  };
+  auto declare = [&](Value initial) {
+    Value variable =
+        memref::AllocaOp::create(e, MemRefType::get({}, initial.getType()));
+    memref::StoreOp::create(e, initial, variable);
+    return variable;
+  };
+  auto offset = static_cast<int64_t>(op.getOffset().value_or(0));
+  full = declareBarriers(offset);
+  empty = declareBarriers(offset + depth * kMbarrierBytes);
+  // On a fresh barrier, a wait for the odd phase passes: every slot starts
+  // empty.
+  filling = {declare(e.i32(0)), declare(e.i1(true))};
+  reading = {declare(e.i32(0)), declare(e.i1(false))};
+  releasing = {declare(e.i32(0)), nullptr};
+}
+
+void LoweredRing::initialize(Emitter &e) const {
+  KernelOp kernel = device.getKernel();
+  // A multicast overwrites a slot in every block, so all must have released it.
+  int64_t readers = kernel.getTeamThreads() / kWarpThreads *
+                    (multicast ? kernel.getClusterSize() : 1);
+  Value writers = e.index(byThreads ? writer.threads : 1);
+  for (int64_t slot = 0; slot < depth; ++slot) {
+    Value id = e.index(slot);
+    nvgpu::MBarrierInitOp::create(e, full.group, writers, id, Value());
+    if (released)
+      nvgpu::MBarrierInitOp::create(e, empty.group, e.index(readers), id,
+                                    Value());
+  }
+}
+
+Mbarrier LoweredRing::get(Emitter &e, const Barriers &barriers,
+                          const Counter &counter) const {
+  Value slot = read(e, counter.slot);
+  return {barriers.group, e.toIndex(slot),
+          e.add(e.mul(slot, kMbarrierBytes), barriers.offset)};
+}
+
+void LoweredRing::waitFor(Emitter &e, const Barriers &barriers,
+                          const Counter &counter) const {
+  // How long one try may sleep, in nanoseconds. A completed phase wakes it.
+  constexpr int64_t kPatience = 10'000'000;
+  Value id = get(e, barriers, counter).id, phase = read(e, counter.phase);
+  nvgpu::MBarrierTryWaitParityOp::create(e, barriers.group, phase,
+                                         e.index(kPatience), id);
+}
+
+void LoweredRing::advance(Emitter &e, const Counter &counter) const {
+  Value next = e.add(read(e, counter.slot), 1);
+  Value wraps = depth == 1 ? e.i1(true) : e.eq(next, depth);
+  memref::StoreOp::create(e, e.select(wraps, e.i32(0), next), counter.slot);
+  if (counter.phase)
+    memref::StoreOp::create(e, e.flip(read(e, counter.phase), wraps),
+                            counter.phase);
+}
+
+static int64_t getBytes(AsyncLoadOp load) {
+  SharedType type = load.getTile().getType();
+  return type.getNumElements() * getElementBytes(type);
+}
+
+/// If a fill is always the same TMA copies, their bytes. Its one arrival can
+/// then announce them all at the acquire.
+std::optional<int64_t> LoweredRing::getFixedBytes(Operation *partOfFill) const {
+  Operation *op = partOfFill;
+  while (op && !(isa<AcquireOp>(op) && op->getOperand(0) == ring))
+    op = op->getPrevNode();
+  if (!op || byThreads)
+    return std::nullopt;
+  int64_t bytes = 0;
+  for (; op && !(isa<CommitOp>(op) && op->getOperand(0) == ring);
+       op = op->getNextNode()) {
+    for (AsyncLoadOp load : collectOps<AsyncLoadOp>(op)) {
+      if (load.getRing() != ring)
+        continue;
+      if (load != op)
+        return std::nullopt;
+      bytes += getBytes(load);
+    }
+  }
+  return bytes;
+}
+
+Value LoweredRing::acquire(Emitter &e, AcquireOp op) const {
+  if (released && byThreads)
+    waitFor(e, empty, filling);
+  std::optional<int64_t> bytes = getFixedBytes(op);
+  if ((released && !byThreads) || bytes) {
+    Device::asLeader(e, writer, [&] {
+      if (released)
+        waitFor(e, empty, filling);
+      if (!bytes)
+        return;
+      Value id = get(e, full, filling).id;
+      nvgpu::MBarrierArriveExpectTxOp::create(e, full.group, e.index(*bytes),
+                                              id, Value());
+    });
+  }
+  return read(e, filling.slot);
+}
+
+void LoweredRing::load(Emitter &e, AsyncLoadOp op, TmaEmitter &tma) const {
+  if (!isTma(op.getMethod()))
+    return emitThreadCopy(e, device, op, op.getMethod(),
+                          static_cast<int64_t>(*op.getBytes()));
+  Device::asLeader(e, writer, [&] {
+    Mbarrier barrier = get(e, full, filling);
+    if (!getFixedBytes(op)) {
+      Value pointer = device.getSharedPointer(e, barrier.offset);
+      NVVM::MBarrierExpectTxOp::create(e, pointer, e.i32(getBytes(op)));
+    }
+    tma.load(e, op, barrier);
+  });
+}
+
+void LoweredRing::commit(Emitter &e, CommitOp op) const {
+  auto arrive = [&] {
+    nvgpu::MBarrierArriveOp::create(e, full.group, get(e, full, filling).id);
+  };
+  // This holds the phase open until the thread's cp.asyncs have landed.
+  if (byCpAsync)
+    NVVM::CpAsyncMBarrierArriveOp::create(
+        e, device.getSharedPointer(e, get(e, full, filling).offset));
+  if (byThreads)
+    arrive();
+  else if (!getFixedBytes(op))
+    Device::asLeader(e, writer, arrive);
+  advance(e, filling);
+}
+
+Value LoweredRing::wait(Emitter &e) const {
+  Value slot = read(e, reading.slot);
+  waitFor(e, full, reading);
+  advance(e, reading);
+  return slot;
+}
+
+void LoweredRing::release(Emitter &e) const {
+  Device::syncWarp(e);
+  Mbarrier barrier = get(e, empty, releasing);
+  if (multicast) {
+    // Lane i tells block i.
+    e.when(e.lt(device.getLane(), device.getKernel().getClusterSize()), [&] {
+      Value remote = NVVM::MapaOp::create(
+          e, getPointerType(e, NVVM::NVVMMemorySpace::SharedCluster),
+          device.getSharedPointer(e, barrier.offset), device.getLane());
+      NVVM::MBarrierArriveOp::create(e, Type(), remote, Value());
+    });
+  } else {
+    Device::inOneLane(e, [&] {
+      nvgpu::MBarrierArriveOp::create(e, empty.group, barrier.id);
+    });
+  }
+  advance(e, releasing);
+}
+
+void LoweredRing::skip(Emitter &e) const {
+  advance(e, reading);
+  advance(e, releasing);
+}
+
+void LoweredRing::finish(Emitter &e) const {
+  if (!writer.isProducer)
+    return;
+  if (byCpAsync) {
+    NVVM::CpAsyncCommitGroupOp::create(e);
+    NVVM::CpAsyncWaitGroupOp::create(e, 0);
+  }
+  // A block must outlive the releases that its peers send it.
+  if (multicast) {
+    e.loop(e.i32(0), depth, 1, [&](Value) {
+      waitFor(e, empty, filling);
+      advance(e, filling);
+    });
+  }
+}

@@ -1,0 +1,62 @@
+//===- Rings.h - A ring as mbarriers and counters -------------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_RINGS_H
+#define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_RINGS_H
+
+#include "Copies.h"
+
+namespace mlir::tile {
+
+/// Each slot has a "full" barrier, which completes when a fill has landed, and
+/// an "empty" one, which completes when every reading warp has released it.
+/// Each thread counts the slot and phase that its next acquire, wait and
+/// release will take; the counters run on from one point of the grid to the
+/// next.
+class LoweredRing {
+public:
+  /// Declares the barriers and counters at the start of the kernel.
+  LoweredRing(const Device &device, RingOp op);
+
+  /// For one thread to run, before any other uses the ring.
+  void initialize(Emitter &e) const;
+
+  /// Returns the slot.
+  Value acquire(Emitter &e, AcquireOp op) const;
+  void load(Emitter &e, AsyncLoadOp op, TmaEmitter &tma) const;
+  void commit(Emitter &e, CommitOp op) const;
+  /// Returns the slot.
+  Value wait(Emitter &e) const;
+  void release(Emitter &e) const;
+  void skip(Emitter &e) const;
+  /// For the producer to run before it exits.
+  void finish(Emitter &e) const;
+
+private:
+  struct Counter {
+    Value slot;
+    Value phase;
+  };
+  struct Barriers {
+    Value group;
+    int64_t offset;
+  };
+
+  Mbarrier get(Emitter &e, const Barriers &barriers,
+               const Counter &counter) const;
+  void waitFor(Emitter &e, const Barriers &barriers,
+               const Counter &counter) const;
+  void advance(Emitter &e, const Counter &counter) const;
+  std::optional<int64_t> getFixedBytes(Operation *partOfFill) const;
+
+  const Device &device;
+  Value ring;
+  int64_t depth;
+  Role writer;
+  bool released, byThreads = false, byCpAsync = false, multicast = false;
+  Barriers full, empty;
+  Counter filling, reading, releasing;
+};
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_RINGS_H

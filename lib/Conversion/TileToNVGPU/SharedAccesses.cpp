@@ -1,0 +1,249 @@
+//===- SharedAccesses.cpp - Between registers and shared memory -----------===//
+
+#include "Distribute.h"
+#include "TileDialect/Analysis/CopyPlan.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+namespace {
+/// The addresses of one thread's elements in a shared tile.
+class SharedAddresses {
+public:
+  /// `bases` are the coordinates that the thread's digits give.
+  SharedAddresses(const Site &site, const SharedLayout &layout,
+                  Value tileOffset, ArrayRef<Value> bases, bool separable)
+      : site(site), e(site.e), layout(layout), minorBase(bases[layout.minor]),
+        separable(separable), base(tileOffset) {
+    for (auto [dim, index] : llvm::enumerate(bases))
+      if (separable || static_cast<int64_t>(dim) != layout.minor)
+        base = e.add(base, Device::getSharedStep(
+                               e, layout, static_cast<int64_t>(dim), index));
+  }
+
+  Value getPointer(Coordinates offsets) {
+    if (!separable) {
+      Value index = e.add(minorBase, std::exchange(offsets[layout.minor], 0));
+      Value offset =
+          e.add(e.add(base, layout.getOffset(offsets)),
+                Device::getSharedStep(e, layout, layout.minor, index));
+      return site.device.getSharedPointer(e,
+                                          Device::swizzle(e, layout, offset));
+    }
+    // Whole periods of the swizzle pass through it, and end up in the
+    // instruction.
+    int64_t bytes = layout.getOffset(offsets);
+    int64_t within = layout.swizzle ? bytes % layout.getAlignment() : 0;
+    Value &start = swizzled[within];
+    if (!start)
+      start = site.device.getSharedPointer(
+          e, Device::swizzle(e, layout, e.add(base, within)));
+    return LLVM::GEPOp::create(
+        e, start.getType(), e.getI8Type(), start,
+        LLVM::GEPArg(static_cast<int32_t>(bytes - within)));
+  }
+
+private:
+  const Site &site;
+  Emitter &e;
+  const SharedLayout &layout;
+  Value minorBase;
+  bool separable;
+  Value base;
+  DenseMap<int64_t, Value> swizzled;
+};
+
+/// A thread's view of a shared tile.
+struct SharedAccess {
+  const Site &site;
+  Share share;
+  Value thread;
+  SharedLayout layout;
+  Value tileOffset;
+  int64_t alignment;
+
+  SharedAccess(const Site &site, Type registers, Value tile)
+      : SharedAccess(site, Share(registers), site.role.thread,
+                     getSharedLayout(tile.getType()),
+                     Device::getSharedOffset(site.e, tile),
+                     getSharedAlignment(tile)) {}
+  SharedAccess(const Site &site, Share share, Value thread, SharedLayout layout,
+               Value tileOffset, int64_t alignment)
+      : site(site), share(std::move(share)), thread(thread),
+        layout(std::move(layout)), tileOffset(tileOffset),
+        alignment(alignment) {}
+
+  /// Whether an address is the sum of a thread's part and a register's: so
+  /// unless adding the two can carry into the next panel.
+  bool isSeparable(const Share &of) const {
+    return of.shape[layout.minor] <= layout.width ||
+           llvm::all_of(of.layout.getDigits(), [&](ThreadDigit digit) {
+             int64_t span = digit.stride * digit.size;
+             return digit.dim != layout.minor ||
+                    digit.stride % layout.width == 0 ||
+                    layout.width % span == 0 ||
+                    (layout.width % digit.stride == 0 &&
+                     span % layout.width == 0);
+           });
+  }
+
+  SharedAddresses getAddresses(const Share &of) const {
+    Values bases;
+    for (int64_t dim = 0; dim < of.getRank(); ++dim)
+      bases.push_back(of.getBase(site.e, thread, dim));
+    return {site, layout, tileOffset, bases, isSeparable(of)};
+  }
+
+  int64_t getRunLength() const {
+    int64_t run = share.layout.getRun(layout.minor, share.shape[layout.minor]);
+    return std::gcd(
+        run, std::max<int64_t>(
+                 1, getSharedVectorBytes(layout, share.shape, alignment) /
+                        layout.getElementBytes()));
+  }
+
+  Value isInside(const Coordinates &element) const {
+    Value inside = site.e.i1(true);
+    for (int64_t dim = 0; dim < share.getRank(); ++dim)
+      inside = site.e.both(share.isInside(site.e, thread, dim, element[dim]),
+                           inside);
+    return inside;
+  }
+
+  bool tryStMatrix(ArrayRef<Value> values) const;
+  void store(ArrayRef<Value> values) const;
+};
+} // namespace
+
+/// stmatrix stores 16x16 elements of an accumulator at once, as four matrices
+/// of 8x8 whose rows the lanes point at.
+bool SharedAccess::tryStMatrix(ArrayRef<Value> values) const {
+  constexpr int64_t kSide = 16, kHalf = 8;
+  if (share.getRank() != 2 || layout.minor != 1 ||
+      layout.getElementBytes() != 2 || !share.layout.hasAccumulatorLanes() ||
+      getSharedVectorBytes(layout, share.shape, alignment) != kVectorBytes)
+    return false;
+  SmallVector<ThreadDigit> digits = share.layout.getSplitDigits();
+  digits[0] = {kSide, 0, 1};
+  digits[1] = {2, 1, kHalf};
+  for (ThreadDigit digit : llvm::drop_begin(digits, 2))
+    if (digit.stride % kSide ||
+        share.shape[digit.dim] % (digit.stride * digit.size))
+      return false;
+  if (share.shape[0] % kSide || share.shape[1] % kSide)
+    return false;
+
+  Emitter &e = site.e;
+  Share rows(ThreadLayout(digits), share.shape);
+  SharedAddresses addresses = getAddresses(rows);
+  for (const Coordinates &corner : rows.elements) {
+    if (corner[1] % kSide)
+      continue;
+    Values words;
+    for (int64_t column : {corner[1], corner[1] + kHalf})
+      for (int64_t row : {corner[0], corner[0] + kHalf})
+        words.append(packWords(e, values.slice(share.find({row, column}), 2)));
+    NVVM::StMatrixOp::create(
+        e, addresses.getPointer(corner), words, NVVM::MMALayout::row,
+        NVVM::LdStMatrixShapeAttr::get(e.getContext(), kHalf, kHalf),
+        NVVM::LdStMatrixEltType::B16);
+  }
+  return true;
+}
+
+void SharedAccess::store(ArrayRef<Value> values) const {
+  if (tryStMatrix(values))
+    return;
+  Emitter &e = site.e;
+  e.when(share.isOwner(e, thread), [&] {
+    SharedAddresses addresses = getAddresses(share);
+    for (const auto &run : share.getRuns(layout.minor, getRunLength())) {
+      const Coordinates &first = share.elements[run[0]];
+      Value pointer = addresses.getPointer(first);
+      Values words = packWords(e, llvm::map_to_vector(run, [&](size_t index) {
+                                 return values[index];
+                               }));
+      e.when(isInside(first), [&] { storeShared(e, pointer, words); });
+    }
+  });
+}
+
+void tile::lowerSharedStore(const Site &site, StoreOp op) {
+  SharedAccess(site, op.getValue().getType(), op.getMemory())
+      .store(site[op.getValue()]);
+}
+
+Values tile::lowerSharedLoad(const Site &site, LoadOp op) {
+  Emitter &e = site.e;
+  SharedAccess access(site, op.getType(), op.getMemory());
+  SharedAddresses addresses = access.getAddresses(access.share);
+  int64_t length = access.getRunLength();
+  Values results(access.share.elements.size());
+  for (const auto &run : access.share.getRuns(access.layout.minor, length)) {
+    const Coordinates &first = access.share.elements[run[0]];
+    Value pointer = addresses.getPointer(first);
+    // The overhang may hold anything, so it reads the tile's first elements.
+    if (Value inside = access.isInside(first); !getConstantIntValue(inside))
+      pointer = e.select(
+          inside, pointer,
+          site.device.getSharedPointer(
+              e, Device::swizzle(e, access.layout, access.tileOffset)));
+    Values words =
+        loadShared(e, pointer, length * access.layout.getElementBytes());
+    for (auto [index, value] :
+         llvm::zip(run, unpackWords(e, words, op.getType().getElementType())))
+      results[index] = value;
+  }
+  return results;
+}
+
+void tile::lowerStagedStore(const Site &site, StagedStoreOp op,
+                            TmaEmitter &tma) {
+  Emitter &e = site.e;
+  Window window(op);
+  Share share(op.getValue().getType());
+  int64_t slots = static_cast<int64_t>(
+                      op.getStaging().getDefiningOp<BufferOp>().getSlots()) *
+                  kWarpThreads / site.device.getKernel().getConsumerThreads();
+  Value firstSlot =
+      e.add(e.mul(site.device.getWarp(), slots * kStagingSlotBytes),
+            Device::getSharedOffset(e, op.getStaging()));
+  std::array<Value, 2> origin;
+  for (auto [dim, value] : llvm::enumerate(origin))
+    value = e.add(
+        e.materialize(window.offsets[window.getMemRefDim(dim)]),
+        e.toIndex(share.getBase(e, e.mul(site.role.warp, kWarpThreads), dim)));
+  ThreadLayout lanes(
+      ArrayRef<ThreadDigit>(share.layout.getSplitDigits()).take_front(2));
+
+  SmallVector<StagedPiece> pieces = getStagedPieces(op.getValue().getType());
+  for (auto [number, piece] : llvm::enumerate(pieces)) {
+    // A slot is free once TMA has read the piece that was last in it.
+    if (number == 0 || static_cast<int64_t>(number) >= slots) {
+      NVVM::CpAsyncBulkWaitGroupOp::create(e, number == 0 ? 0 : slots - 1,
+                                           e.getUnitAttr());
+      Device::syncWarp(e);
+    }
+    StagedPiecePlan plan = *planStagedPiece(window, piece.columns);
+    Share part(lanes, {kWgmmaWarpRows, piece.columns});
+    Values values;
+    for (const Coordinates &element : part.elements)
+      values.push_back(site[op.getValue()][share.find(
+          {piece.row + element[0], piece.column + element[1]})]);
+    Value slot = e.add(firstSlot, static_cast<int64_t>(number % slots) *
+                                      kStagingSlotBytes);
+    SharedAccess(site, part, site.device.getLane(), plan.layout, slot,
+                 kStagingSlotBytes)
+        .store(values);
+    Device::fenceProxy(e);
+    Device::syncWarp(e);
+
+    plan.window.offsets[window.getMemRefDim(0)] = e.add(origin[0], piece.row);
+    plan.window.offsets[window.getMemRefDim(1)] =
+        e.add(origin[1], piece.column);
+    Device::inOneLane(e, [&] {
+      tma.storeBoxes(e, plan.window, plan.map, slot, op.getAdd());
+      NVVM::CpAsyncBulkCommitGroupOp::create(e);
+    });
+  }
+}

@@ -1,0 +1,127 @@
+//===- ThreadCopies.cpp - Copies that TMA cannot do -----------------------===//
+
+#include "Copies.h"
+#include "GlobalTile.h"
+#include "Words.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+namespace {
+/// A tile as numbered chunks. Neighbouring numbers are neighbours in global
+/// memory, so that a warp's accesses coalesce.
+class Chunks {
+public:
+  Chunks(Emitter &emitter, const Device &device, WindowOpInterface op,
+         int64_t bytes)
+      : e(emitter), device(device), window(op), global(emitter, window),
+        layout(getSharedLayout(op.getMovedTile().getType())),
+        counts(cast<SharedType>(op.getMovedTile().getType()).getShape()),
+        minor(window.getTileMinor().value_or(layout.minor)),
+        run(bytes / window.elementBytes),
+        tileOffset(Device::getSharedOffset(emitter, op.getMovedTile())) {
+    counts[minor] /= run;
+  }
+
+  struct Chunk {
+    Value address;
+    Value inside;
+    Value sharedPointer;
+    /// The elements from its first to the edge of global memory.
+    Value remaining;
+  };
+
+  int64_t getCount() const { return computeProduct(counts); }
+  Value getBase() { return global.getValues().getBase(); }
+
+  Chunk locate(Value number) {
+    SmallVector<int64_t> order = {minor};
+    for (int64_t dim = static_cast<int64_t>(counts.size()) - 1; dim >= 0; --dim)
+      if (dim != minor)
+        order.push_back(dim);
+    GlobalTile::Step step = global.getStart();
+    Value offset = tileOffset, remaining;
+    for (int64_t dim : order) {
+      int64_t scale = dim == minor ? run : 1;
+      Value index = e.mul(e.rem(number, counts[dim]), scale);
+      number = e.div(number, counts[dim]);
+      step =
+          step.then(e, global.getStep(dim, index, (counts[dim] - 1) * scale));
+      offset = e.add(offset, Device::getSharedStep(e, layout, dim, index));
+      if (dim == minor)
+        remaining = global.countRemaining(dim, index);
+    }
+    return {step.bytes, step.inside,
+            device.getSharedPointer(e, Device::swizzle(e, layout, offset)),
+            remaining};
+  }
+
+private:
+  Emitter &e;
+  const Device &device;
+  Window window;
+  GlobalTile global;
+  SharedLayout layout;
+  SmallVector<int64_t> counts;
+  int64_t minor;
+  int64_t run;
+  Value tileOffset;
+};
+} // namespace
+
+static void emitCpAsync(Emitter &e, Chunks &chunks, Value number, int64_t bytes,
+                        int64_t elementBytes) {
+  Chunks::Chunk chunk = chunks.locate(number);
+  // What is not read is filled with zeros.
+  Value read = e.select(chunk.inside,
+                        e.min(e.mul(chunk.remaining, elementBytes), bytes), 0);
+  Value source = getGlobalPointer(
+      e, e.select(chunk.inside, chunk.address, chunks.getBase()));
+  auto cache = bytes == kVectorBytes ? NVVM::LoadCacheModifierKind::CG
+                                     : NVVM::LoadCacheModifierKind::CA;
+  NVVM::CpAsyncOp::create(e, chunk.sharedPointer, source, bytes, cache, read);
+}
+
+/// Each thread has several loads in flight before it stores the first.
+static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
+                           int64_t bytes) {
+  constexpr int64_t kInFlight = 8;
+  int64_t count = chunks.getCount();
+  int64_t batch =
+      std::min(kInFlight, llvm::divideCeilSigned(count, role.threads));
+  e.loop(role.thread, count, batch * role.threads, [&](Value first) {
+    SmallVector<std::tuple<Value, Value, Values>> loaded;
+    for (int64_t i = 0; i < batch; ++i) {
+      Value number = e.add(first, i * role.threads);
+      Value exists =
+          count % (batch * role.threads) ? e.lt(number, count) : e.i1(true);
+      Chunks::Chunk chunk = chunks.locate(number);
+      Value inside = e.both(chunk.inside, exists);
+      loaded.emplace_back(exists, chunk.sharedPointer,
+                          loadGlobal(e, chunk.address, inside,
+                                     getZeroWords(e, bytes),
+                                     /*readOnly=*/false));
+    }
+    for (auto &chunk : loaded)
+      e.when(std::get<0>(chunk),
+             [&] { storeShared(e, std::get<1>(chunk), std::get<2>(chunk)); });
+  });
+}
+
+void tile::emitThreadCopy(Emitter &e, const Device &device,
+                          WindowOpInterface op, CopyMethod method,
+                          int64_t bytes) {
+  const Role &role = device.getRole(op);
+  Chunks chunks(e, device, op, bytes);
+  if (!op.isStore() && method == CopyMethod::Plain)
+    return emitPlainLoads(e, chunks, role, bytes);
+  e.loop(role.thread, chunks.getCount(), role.threads, [&](Value number) {
+    if (!op.isStore())
+      return emitCpAsync(e, chunks, number, bytes,
+                         getElementBytes(op.getMemory().getType()));
+    Chunks::Chunk chunk = chunks.locate(number);
+    storeGlobal(e, chunk.address, chunk.inside,
+                loadShared(e, chunk.sharedPointer, bytes));
+  });
+}

@@ -1,0 +1,295 @@
+//===- TmaCopies.cpp - Bulk and tensor copies -----------------------------===//
+
+#include "Copies.h"
+#include "TileDialect/IR/HostOps.h"
+#include "TileDialect/Transforms/WindowEmitter.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static bool isFolded(const TensorMapPlan &plan) {
+  return plan.firstFolded < plan.dims.size();
+}
+
+/// The size of the one dimension that stands for all the folded ones.
+static Value getFoldedSize(Emitter &e, WindowEmitter &values) {
+  return e.add(e.div(values.getSpan(), kVectorBytes), 1);
+}
+
+/// The box as the map has it, innermost first.
+static SmallVector<int64_t> getMapBox(const TensorMapPlan &plan,
+                                      const TmaBox &box) {
+  return SmallVector<int64_t>(ArrayRef(box.shape).take_front(kMaxMapRank));
+}
+
+static Value encodeMap(Emitter &e, const Window &window,
+                       const TensorMapPlan &plan, const TmaBox &box) {
+  SmallVector<TensorMapPlan::Dim> dims(
+      ArrayRef(plan.dims).take_front(plan.firstFolded));
+  if (window.im2col) {
+    dims.clear();
+    for (int64_t dim = window.getRank() - 1; dim >= 0; --dim)
+      dims.push_back({dim, dim});
+  }
+  WindowEmitter values(e, window);
+  SmallVector<Value> sizes, strides;
+  for (auto [outer, inner, scale] : dims) {
+    sizes.push_back(e.mul(values.getSize(outer), scale));
+    // Nothing steps along a dimension of size 1, but its stride must be legal.
+    if (sizes.size() > 1)
+      strides.push_back(window.sizes[inner] == 1 && scale == 1
+                            ? e.index(kVectorBytes)
+                            : values.getStrideBytes(inner));
+  }
+  if (isFolded(plan)) {
+    sizes.push_back(getFoldedSize(e, values));
+    strides.push_back(e.index(kVectorBytes));
+  }
+  Conditions conditions =
+      getTensorMapConditions(window, plan, /*isStore=*/false);
+  llvm::erase_if(conditions,
+                 [](Condition condition) { return !condition.isOnHost(); });
+  Value enabled = values.test(conditions);
+  return TensorMapOp::create(e, TensorMapType::get(e.getContext()), enabled,
+                             values.getBase(), sizes, strides,
+                             getElementTypeOrSelf(window.memref),
+                             getMapBox(plan, box), plan.swizzle, window.im2col);
+}
+
+static Value castMap(Emitter &e, Value map, Type type) {
+  return UnrealizedConversionCastOp::create(e, type, map).getResult(0);
+}
+
+Value TmaEmitter::getMap(Emitter &e, const Window &window,
+                         const TensorMapPlan &plan, const TmaBox &box,
+                         Type type) {
+  SmallVector<int64_t> key = getMapBox(plan, box);
+  key.push_back(plan.swizzle);
+  for (auto [outer, inner, scale] : plan.dims)
+    key.append({outer, inner});
+  for (const KnownMap &known : maps)
+    if (known.memref == window.memref && known.im2col == window.im2col &&
+        known.key == key)
+      return castMap(e, known.map, type);
+
+  Emitter host(device.getKernel());
+  host.setLoc(e.getLoc());
+  auto map = encodeMap(host, window, plan, box).getDefiningOp<TensorMapOp>();
+  maps.push_back({window.memref, window.im2col, key, map});
+  Emitter start = device.atStart();
+  if (getConstantIntValue(map.getEnabled()).value_or(0)) {
+    start.when(start.eq(device.getThread(), 0), [&] {
+      Value pointer =
+          castMap(start, map, LLVM::LLVMPointerType::get(e.getContext()));
+      NVVM::PrefetchOp::create(start, nullptr, nullptr, pointer, Value(),
+                               /*tensormap=*/true);
+    });
+  }
+  return castMap(e, map, type);
+}
+
+/// Brings an offset into TMA's 32 bits. What was outside the memref stays so.
+static Value narrow(Emitter &e, OpFoldResult offset, int64_t scale) {
+  KnownRange range = getKnownRange(offset);
+  Value value = e.materialize(offset);
+  if (range.min < -kMaxTileElements)
+    value = e.max(value, -kMaxTileElements);
+  if (range.max > kMaxMapExtent / scale)
+    value = e.min(value, kMaxMapExtent / scale);
+  return e.mul(value, scale);
+}
+
+static SmallVector<Value> getCoordinates(Emitter &e, const Window &window,
+                                         const TensorMapPlan &plan,
+                                         const TmaBox &box) {
+  SmallVector<Value> coordinates;
+  for (auto [dim, start] :
+       llvm::zip(ArrayRef(plan.dims).take_front(plan.firstFolded), box.start))
+    coordinates.push_back(
+        e.add(narrow(e, window.offsets[dim.outer], dim.scale), start));
+  if (!isFolded(plan))
+    return coordinates;
+
+  WindowEmitter values(e, window);
+  Value bytes = e.index(0), inside = e.i1(true);
+  for (auto [dim, start] :
+       llvm::drop_begin(llvm::zip(plan.dims, box.start), plan.firstFolded)) {
+    Value index = e.add(narrow(e, window.offsets[dim.outer], dim.scale), start);
+    inside = e.both(e.below(index, e.mul(values.getSize(dim.outer), dim.scale)),
+                    inside);
+    bytes = e.add(bytes, e.mul(index, values.getStrideBytes(dim.inner)));
+  }
+  Value position = e.div(bytes, kVectorBytes);
+  coordinates.push_back(e.select(inside, position, getFoldedSize(e, values)));
+  return coordinates;
+}
+
+static nvgpu::TensorMapDescriptorType getDescriptorType(Value view,
+                                                        int64_t swizzle) {
+  using Kind = nvgpu::TensorMapSwizzleKind;
+  constexpr std::array kKinds = {Kind::SWIZZLE_NONE, Kind::SWIZZLE_32B,
+                                 Kind::SWIZZLE_64B, Kind::SWIZZLE_128B};
+  return nvgpu::TensorMapDescriptorType::get(
+      view.getContext(), cast<MemRefType>(view.getType()),
+      kKinds[swizzle ? llvm::Log2_64(swizzle / kVectorBytes) : 0],
+      nvgpu::TensorMapL2PromoKind::L2PROMO_128B,
+      nvgpu::TensorMapOOBKind::OOB_ZERO,
+      nvgpu::TensorMapInterleaveKind::INTERLEAVE_NONE);
+}
+
+static Value getBoxView(Emitter &e, const Device &device, const Window &window,
+                        const TensorMapPlan &plan, const TmaBox &box,
+                        Value tileOffset) {
+  return device.getSharedView(
+      e, e.add(tileOffset, box.sharedOffset),
+      llvm::to_vector(llvm::reverse(getMapBox(plan, box))),
+      getElementTypeOrSelf(window.memref));
+}
+
+static Value inClusterSpace(Emitter &e, Value pointer) {
+  return LLVM::AddrSpaceCastOp::create(
+      e, getPointerType(e, NVVM::NVVMMemorySpace::SharedCluster), pointer);
+}
+
+void TmaEmitter::loadBox(Emitter &e, const Window &window,
+                         const TensorMapPlan &plan, const TmaBox &box,
+                         Value sharedOffset, const Mbarrier &barrier,
+                         Value multicastMask) {
+  SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
+  if (!window.im2col) {
+    Value view = getBoxView(e, device, window, plan, box, sharedOffset);
+    Value map =
+        getMap(e, window, plan, box, getDescriptorType(view, plan.swizzle));
+    nvgpu::TmaAsyncLoadOp::create(e, view, barrier.group, map, coordinates,
+                                  barrier.id, multicastMask, Value());
+    return;
+  }
+
+  WindowEmitter values(e, window);
+  Value pixel = e.toI32(e.min(coordinates[1], values.getPixelCount()));
+  coordinates = {e.toI32(coordinates[0])};
+  llvm::append_range(coordinates, llvm::reverse(values.locatePixel(pixel)));
+  SmallVector<Value> taps;
+  for (int64_t dim = window.getRank() - 2; dim > 0; --dim)
+    taps.push_back(e.convert(
+        e.mul(values.getOffset(dim), window.im2col.getDilations()[dim - 1]),
+        e.getI16Type()));
+  Value target = inClusterSpace(
+      e, device.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset)));
+  Value map =
+      getMap(e, window, plan, box, LLVM::LLVMPointerType::get(e.getContext()));
+  NVVM::CpAsyncBulkTensorGlobalToSharedClusterOp::create(
+      e, target, map, coordinates, device.getSharedPointer(e, barrier.offset),
+      taps, multicastMask, Value(), NVVM::TMALoadMode::IM2COL,
+      /*isCTAOnly=*/false, nullptr, Value());
+}
+
+namespace {
+/// The blocks of a cluster that share a load.
+struct Sharers {
+  int64_t count = 1;
+  /// This block's place among them, and a bit for the rank of each.
+  Value position;
+  Value mask;
+};
+} // namespace
+
+static Sharers findSharers(Emitter &e, KernelOp kernel,
+                           ArrayRef<int64_t> dims) {
+  Sharers sharers{1, e.i32(0), nullptr};
+  if (dims.empty())
+    return sharers;
+  Value rank = e.rem(e.toI32(gpu::BlockIdOp::create(e, gpu::Dimension::x)),
+                     kernel.getClusterSize());
+  Value firstRank = e.i32(0);
+  int64_t stride = 1, pattern = 1;
+  for (auto [dim, blocks] : llvm::enumerate(
+           extractFromIntegerArrayAttr<int64_t>(*kernel.getCluster()))) {
+    Value coordinate = e.rem(e.div(rank, stride), blocks);
+    if (llvm::is_contained(dims, static_cast<int64_t>(dim))) {
+      sharers.position =
+          e.add(sharers.position, e.mul(coordinate, sharers.count));
+      sharers.count *= blocks;
+      for (int64_t block = 1, row = pattern; block < blocks; ++block)
+        pattern |= row << (block * stride);
+    } else {
+      firstRank = e.add(firstRank, e.mul(coordinate, stride));
+    }
+    stride *= blocks;
+  }
+  sharers.mask =
+      e.convert(e.shiftLeft(e.i32(pattern), firstRank), e.getI16Type());
+  return sharers;
+}
+
+static Value getTileBytes(Emitter &e, SharedType type) {
+  return e.i32(type.getNumElements() * getElementBytes(type));
+}
+
+void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
+  Window window(op);
+  Value offset = Device::getSharedOffset(e, op.getTile());
+  if (op.getMethod() == CopyMethod::Bulk) {
+    Value target = inClusterSpace(e, device.getSharedPointer(e, offset));
+    Value source = getGlobalPointer(e, WindowEmitter(e, window).getStart());
+    Value signal = device.getSharedPointer(e, barrier.offset);
+    NVVM::CpAsyncBulkGlobalToSharedClusterOp::create(
+        e, target, source, signal, getTileBytes(e, op.getTile().getType()),
+        Value(), Value());
+    return;
+  }
+  Sharers sharers = findSharers(
+      e, device.getKernel(), op.getMulticast().value_or(ArrayRef<int64_t>()));
+  TensorMapPlan plan =
+      *planTensorMap(window, getSharedLayout(op.getTile().getType()),
+                     kMaxKnownDivisor, sharers.count);
+  for (int64_t share = 0; share < sharers.count; ++share) {
+    size_t boxes = plan.boxes.size() / sharers.count;
+    e.when(e.eq(sharers.position, share), [&] {
+      for (const TmaBox &box : ArrayRef(plan.boxes).slice(share * boxes, boxes))
+        loadBox(e, window, plan, box, offset, barrier, sharers.mask);
+    });
+  }
+}
+
+void TmaEmitter::storeBoxes(Emitter &e, const Window &window,
+                            const TensorMapPlan &plan, Value sharedOffset,
+                            bool add) {
+  for (const TmaBox &box : plan.boxes) {
+    SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
+    if (!add) {
+      Value view = getBoxView(e, device, window, plan, box, sharedOffset);
+      Value map =
+          getMap(e, window, plan, box, getDescriptorType(view, plan.swizzle));
+      nvgpu::TmaAsyncStoreOp::create(e, view, map, coordinates, Value());
+      continue;
+    }
+    for (Value &coordinate : coordinates)
+      coordinate = e.toI32(coordinate);
+    Value map = getMap(e, window, plan, box,
+                       LLVM::LLVMPointerType::get(e.getContext()));
+    NVVM::CpAsyncBulkTensorReduceOp::create(
+        e, map,
+        device.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset)),
+        NVVM::TMAReduxKind::ADD, NVVM::TMAStoreMode::TILE, coordinates,
+        Value());
+  }
+}
+
+void TmaEmitter::store(Emitter &e, AsyncStoreOp op) {
+  Window window(op);
+  SharedType type = op.getTile().getType();
+  Value offset = Device::getSharedOffset(e, op.getTile());
+  if (op.getMethod() == CopyMethod::Bulk) {
+    Value target = getGlobalPointer(e, WindowEmitter(e, window).getStart());
+    Value source = device.getSharedPointer(e, offset);
+    NVVM::CpAsyncBulkSharedCTAToGlobalOp::create(
+        e, target, source, getTileBytes(e, type), Value(), Value());
+  } else {
+    storeBoxes(
+        e, window,
+        *planTensorMap(window, getSharedLayout(type), kMaxKnownDivisor, 1),
+        offset, /*add=*/false);
+  }
+  NVVM::CpAsyncBulkCommitGroupOp::create(e);
+}

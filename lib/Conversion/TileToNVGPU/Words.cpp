@@ -1,0 +1,236 @@
+//===- Words.cpp - Moving bits to and from memory -------------------------===//
+
+#include "Words.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static Value bitcast(Emitter &e, Value value, Type type) {
+  return value.getType() == type ? value
+                                 : LLVM::BitcastOp::create(e, type, value);
+}
+
+static Value join(Emitter &e, ArrayRef<Value> parts) {
+  if (parts.size() == 1)
+    return parts[0];
+  Value vector = LLVM::PoisonOp::create(
+      e, VectorType::get(parts.size(), parts[0].getType()));
+  for (auto [index, part] : llvm::enumerate(parts))
+    vector = LLVM::InsertElementOp::create(e, vector, part, e.i32(index));
+  return vector;
+}
+
+static void split(Emitter &e, Value value, Values &parts) {
+  auto vector = dyn_cast<VectorType>(value.getType());
+  if (!vector)
+    parts.push_back(value);
+  for (int64_t index = 0; vector && index < vector.getNumElements(); ++index)
+    parts.push_back(LLVM::ExtractElementOp::create(e, value, e.i32(index)));
+}
+
+static Type repeat(Type type, int64_t count) {
+  return count == 1 ? type : VectorType::get(count, type);
+}
+
+static Type getWordsType(Builder &builder, int64_t bytes) {
+  if (bytes < kRegisterBytes)
+    return builder.getIntegerType(bytes * CHAR_BIT);
+  return repeat(builder.getI32Type(), bytes / kRegisterBytes);
+}
+
+static int64_t getBytes(ArrayRef<Value> values) {
+  return static_cast<int64_t>(values.size()) *
+         getElementBytes(values[0].getType());
+}
+
+Values tile::packWords(Emitter &e, ArrayRef<Value> elements) {
+  Values parts(elements), words;
+  // LLVM has no type for fp8.
+  if (parts[0].getType().isFloat(8))
+    for (Value &part : parts)
+      part = arith::BitcastOp::create(e, e.getI8Type(), part);
+  size_t group =
+      std::max<size_t>(1, kRegisterBytes / getElementBytes(parts[0].getType()));
+  for (ArrayRef<Value> rest = parts; !rest.empty();) {
+    ArrayRef<Value> some = rest.take_front(group);
+    split(e, bitcast(e, join(e, some), getWordsType(e, getBytes(some))), words);
+    rest = rest.drop_front(some.size());
+  }
+  return words;
+}
+
+Values tile::unpackWords(Emitter &e, ArrayRef<Value> words, Type element) {
+  Values elements;
+  int64_t bytes = getElementBytes(element);
+  size_t group = std::max<size_t>(1, bytes / kRegisterBytes);
+  for (; !words.empty(); words = words.drop_front(group)) {
+    ArrayRef<Value> some = words.take_front(group);
+    Type type = repeat(element.isFloat(8) ? e.getI8Type() : element,
+                       getBytes(some) / bytes);
+    split(e, bitcast(e, join(e, some), type), elements);
+  }
+  if (element.isFloat(8))
+    for (Value &value : elements)
+      value = arith::BitcastOp::create(e, element, value);
+  return elements;
+}
+
+Values tile::getZeroWords(Emitter &e, int64_t bytes) {
+  return Values(
+      llvm::divideCeil(bytes, kRegisterBytes),
+      e.constant(getWordsType(e, std::min(bytes, kRegisterBytes)), 0));
+}
+
+Values tile::loadShared(Emitter &e, Value pointer, int64_t bytes) {
+  Values words;
+  split(e, LLVM::LoadOp::create(e, getWordsType(e, bytes), pointer, bytes),
+        words);
+  return words;
+}
+
+void tile::storeShared(Emitter &e, Value pointer, ArrayRef<Value> words) {
+  LLVM::StoreOp::create(e, join(e, words), pointer, getBytes(words));
+}
+
+Value tile::packStruct(Emitter &e, ArrayRef<Value> fields) {
+  SmallVector<Type> types(ValueRange(fields).getTypes());
+  Value aggregate = LLVM::PoisonOp::create(
+      e, LLVM::LLVMStructType::getLiteral(e.getContext(), types));
+  for (auto [index, field] : llvm::enumerate(fields))
+    aggregate = LLVM::InsertValueOp::create(e, aggregate, field,
+                                            ArrayRef<int64_t>(index));
+  return aggregate;
+}
+
+Values tile::unpackStruct(Emitter &e, Value aggregate) {
+  auto type = dyn_cast<LLVM::LLVMStructType>(aggregate.getType());
+  if (!type)
+    return {aggregate};
+  Values fields;
+  for (int64_t index : llvm::seq<int64_t>(type.getBody().size()))
+    fields.push_back(
+        LLVM::ExtractValueOp::create(e, aggregate, ArrayRef(index)));
+  return fields;
+}
+
+static char getConstraint(Type type) {
+  if (type.isF32())
+    return 'f';
+  if (type.isF64())
+    return 'd';
+  switch (type.getIntOrFloatBitWidth()) {
+  case 1:
+    return 'b';
+  case 16:
+    return 'h';
+  case 32:
+    return 'r';
+  default:
+    return 'l';
+  }
+}
+
+Values tile::emitPtx(Emitter &e, StringRef text, TypeRange results,
+                     ValueRange operands, size_t tied) {
+  SmallVector<std::string> constraints;
+  for (Type type : results)
+    constraints.push_back({'=', getConstraint(type)});
+  for (auto [index, operand] : llvm::enumerate(operands))
+    constraints.push_back(
+        index < tied ? std::to_string(index)
+                     : std::string(1, getConstraint(operand.getType())));
+  Type type;
+  if (!results.empty())
+    type = results.size() == 1
+               ? results[0]
+               : LLVM::LLVMStructType::getLiteral(e.getContext(),
+                                                  SmallVector<Type>(results));
+  auto op = LLVM::InlineAsmOp::create(
+      e, type, operands, text, llvm::join(constraints, ","),
+      /*has_side_effects=*/true, /*is_align_stack=*/false,
+      LLVM::TailCallKind::None, nullptr, nullptr);
+  return type ? unpackStruct(e, op.getRes()) : Values();
+}
+
+std::string tile::getPtxList(size_t first, size_t count) {
+  std::string list = "{";
+  for (size_t index = first; index < first + count; ++index)
+    list += (index == first ? "$" : ", $") + std::to_string(index);
+  return list + "}";
+}
+
+// LLVM has no predicated access, and a branch around each one would keep it
+// from batching them.
+
+static std::string getAccessSuffix(ArrayRef<Value> words) {
+  std::string vector =
+      words.size() > 1 ? ".v" + std::to_string(words.size()) : "";
+  return vector + ".b" +
+         std::to_string(words[0].getType().getIntOrFloatBitWidth());
+}
+
+/// PTX has no 8-bit registers.
+static Values widenBytes(Emitter &e, ArrayRef<Value> words) {
+  return getBytes(words) == 1 ? Values{e.convert(words[0], e.getI16Type())}
+                              : Values(words);
+}
+
+static std::string getOperandText(size_t count) {
+  return count == 1 ? "$0" : getPtxList(0, count);
+}
+
+Values tile::loadGlobal(Emitter &e, Value address, Value predicate,
+                        ArrayRef<Value> otherwise, bool readOnly) {
+  int64_t bytes = getBytes(otherwise);
+  if (getConstantIntValue(predicate).value_or(0)) {
+    auto load = LLVM::LoadOp::create(e, getWordsType(e, bytes),
+                                     getGlobalPointer(e, address), bytes);
+    load.setInvariant(readOnly);
+    Values words;
+    split(e, load, words);
+    return words;
+  }
+  Values operands = widenBytes(e, otherwise);
+  size_t count = operands.size();
+  SmallVector<Type> types(count, operands[0].getType());
+  operands.append({e.toI64(address), predicate});
+  Values words =
+      emitPtx(e,
+              llvm::formatv("@${0} ld.global{1}{2} {3}, [${4}];", 2 * count + 1,
+                            readOnly ? ".nc" : "", getAccessSuffix(otherwise),
+                            getOperandText(count), 2 * count)
+                  .str(),
+              types, operands, count);
+  words[0] = e.convert(words[0], otherwise[0].getType());
+  return words;
+}
+
+void tile::storeGlobal(Emitter &e, Value address, Value predicate,
+                       ArrayRef<Value> words) {
+  if (getConstantIntValue(predicate).value_or(0)) {
+    Value pointer = getGlobalPointer(e, address);
+    LLVM::StoreOp::create(e, join(e, words), pointer, getBytes(words));
+    return;
+  }
+  Values operands = widenBytes(e, words);
+  operands.append({e.toI64(address), predicate});
+  emitPtx(e,
+          llvm::formatv("@${0} st.global{1} [${2}], {3};", words.size() + 1,
+                        getAccessSuffix(words), words.size(),
+                        getOperandText(words.size()))
+              .str(),
+          {}, operands);
+}
+
+void tile::addGlobal(Emitter &e, Value address, Value predicate,
+                     Value element) {
+  Type type = element.getType();
+  unsigned bits = type.getIntOrFloatBitWidth();
+  std::string suffix = (type.isInteger() ? "u" : "f") + std::to_string(bits);
+  if (bits == 16) {
+    suffix = type.isBF16() ? "noftz.bf16" : "noftz.f16";
+    element = packWords(e, element)[0];
+  }
+  emitPtx(e, "@$2 red.global.add." + suffix + " [$1], $0;", {},
+          {element, e.toI64(address), predicate});
+}

@@ -1,0 +1,45 @@
+//===- Words.h - Moving bits to and from memory ---------------------------===//
+//
+// One access moves 1 to 16 bytes. They are held as `i32` words, or as a single
+// `i8` or `i16` if there are fewer than four.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_WORDS_H
+#define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_WORDS_H
+
+#include "Device.h"
+
+namespace mlir::tile {
+
+using Values = SmallVector<Value>;
+
+Values packWords(Emitter &e, ArrayRef<Value> elements);
+Values unpackWords(Emitter &e, ArrayRef<Value> words, Type element);
+Values getZeroWords(Emitter &e, int64_t bytes);
+
+Values loadShared(Emitter &e, Value pointer, int64_t bytes);
+void storeShared(Emitter &e, Value pointer, ArrayRef<Value> words);
+
+/// Gives `otherwise` where `predicate` is false. `readOnly` says that the
+/// kernel never writes this memory.
+Values loadGlobal(Emitter &e, Value address, Value predicate,
+                  ArrayRef<Value> otherwise, bool readOnly);
+void storeGlobal(Emitter &e, Value address, Value predicate,
+                 ArrayRef<Value> words);
+void addGlobal(Emitter &e, Value address, Value predicate, Value element);
+
+/// One instruction that NVVM lacks. In `text`, `$0` is the first result, and
+/// the operands follow the results. The first `tied` operands share the
+/// results' registers.
+Values emitPtx(Emitter &e, StringRef text, TypeRange results,
+               ValueRange operands, size_t tied = 0);
+/// `{$first, ..., $last}`
+std::string getPtxList(size_t first, size_t count);
+
+Value packStruct(Emitter &e, ArrayRef<Value> fields);
+Values unpackStruct(Emitter &e, Value aggregate);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_WORDS_H

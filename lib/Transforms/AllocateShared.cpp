@@ -1,0 +1,121 @@
+//===- AllocateShared.cpp - Offsets and budgets ---------------------------===//
+
+#include "TileDialect/Analysis/Budget.h"
+#include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Transforms/KernelPass.h"
+#include "TileDialect/Transforms/Passes.h"
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_TILEALLOCATESHARED
+#include "TileDialect/Transforms/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static std::string describe(const SharedMemoryPlan::Item &item) {
+  auto buffer = dyn_cast<BufferOp>(item.op);
+  if (!buffer)
+    return llvm::formatv("{0} barriers", item.bytes / kMbarrierBytes);
+  auto slots = static_cast<int64_t>(buffer.getSlots());
+  if (slots == 1)
+    return llvm::formatv("{0:N} bytes", item.bytes);
+  return llvm::formatv("{0} slots of {1:N} bytes", slots, item.bytes / slots);
+}
+
+static LogicalResult reportOverflow(KernelOp kernel,
+                                    const SharedMemoryPlan &plan) {
+  // Find how many stages the deepest rings would have to give up.
+  uint64_t deepest = 1;
+  int64_t stageBytes = 0;
+  SmallVector<BufferOp> buffers = collectOps<BufferOp>(kernel);
+  for (BufferOp buffer : buffers)
+    deepest = std::max(deepest, buffer.getSlots());
+  for (BufferOp buffer : buffers)
+    if (buffer.getSlots() == deepest)
+      stageBytes += getBufferBytes(buffer) / static_cast<int64_t>(deepest);
+  int64_t stages = static_cast<int64_t>(deepest) -
+                   llvm::divideCeilSigned(plan.bytes - kMaxSharedBytes,
+                                          std::max<int64_t>(stageBytes, 1));
+
+  InFlightDiagnostic error =
+      emitError(kernel.getLoc())
+      << llvm::formatv("kernel needs {0:N} bytes of shared memory, but sm_90a "
+                       "has {1:N}; try {2}",
+                       plan.bytes, kMaxSharedBytes,
+                       stages > 0 ? "stages(" + std::to_string(stages) + ")"
+                                  : "smaller tiles")
+             .str();
+  for (const SharedMemoryPlan::Item &item : plan.items)
+    if (isa<BufferOp>(item.op))
+      error.attachNote(item.op->getLoc()) << describe(item);
+  return error;
+}
+
+/// An accumulator cannot be spilled while wgmma works on it.
+static LogicalResult checkRegisters(KernelOp kernel) {
+  int64_t budget = RegisterBudget::get(kernel.getConsumerThreads(),
+                                       kernel.getProducerThreads(),
+                                       /*producerCopies=*/false)
+                       .consumer;
+  for (AsyncGemmOp gemm : collectOps<AsyncGemmOp>(kernel)) {
+    int64_t needed =
+        getRegisterCount(gemm.getType().getTile()) + kScalarRegisters;
+    if (needed > budget)
+      return emitError(gemm.getLoc())
+             << "this gemm needs " << needed << " registers in each of "
+             << kernel.getTeamThreads() << " threads, but they have " << budget
+             << "; use a smaller accumulator or other 'threads'";
+  }
+  return success();
+}
+
+static void explainKernel(KernelOp kernel, const SharedMemoryPlan &plan) {
+  RegisterBudget budget = RegisterBudget::get(kernel);
+  std::string text = llvm::formatv(
+      "kernel has {0} computing threads with up to {1} registers each",
+      kernel.getConsumerThreads(), budget.consumer);
+  if (kernel.getTeamCount() > 1)
+    text += llvm::formatv(" in {0} teams", kernel.getTeamCount());
+  if (kernel.getProducerThreads())
+    text += llvm::formatv(", a producer of {0} with {1}",
+                          kernel.getProducerThreads(), budget.producer);
+  text += llvm::formatv(", and {0:N} bytes of shared memory", plan.bytes);
+  if (kernel.getPersistent() == true)
+    text += "; it is persistent";
+  if (kernel.getClusterSize() > 1)
+    text +=
+        llvm::formatv("; it runs in clusters of {0}", kernel.getClusterSize());
+  explain(kernel, text);
+  for (const SharedMemoryPlan::Item &item : plan.items)
+    explain(item.op, llvm::formatv("shared memory at {0:N}: {1}", item.offset,
+                                   describe(item)));
+}
+
+static LogicalResult allocateShared(KernelOp kernel) {
+  SharedMemoryPlan plan = planSharedMemory(kernel);
+  if (plan.bytes > kMaxSharedBytes)
+    return reportOverflow(kernel, plan);
+  if (failed(checkRegisters(kernel)))
+    return failure();
+  for (const SharedMemoryPlan::Item &item : plan.items) {
+    if (auto buffer = dyn_cast<BufferOp>(item.op))
+      buffer.setOffset(item.offset);
+    else
+      cast<RingOp>(item.op).setOffset(item.offset);
+  }
+  kernel.setSharedBytes(plan.bytes);
+  explainKernel(kernel, plan);
+  return success();
+}
+
+namespace {
+struct AllocateSharedPass
+    : tile::impl::TileAllocateSharedBase<AllocateSharedPass> {
+  void runOnOperation() override {
+    if (failed(advanceKernels(getOperation(), Stage::AllocateShared,
+                              allocateShared)))
+      signalPassFailure();
+  }
+};
+} // namespace

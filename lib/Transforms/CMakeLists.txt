@@ -1,0 +1,25 @@
+add_tile_library(TileTransforms
+  Accesses.cpp
+  AllocateShared.cpp
+  Clusters.cpp
+  DeferSums.cpp
+  Emitter.cpp
+  ExpandGemms.cpp
+  FormKernels.cpp
+  FormRings.cpp
+  InferLayouts.cpp
+  InsertSync.cpp
+  KernelPass.cpp
+  LoopUtils.cpp
+  MapGrid.cpp
+  PlaceWaits.cpp
+  PlanCopies.cpp
+  PrepareLaunch.cpp
+  RingAnalysis.cpp
+  RunAhead.cpp
+  ScheduleLoops.cpp
+  SharedLayouts.cpp
+  SpecializeWarps.cpp
+  ThreadLayouts.cpp
+  WindowEmitter.cpp
+  LINK TileAnalysis)

@@ -1,0 +1,159 @@
+//===- Clusters.cpp - Sharing loads among blocks --------------------------===//
+
+#include "Clusters.h"
+
+#include "TileDialect/Analysis/TensorMapPlan.h"
+#include "TileDialect/Transforms/KernelPass.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// Whether the control flow around `op` varies with `index`.
+static bool runsUnevenly(Operation *op, Value index) {
+  for (op = op->getParentOp(); !isa<GridOp>(op); op = op->getParentOp())
+    for (Value operand :
+         op->getOperands().take_front(isa<scf::ForOp>(op) ? 3 : 1))
+      if (dependsOn(operand, index))
+        return true;
+  return false;
+}
+
+/// Why blocks that differ along `dim` cannot work in step, or nothing.
+static StringRef whyNotAlong(KernelOp kernel, unsigned dim) {
+  if (!*kernel.getWarpSpecialize())
+    return "multicast needs a producer";
+  for (AcquireOp acquire : collectOps<AcquireOp>(kernel))
+    if (acquire.getRing().getDefiningOp<RingOp>().getAhead() &&
+        runsUnevenly(acquire, getGrid(kernel).getBody()->getArgument(dim)))
+      return "its blocks would run different numbers of copies";
+  // Where the grid does not fill a cluster, a spare block repeats its
+  // neighbour's point without storing.
+  GlobalWrites writes(kernel);
+  for (WindowOpInterface access : collectOps<WindowOpInterface>(kernel)) {
+    if (auto store = dyn_cast<AsyncStoreOp>(*access);
+        store && store.getManual())
+      return "the launch uses 'tile.tma_store'";
+    if (!access.isStore() && isa<MemRefType>(access.getMemory().getType()) &&
+        writes.mayWrite(access.getMemory()))
+      return "the launch reads memory that it may write";
+  }
+  return {};
+}
+
+/// The dimensions of the cluster along which `load` can be shared.
+static SmallVector<int64_t> findSharedDims(AsyncLoadOp load,
+                                           ArrayRef<int64_t> cluster) {
+  if (load.getMethod() != CopyMethod::TensorMap ||
+      !load.getRing().getDefiningOp<RingOp>().getAhead() ||
+      isa<scf::IfOp>(load->getParentOp()))
+    return {};
+  SmallVector<Value> inputs(load.getOffsets());
+  for (Operation *view = load.getTile().getDefiningOp(); isSharedView(view);
+       view = view->getOperand(0).getDefiningOp())
+    if (auto slice = dyn_cast<SliceOp>(view))
+      llvm::append_range(inputs, slice.getOffsets());
+
+  SmallVector<int64_t> dims;
+  int64_t shares = 1;
+  for (auto [dim, index] : llvm::enumerate(
+           load->getParentOfType<GridOp>().getBody()->getArguments())) {
+    if (cluster[dim] == 1 || runsUnevenly(load, index) ||
+        llvm::any_of(inputs, [index = index](Value input) {
+          return dependsOn(input, index);
+        }))
+      continue;
+    dims.push_back(static_cast<int64_t>(dim));
+    shares *= cluster[dim];
+  }
+  // Releases are how a block learns that its copies have reached its peers.
+  if (!isReleased(load.getRing()) ||
+      !planTensorMap(Window(load), getSharedLayout(load.getTile().getType()),
+                     getSharedAlignment(load.getTile()), shares))
+    return {};
+  return dims;
+}
+
+/// The bytes that a cluster saves each block from fetching in an inner loop.
+static int64_t getSavedBytes(KernelOp kernel, ArrayRef<int64_t> cluster) {
+  int64_t bytes = 0;
+  for (AsyncLoadOp load : collectOps<AsyncLoadOp>(kernel)) {
+    SharedType type = load.getTile().getType();
+    if (!findSharedDims(load, cluster).empty() &&
+        load->getParentOfType<scf::ForOp>())
+      bytes += type.getNumElements() * getElementBytes(type);
+  }
+  return bytes;
+}
+
+/// The number of points along a dimension, if it is known.
+static std::optional<int64_t> countPoints(GridOp grid, unsigned dim) {
+  std::optional<int64_t> bound =
+      getConstantIntValue(grid.getMixedBounds()[dim]);
+  std::optional<int64_t> step = getConstantIntValue(grid.getMixedSteps()[dim]);
+  if (!bound || !step || *step < 1)
+    return std::nullopt;
+  return llvm::divideCeilSigned(std::clamp<int64_t>(*bound, 0, INT32_MAX),
+                                *step);
+}
+
+/// Pairs of blocks, along the dimension where that saves the most traffic.
+static SmallVector<int64_t> chooseCluster(KernelOp kernel) {
+  GridOp grid = getGrid(kernel);
+  SmallVector<int64_t> best(grid.getRank(), 1);
+  // A cluster takes longer to start, which a single wave of blocks cannot
+  // repay.
+  constexpr double kEnoughPoints = 256;
+  double points = 1;
+  for (unsigned dim = 0; dim < grid.getRank(); ++dim)
+    points *= static_cast<double>(countPoints(grid, dim).value_or(INT32_MAX));
+  if (!*kernel.getPersistent() || !containsOp<GemmOp>(kernel) ||
+      points < kEnoughPoints)
+    return best;
+
+  int64_t mostSaved = 0;
+  for (unsigned dim = 0; dim < grid.getRank(); ++dim) {
+    if (countPoints(grid, dim).value_or(0) % 2 ||
+        !whyNotAlong(kernel, dim).empty())
+      continue;
+    SmallVector<int64_t> cluster(grid.getRank(), 1);
+    cluster[dim] = 2;
+    if (int64_t saved = getSavedBytes(kernel, cluster); saved > mostSaved) {
+      mostSaved = saved;
+      best = cluster;
+    }
+  }
+  return best;
+}
+
+LogicalResult tile::formCluster(KernelOp kernel) {
+  SmallVector<int64_t> cluster =
+      kernel.getCluster()
+          ? extractFromIntegerArrayAttr<int64_t>(*kernel.getCluster())
+          : chooseCluster(kernel);
+  kernel.setClusterAttr(Builder(kernel).getI64ArrayAttr(cluster));
+  if (kernel.getClusterSize() == 1 || kernel.getFallback()) {
+    kernel.removeClusterAttr();
+    return success();
+  }
+  for (auto [dim, blocks] : llvm::enumerate(cluster))
+    if (StringRef why = blocks > 1 ? whyNotAlong(kernel, dim) : "";
+        !why.empty())
+      return emitError(kernel.getLoc())
+             << "cannot form a cluster along dimension " << dim << ": " << why
+             << "; remove 'cluster'";
+  bool shared = false;
+  for (AsyncLoadOp load : collectOps<AsyncLoadOp>(kernel)) {
+    SmallVector<int64_t> dims = findSharedDims(load, cluster);
+    if (dims.empty())
+      continue;
+    load.setMulticast(dims);
+    explain(load,
+            "multicast: the blocks of a cluster each fetch a part for all");
+    shared = true;
+  }
+  if (!shared)
+    alwaysExplain(
+        kernel,
+        "the cluster shares nothing: no TMA load is the same across it");
+  return success();
+}

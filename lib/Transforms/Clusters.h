@@ -1,0 +1,17 @@
+//===- Clusters.h - Sharing loads among blocks ----------------------------===//
+
+#ifndef TILEDIALECT_LIB_TRANSFORMS_CLUSTERS_H
+#define TILEDIALECT_LIB_TRANSFORMS_CLUSTERS_H
+
+#include "TileDialect/IR/ScheduledOps.h"
+
+namespace mlir::tile {
+
+/// Settles a kernel's cluster once its copies are planned, and marks the loads
+/// that become multicasts. A cluster that was asked for and cannot be had is an
+/// error.
+LogicalResult formCluster(KernelOp kernel);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_TRANSFORMS_CLUSTERS_H

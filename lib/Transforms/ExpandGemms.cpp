@@ -1,0 +1,123 @@
+//===- ExpandGemms.cpp - Gemms that wgmma cannot do as they stand ---------===//
+
+#include "TileDialect/Analysis/GemmPlan.h"
+#include "TileDialect/Transforms/Emitter.h"
+#include "TileDialect/Transforms/KernelPass.h"
+#include "TileDialect/Transforms/Passes.h"
+#include "mlir/IR/Matchers.h"
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_TILEEXPANDGEMMS
+#include "TileDialect/Transforms/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static Value convertTo(Emitter &e, Value tile, Type element) {
+  auto type = cast<RankedTensorType>(tile.getType());
+  if (type.getElementType() == element)
+    return tile;
+  if (element.isInteger())
+    return arith::ExtSIOp::create(e, type.clone(element), tile);
+  if (getElementBytes(element) < getElementBytes(type))
+    return arith::TruncFOp::create(e, type.clone(element), tile);
+  return arith::ExtFOp::create(e, type.clone(element), tile);
+}
+
+/// Row or column `k` of an operand, repeated over the shape of `sum`.
+static Value spread(Emitter &e, Value operand, int64_t depthDim, Value k,
+                    RankedTensorType sum, int64_t newDim) {
+  auto type = cast<SharedType>(operand.getType());
+  SmallVector<int64_t> shape(type.getShape());
+  SmallVector<OpFoldResult> offsets(2, e.getIndexAttr(0));
+  shape[depthDim] = 1;
+  offsets[depthDim] = k;
+  auto line = RankedTensorType::get(shape, type.getElementType());
+  Value value =
+      LoadOp::create(e, line, SliceOp::create(e, shape, operand, offsets));
+  value = ReshapeOp::create(e, line.clone({line.getNumElements()}), value);
+  return BroadcastOp::create(e, sum, convertTo(e, value, sum.getElementType()),
+                             newDim);
+}
+
+/// Writes a gemm as a sum of outer products.
+static Value expandToLoop(GemmOp gemm) {
+  Emitter e(gemm);
+  Value a = gemm.getA();
+  if (auto type = dyn_cast<RankedTensorType>(a.getType())) {
+    a = AllocOp::create(
+        e, SharedType::get(type.getShape(), type.getElementType()));
+    StoreOp::create(e, gemm.getA(), a);
+  }
+  Type element = gemm.getType().getElementType();
+  Value init =
+      convertTo(e, gemm.getAcc(), element.isF16() ? e.getF32Type() : element);
+  auto type = cast<RankedTensorType>(init.getType());
+  Value zero = e.index(0), depth = e.index(gemm.getDepth());
+  auto loop = scf::ForOp::create(e, zero, depth, e.index(1), init);
+
+  e.setInsertionPointToStart(loop.getBody());
+  Value k = loop.getInductionVar(), sum = loop.getRegionIterArg(0);
+  Value lhs = spread(e, a, gemm.getTransposeA() ? 0 : 1, k, type, 1);
+  Value rhs = spread(e, gemm.getB(), gemm.getTransposeB() ? 1 : 0, k, type, 0);
+  if (element.isInteger()) {
+    sum = e.add(sum, e.mul(lhs, rhs));
+  } else {
+    constexpr auto kContract = arith::FastMathFlags::contract;
+    sum = arith::AddFOp::create(
+        e, sum, arith::MulFOp::create(e, lhs, rhs, kContract), kContract);
+  }
+  scf::YieldOp::create(e, sum);
+  e.setInsertionPointAfter(loop);
+  return convertTo(e, loop.getResult(0), element);
+}
+
+/// The tensor cores sum fp8 products with few bits, so their accumulator must
+/// not carry a long sum.
+static void accumulateOutside(GemmOp gemm) {
+  if (matchPattern(gemm.getAcc(), m_AnyZeroFloat()))
+    return;
+  Emitter e(gemm);
+  Value acc = gemm.getAcc();
+  gemm.getAccMutable().set(
+      arith::ConstantOp::create(e, e.getZeroAttr(gemm.getType())));
+  e.setInsertionPointAfter(gemm);
+  auto sum = arith::AddFOp::create(e, acc, gemm);
+  gemm.getResult().replaceAllUsesExcept(sum, sum);
+}
+
+static LogicalResult expandGemms(KernelOp kernel) {
+  for (GemmOp gemm : collectOps<GemmOp>(kernel)) {
+    if (std::optional<std::string> why =
+            whyNotWgmma(gemm, kernel.getTeamThreads())) {
+      alwaysExplain(gemm,
+                    "multiplied without tensor cores, not by wgmma: " + *why);
+      gemm.replaceAllUsesWith(expandToLoop(gemm));
+      gemm.erase();
+      continue;
+    }
+    auto registers = dyn_cast<RankedTensorType>(gemm.getA().getType());
+    if (registers && gemm.getTransposeA()) {
+      Emitter e(gemm);
+      Type type =
+          registers.clone({registers.getDimSize(1), registers.getDimSize(0)});
+      gemm.getAMutable().set(
+          TransposeOp::create(e, type, gemm.getA(), ArrayRef<int64_t>{1, 0}));
+      gemm.setTransposeA(false);
+    }
+    Type element = gemm.getB().getType().getElementType();
+    if (element.isFloat(8) && !gemm.getFastAccumulate())
+      accumulateOutside(gemm);
+  }
+  return success();
+}
+
+namespace {
+struct ExpandGemmsPass : tile::impl::TileExpandGemmsBase<ExpandGemmsPass> {
+  void runOnOperation() override {
+    if (failed(advanceKernels(getOperation(), Stage::ExpandGemms, expandGemms)))
+      signalPassFailure();
+  }
+};
+} // namespace

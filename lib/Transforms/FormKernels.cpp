@@ -1,0 +1,120 @@
+//===- FormKernels.cpp - From launches to kernels -------------------------===//
+
+#include "PrepareLaunch.h"
+#include "TileDialect/Analysis/GemmPlan.h"
+#include "TileDialect/IR/HostOps.h"
+#include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Transforms/KernelPass.h"
+#include "TileDialect/Transforms/Passes.h"
+#include "TileDialect/Transforms/WindowEmitter.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/IRMapping.h"
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_TILEFORMKERNELS
+#include "TileDialect/Transforms/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// The memrefs that some access could move in vectors. Others, such as a table
+/// of scales, must not send a call to the fallback.
+static llvm::SetVector<Value> findVectorMemRefs(LaunchOp launch) {
+  llvm::SetVector<Value> memrefs;
+  launch.walk([&](WindowOpInterface op) {
+    if (!isa<MemRefType>(op.getMemory().getType()))
+      return;
+    Window window(op);
+    if (window.getTileMinor() &&
+        (window.isContiguous() ? computeProduct(window.extents)
+                               : window.extents[*window.minor]) *
+                window.elementBytes % kVectorBytes ==
+            0)
+      memrefs.insert(window.memref);
+  });
+  return memrefs;
+}
+
+/// A step that is not positive would never end.
+static void requirePositiveSteps(Emitter &e, LaunchOp launch) {
+  SmallVector<Value> steps(launch.getSteps());
+  launch.walk([&](LoopLikeOpInterface loop) {
+    auto step = dyn_cast<Value>(*loop.getSingleStep());
+    if (step && isDefinedOutside(step, launch))
+      steps.push_back(step);
+  });
+  for (Value step : steps)
+    if (getKnownRange(step).min < 1)
+      RequireOp::create(e, e.ge(step, 1),
+                        "the step of a grid or a loop is not positive");
+}
+
+static KernelOp buildKernel(Emitter &e, LaunchOp launch, IRMapping &mapping) {
+  KernelOp::Properties properties;
+  properties.setStage(StageAttr::get(e.getContext(), Stage::FormKernels));
+  auto kernel = KernelOp::create(e, TypeRange(), ValueRange(), properties);
+  for (NamedAttribute attribute : launch->getAttrs())
+    if (llvm::is_contained(KernelOp::getAttributeNames(),
+                           attribute.getName().getValue()))
+      kernel->setAttr(attribute.getName(), attribute.getValue());
+
+  OpBuilder::InsertionGuard guard(e);
+  e.createBlock(&kernel.getRegion());
+  auto grid = GridOp::create(e, launch.getBounds(), launch.getStaticBounds(),
+                             launch.getSteps(), launch.getStaticSteps());
+  launch.getRegion().cloneInto(&grid.getRegion(), mapping);
+  eraseDeadOps(grid);
+  return kernel;
+}
+
+static LogicalResult formKernels(LaunchOp launch) {
+  if (failed(prepareLaunch(launch)))
+    return failure();
+  if (!launch.getThreads())
+    launch.setThreads(chooseThreads(launch));
+  if (uint64_t threads = *launch.getThreads() * launch.getTeams().value_or(1);
+      threads > kMaxBlockThreads)
+    return emitError(launch.getLoc())
+           << "the teams have " << threads
+           << " threads, but a block has at most " << kMaxBlockThreads;
+
+  Emitter e(launch);
+  requirePositiveSteps(e, launch);
+  llvm::SetVector<Value> memrefs = findVectorMemRefs(launch);
+  Value aligned = e.i1(true);
+  for (Value memref : memrefs) {
+    Window window(memref);
+    aligned = e.both(
+        WindowEmitter(e, window).test(window.getAlignedConditions()), aligned);
+  }
+  e.when(
+      aligned,
+      [&] {
+        IRMapping mapping;
+        for (Value memref : memrefs)
+          mapping.map(memref, AlignedOp::create(e, memref));
+        buildKernel(e, launch, mapping);
+      },
+      [&] {
+        IRMapping mapping;
+        KernelOp kernel = buildKernel(e, launch, mapping);
+        kernel.setFallback(true);
+        // Multicast needs TMA, which is what a fallback cannot count on.
+        kernel.removeClusterAttr();
+      });
+  launch.erase();
+  return success();
+}
+
+namespace {
+struct FormKernelsPass : tile::impl::TileFormKernelsBase<FormKernelsPass> {
+  void runOnOperation() override {
+    for (LaunchOp launch : collectOps<LaunchOp>(getOperation()))
+      if (failed(formKernels(launch)))
+        return signalPassFailure();
+    if (failed(checkHostCode(getOperation())))
+      signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,80 @@
+//===- KernelPass.cpp - What every pass over kernels uses -----------------===//
+
+#include "TileDialect/Transforms/KernelPass.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static LogicalResult reportOutOfOrder(Operation *op, Stage needed) {
+  std::string name = stringifyStage(needed).str();
+  llvm::replace(name, '_', '-');
+  return emitError(op->getLoc())
+         << "this launch is not ready for the pass; run --tile-" << name
+         << " first, or --tile-to-nvvm for every step";
+}
+
+static Stage step(Stage stage, int steps) {
+  return static_cast<Stage>(static_cast<int>(stage) + steps);
+}
+
+LogicalResult tile::checkKernelsReached(Operation *root, Stage stage) {
+  if (SmallVector<LaunchOp> launches = collectOps<LaunchOp>(root);
+      !launches.empty())
+    return reportOutOfOrder(launches.front(), Stage::FormKernels);
+  for (KernelOp kernel : collectOps<KernelOp>(root))
+    if (kernel.getStage() < stage)
+      return reportOutOfOrder(kernel, step(kernel.getStage(), 1));
+  return success();
+}
+
+LogicalResult
+tile::advanceKernels(Operation *root, Stage stage,
+                     function_ref<LogicalResult(KernelOp)> transform) {
+  if (failed(checkKernelsReached(root, step(stage, -1))))
+    return failure();
+  for (KernelOp kernel : collectOps<KernelOp>(root)) {
+    if (kernel.getStage() >= stage)
+      continue;
+    if (stage <= Stage::MapGrid && !containsOp<GridOp>(kernel))
+      return emitError(kernel.getLoc(), "this kernel has no 'tile.grid'");
+    if (failed(transform(kernel)))
+      return failure();
+    kernel.setStage(stage);
+  }
+  return success();
+}
+
+void tile::explain(Operation *op, const Twine &message) {
+  for (Operation *outer = op; outer; outer = outer->getParentOp())
+    if (outer->hasAttr(TileDialect::kExplainAttr))
+      return alwaysExplain(op, message);
+}
+
+void tile::alwaysExplain(Operation *op, const Twine &message) {
+  auto kernel = dyn_cast<KernelOp>(op);
+  if (!kernel)
+    kernel = op->getParentOfType<KernelOp>();
+  // A fallback would only repeat its twin, for a case that is known to be slow.
+  if (!kernel || !kernel.getFallback())
+    emitRemark(op->getLoc(), message);
+}
+
+Block &tile::getConsumerBlock(KernelOp kernel) {
+  for (RolesOp roles : kernel.getOps<RolesOp>())
+    return roles.getConsumers().front();
+  return *kernel.getBody();
+}
+
+GridOp tile::getGrid(KernelOp kernel) {
+  return collectOps<GridOp>(kernel).back();
+}
+
+void tile::eraseDeadOps(Operation *root) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op != root && !isa<GridOp>(op) && isOpTriviallyDead(op))
+      op->erase();
+  });
+}

@@ -1,0 +1,19 @@
+//===- PrepareLaunch.h - Making a launch whole, and checking it -----------===//
+
+#ifndef TILEDIALECT_LIB_TRANSFORMS_PREPARELAUNCH_H
+#define TILEDIALECT_LIB_TRANSFORMS_PREPARELAUNCH_H
+
+#include "TileDialect/IR/TileOps.h"
+
+namespace mlir::tile {
+
+/// Clones into a launch the tiles that were computed outside it, moves its
+/// views of memrefs out, and reports the first op in it that a GPU cannot run.
+LogicalResult prepareLaunch(LaunchOp launch);
+
+/// Reports the first op on tiles within `root` that is left on the host.
+LogicalResult checkHostCode(Operation *root);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_TRANSFORMS_PREPARELAUNCH_H
