@@ -23,10 +23,13 @@ struct Options {
   uint64_t count = 1;
   uint64_t seconds = 300;
   bool print = false;
+  bool isModest = false;
   std::string pack;
   runner::DeviceOptions device;
 };
 } // namespace
+
+constexpr StringLiteral kRefused = "the compiler refused its schedule";
 
 /// The program as a test, to be reduced by hand and kept.
 static std::string formatTest(const generator::Program &program) {
@@ -46,6 +49,15 @@ static Error check(const generator::Program &program, const std::string &name,
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
   if (!module)
     return Error("the generator made an invalid program");
+  bool isRefused = false;
+  ScopedDiagnosticHandler filter(&context, [&](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() == DiagnosticSeverity::Remark)
+      return success();
+    std::string text = diagnostic.str();
+    isRefused = StringRef(text).contains("'cluster'") ||
+                StringRef(text).contains("'teams'");
+    return success(isRefused);
+  });
   RunOptions run;
   run.check = true;
   run.call.recipe.specs = program.arguments;
@@ -53,6 +65,8 @@ static Error check(const generator::Program &program, const std::string &name,
   run.device = options.device;
   run.device.sms = options.device.sms ? options.device.sms : program.sms;
   runner::Result<Outcome> outcome = runProgram(*module, run);
+  if (isRefused)
+    return Error(kRefused.str());
   if (!outcome || options.pack.empty())
     return outcome.getError();
   return addToPack(options.pack, name, *module, run, *outcome);
@@ -60,12 +74,17 @@ static Error check(const generator::Program &program, const std::string &name,
 
 /// Checks in a copy of this process, so that a crash or a hang is one failure
 /// among others, while start-up is paid for only once.
-static bool passes(const generator::Program &program, const std::string &name,
-                   const Options &options, MLIRContext &context) {
+static bool passes(generator::Family family, uint64_t seed,
+                   const std::string &name, const Options &options,
+                   MLIRContext &context) {
   pid_t child = fork();
   if (child == 0) {
     alarm(options.seconds);
-    Error error = check(program, name, options, context);
+    Error error = check(generate(family, seed, !options.isModest), name,
+                        options, context);
+    if (error.getMessage() == kRefused)
+      error = check(generate(family, seed, false), name + "-modest", options,
+                    context);
     if (error)
       llvm::errs() << "FAIL " << name << ": " << error.getMessage() << "\n";
     _exit(error ? 1 : 0);
@@ -92,11 +111,10 @@ static Error fuzz(const std::string &familyName, const Options &options) {
   uint64_t failures = 0;
   for (uint64_t i = 0; i < options.count; ++i) {
     uint64_t seed = options.first + i;
-    generator::Program program = generate(family, seed);
     if (options.print)
-      llvm::outs() << formatTest(program);
-    else if (!passes(program, familyName + "-" + std::to_string(seed), options,
-                     context))
+      llvm::outs() << formatTest(generate(family, seed, !options.isModest));
+    else if (!passes(family, seed, familyName + "-" + std::to_string(seed),
+                     options, context))
       ++failures;
   }
   std::string total = std::to_string(options.count) + " programs";
@@ -121,6 +139,8 @@ int main(int argc, char **argv) {
                         options.seconds, 0, INT32_MAX);
   commandLine.addFlag("--print", "Print them as tests, and run nothing",
                       options.print);
+  commandLine.addFlag("--modest", "Ask for no cluster and no teams",
+                      options.isModest);
   commandLine.addText("--pack", "FOLDER", "Add those that pass to a pack",
                       options.pack);
   return commandLine.run(

@@ -35,8 +35,9 @@ std::string Tile::getType() const {
                 getName(element), ">");
 }
 
-Builder::Builder(Family family, uint64_t seed)
-    : family(family), random(2 * seed + static_cast<uint64_t>(family)) {}
+Builder::Builder(Family family, uint64_t seed, bool makesDemands)
+    : family(family), makesDemands(makesDemands),
+      random(2 * seed + static_cast<uint64_t>(family)) {}
 
 void Builder::perform(
     const std::vector<std::pair<int, std::function<bool()>>> &actions) {
@@ -118,7 +119,8 @@ std::string Builder::scale(const Variable &variable, int64_t distance) {
   return define("arith.muli ", value, ", ", makeConstant(distance), " : index");
 }
 
-std::string Builder::pickAttributes(const Shape &counts) {
+std::string Builder::pickAttributes() {
+  size_t rank = scope.variables.size();
   std::vector<std::string> attributes;
   auto maybe = [&](int64_t percent, const char *name, const auto &value) {
     if (chance(percent))
@@ -130,19 +132,23 @@ std::string Builder::pickAttributes(const Shape &counts) {
     int64_t blocks = std::max<int64_t>(gemmShape[0] / 64, 1);
     threads = 128 * (blocks == 4 ? 2 : pick({1, blocks, blocks}));
   }
-  maybe(50, "threads", threads);
-  maybe(60, "warp_specialize", flip());
+  bool hasTeams =
+      rank > 0 && makesDemands && chance(gemmShape.empty() ? 5 : 20);
+  bool hasCluster = rank > 0 && makesDemands && chance(30);
+  if (hasTeams)
+    threads = 128;
+  maybe(hasTeams ? 100 : 50, "threads", threads);
+  maybe(60, "warp_specialize", hasTeams || hasCluster ? "true" : flip());
   maybe(25, "overlap", flip());
   maybe(20, "take_turns", flip());
-  if (!counts.empty()) {
-    Shape cluster(counts.size(), 1);
-    cluster[random.next() % cluster.size()] = pick({1, 2, 2, 4});
-    maybe(50, "persistent", flip());
-    maybe(20, "cluster", concat("[", join(cluster), "]"));
+  if (rank > 0) {
+    Shape cluster(rank, 1);
+    for (int64_t size : {pick({2, 2, 3, 4}), pick({1, 1, 2})})
+      cluster[random.next() % cluster.size()] *= size;
+    maybe(50, "persistent", hasTeams ? "true" : flip());
     maybe(20, "group", pick({1, 2, 3, 8}));
-    if (threads == 128 && !attributes.empty() &&
-        attributes[0] == "threads = 128")
-      maybe(25, "teams", pick({1, 2, 2, 3}));
+    maybe(hasCluster ? 100 : 0, "cluster", concat("[", join(cluster), "]"));
+    maybe(hasTeams ? 100 : 0, "teams", pick({2, 2, 3}));
   }
   return attributes.empty() ? ""
                             : concat(" attributes {", join(attributes), "}");
@@ -171,8 +177,7 @@ std::string Builder::emitLaunch() {
   }
   std::string grid = concat(" (", join(points), ") to (", join(bounds),
                             ") step (", join(steps), ")");
-  return concat("  tile.launch", points.empty() ? "" : grid,
-                pickAttributes(counts), " {\n");
+  return concat("  tile.launch", points.empty() ? "" : grid);
 }
 
 Program Builder::build() {
@@ -191,14 +196,15 @@ Program Builder::build() {
   }
   addStatements(fuel);
   observe(0);
+  launch += pickAttributes() + " {\n";
   program.text =
       concat("func.func @generated(\n    ", join(parameters, ",\n    "),
              ") {\n", host, launch, prologue, body, "  }\n  return\n}\n");
   return program;
 }
 
-Program generate(Family family, uint64_t seed) {
-  return Builder(family, seed).build();
+Program generate(Family family, uint64_t seed, bool makesDemands) {
+  return Builder(family, seed, makesDemands).build();
 }
 
 } // namespace tile::generator

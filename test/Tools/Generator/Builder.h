@@ -99,7 +99,7 @@ struct Scope {
 
 class Builder {
 public:
-  Builder(Family family, uint64_t seed);
+  Builder(Family family, uint64_t seed, bool makesDemands);
   Program build();
 
 private:
@@ -139,7 +139,7 @@ private:
   /// `distance` times the number of steps that `variable` has taken.
   std::string scale(const Variable &variable, int64_t distance);
   std::string emitLaunch();
-  std::string pickAttributes(const Shape &counts);
+  std::string pickAttributes();
 
   // Global and shared memory: Memory.cpp.
   Window makeMemRef(const Tile &tile, Shape sizes, bool suitsTma);
@@ -201,6 +201,7 @@ private:
   void observe(size_t first, const std::vector<Tile> &kept = {});
 
   Family family;
+  bool makesDemands;
   runner::Random random;
   Program program;
   std::vector<std::string> parameters;

@@ -30,7 +30,9 @@ struct Program {
   uint64_t sms = 1;
 };
 
-Program generate(Family family, uint64_t seed);
+/// With `makesDemands` the launch may ask for a cluster or for teams, which the
+/// compiler is free to refuse. The body is the same either way.
+Program generate(Family family, uint64_t seed, bool makesDemands);
 
 } // namespace tile::generator
 
