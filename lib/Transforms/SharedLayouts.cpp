@@ -173,7 +173,8 @@ LogicalResult tile::assignSharedLayout(AllocOp alloc, int64_t threads) {
 
 /// The dimension along which neighbouring lanes lie.
 static int64_t getLaneDim(RankedTensorType type) {
-  for (ThreadDigit digit : getThreadLayout(type).getDigits())
+  ThreadLayout layout = getThreadLayout(type);
+  for (ThreadDigit digit : layout.getDigits())
     if (!digit.isSame())
       return digit.dim;
   return type.getRank() - 1;
