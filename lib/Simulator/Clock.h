@@ -36,6 +36,8 @@ enum class Channel : uint8_t {
   /// Plain accesses that a `fence.mbarrier_init` has followed.
   InitFenced,
   // These have one entry for each agent, and none for its lanes.
+  /// The wgmmas that a warp has completed. The warps of a warpgroup number
+  /// theirs alike, so its first is the agent, and they stand in for its lanes.
   Wgmma,
   /// How far a warp has run.
   Progress,
@@ -62,7 +64,7 @@ private:
 
 struct Stamp {
   uint32_t time;
-  /// 1 on a channel that has no lanes.
+  /// 1 for progress and for phases.
   LaneMask lanes;
   uint16_t agent;
   Channel channel;

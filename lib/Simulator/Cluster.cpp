@@ -62,14 +62,18 @@ static std::string_view getAdviceOnExit(Channel channel) {
 void Block::checkExit() {
   Grid &grid = cluster.grid;
   auto check = [&](const Event &event, uint32_t offset) {
-    if (grid.clockLayout.covers(exitClock, event.stamp))
+    auto isPending = [&](Stamp stamp) {
+      return !grid.clockLayout.covers(exitClock, stamp);
+    };
+    if (!isPending(event.stamp))
       return;
     raise(Fault::EarlyExit, grid.kernel.locate(event.pc),
-          concat("block ", index, " may exit while '",
-                 grid.kernel.code[event.pc].name, "' in ",
-                 cluster.describeWarp(event.cluster, event.warp),
-                 " still uses its shared memory at ", hex(offset), "; ",
-                 getAdviceOnExit(event.stamp.channel)));
+          concat(
+              "block ", index, " may exit while '",
+              grid.kernel.code[event.pc].name, "' in ",
+              cluster.describeWarp(event.cluster, event.narrow(isPending).warp),
+              " still uses its shared memory at ", hex(offset), "; ",
+              getAdviceOnExit(event.stamp.channel)));
   };
   for (size_t chunk = 0; chunk < cells.size(); ++chunk)
     grid.sharedHistory.forEach(cells[chunk], [&](const Access &access) {

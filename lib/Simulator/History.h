@@ -27,6 +27,20 @@ struct Event {
   /// The issuing warp, counted through the grid's clusters.
   uint32_t cluster;
   uint16_t warp;
+
+  /// The part of the event that the first lane with `isCulprit` made.
+  template <typename Predicate>
+  Event narrow(Predicate isCulprit) const {
+    Event part = *this;
+    for (LaneMask lanes = stamp.lanes; lanes; lanes &= lanes - 1) {
+      part.stamp.lanes = laneBit(firstLane(lanes));
+      if (stamp.channel == Channel::Wgmma)
+        part.warp = stamp.agent + firstLane(lanes);
+      if (isCulprit(part.stamp))
+        return part;
+    }
+    return *this;
+  }
 };
 
 struct Access : Event {

@@ -65,14 +65,17 @@ public:
   explicit WgmmaRegisters(const Kernel &kernel);
 
   void use(const Warp &warp, const Instruction &instruction);
-  void issue(const Warp &warp, unsigned shape,
-             const std::vector<Reg> &accumulator, const std::vector<Reg> &a);
+  /// Returns the wgmma's number, counted from 1.
+  uint32_t issue(const Warp &warp, unsigned shape,
+                 const std::vector<Reg> &accumulator,
+                 const std::vector<Reg> &a);
+  uint32_t countIssued() const { return issued; }
   void fence() { ++fences; }
   void complete(uint32_t time) { completed = std::max(completed, time); }
 
 private:
   struct Tag {
-    /// When and where the last wgmma took the register.
+    /// The number and place of the last wgmma that took the register.
     uint32_t time;
     uint32_t wgmma;
     /// That wgmma's shape, or 0 if the register was its A operand.
@@ -88,6 +91,7 @@ private:
 
   std::vector<Tag> tags;
   uint32_t fences = 0;
+  uint32_t issued = 0;
   uint32_t completed = 0;
 };
 

@@ -122,10 +122,12 @@ void Accessor::fail(Fault kind, const Access &old, const Span &span,
   std::string other = old.mode == Mode::Reserved
                           ? "initialised it"
                           : concat(getVerb(old.mode), " the same bytes");
+  Event culprit = old.narrow(
+      [&](Stamp stamp) { return !warp.knowledge.allKnow(lanes, stamp); });
   if (unsigned(old.stamp.channel) < kLaneChannels)
-    other += concat(", on lane ", firstLane(old.stamp.lanes));
+    other += concat(", on lane ", firstLane(culprit.stamp.lanes));
   warp.fail(kind, concat(getVerb(access.mode), " ", where, ", but ", advice),
-            {warp.cluster.makeNote(old, other)});
+            {warp.cluster.makeNote(culprit, other)});
 }
 
 bool Accessor::check(const Access &old, const Span &span, bool changesNothing) {

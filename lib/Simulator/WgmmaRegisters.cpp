@@ -44,12 +44,12 @@ void WgmmaRegisters::use(const Warp &warp, const Instruction &instruction) {
   }
 }
 
-void WgmmaRegisters::issue(const Warp &warp, unsigned shape,
-                           const std::vector<Reg> &accumulator,
-                           const std::vector<Reg> &a) {
+uint32_t WgmmaRegisters::issue(const Warp &warp, unsigned shape,
+                               const std::vector<Reg> &accumulator,
+                               const std::vector<Reg> &a) {
   if (!fences)
     warp.fail(Fault::RegisterInFlight, "has no wgmma.fence before it");
-  uint32_t now = warp.knowledge.stamp(Channel::Wgmma).time;
+  ++issued;
   auto take = [&](Reg reg, unsigned use) {
     Tag &tag = tags[reg];
     if (isInFlight(reg) && tag.shape != use)
@@ -58,10 +58,11 @@ void WgmmaRegisters::issue(const Warp &warp, unsigned shape,
       warp.fail(Fault::RegisterInFlight,
                 "takes a register that was written after the last wgmma.fence",
                 {{warp.grid.kernel.locate(tag.writer), "it was written here"}});
-    tag = {now, warp.pc, use, 0, 0};
+    tag = {issued, warp.pc, use, 0, 0};
   };
   for (Reg reg : a)
     take(reg, 0);
   for (Reg reg : accumulator)
     take(reg, shape);
+  return issued;
 }

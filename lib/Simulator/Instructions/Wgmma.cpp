@@ -65,7 +65,7 @@ struct SharedOperand {
 
   uint64_t getBits(Warp &warp) const;
   /// Touches `extent` rows, and fills in those from `first` to `end`.
-  void read(Warp &warp, Type type, unsigned extent, unsigned first,
+  void read(Warp &warp, Stamp stamp, Type type, unsigned extent, unsigned first,
             unsigned end, Panel &panel) const;
 };
 } // namespace
@@ -81,11 +81,10 @@ uint64_t SharedOperand::getBits(Warp &warp) const {
   return bits[0];
 }
 
-void SharedOperand::read(Warp &warp, Type type, unsigned extent, unsigned first,
-                         unsigned end, Panel &panel) const {
+void SharedOperand::read(Warp &warp, Stamp stamp, Type type, unsigned extent,
+                         unsigned first, unsigned end, Panel &panel) const {
   Descriptor layout(warp, getBits(warp));
-  Accessor accessor(warp, kAllLanes, warp.knowledge.stamp(Channel::Wgmma),
-                    Mode::Read);
+  Accessor accessor(warp, kAllLanes, stamp, Mode::Read);
   ElementReader convert(type);
   unsigned bytes = type.getBytes(), perChunk = kChunkBytes / bytes;
   auto readChunk = [&](uint32_t offset, unsigned index, unsigned k) {
@@ -157,18 +156,23 @@ static void decodeProduct(Statement &s) {
   s.instruction.run = [=](Warp &warp, LaneMask lanes) {
     warp.requireAllLanes(lanes);
     warp.matchWarpgroup(a.getBits(warp), b.getBits(warp));
-    warp.wgmmaRegisters.issue(
+    uint32_t number = warp.wgmmaRegisters.issue(
         warp, product.columns + product.depth * (kMaxColumns + 1), d,
         aRegisters);
+    unsigned member = warp.indexInBlock % kWarpsPerWarpgroup;
+    Stamp stamp{number, laneBit(member), uint16_t(warp.indexInCluster - member),
+                Channel::Wgmma};
     Panel left, right;
     unsigned row = 0;
     if (aRegisters.empty()) {
-      row = warp.indexInBlock % kWarpsPerWarpgroup * kWarpRows;
-      a.read(warp, product.aType, kWarpgroupRows, row, row + kWarpRows, left);
+      row = member * kWarpRows;
+      a.read(warp, stamp, product.aType, kWarpgroupRows, row, row + kWarpRows,
+             left);
     } else {
       product.readA(warp, aRegisters, left);
     }
-    b.read(warp, product.bType, product.columns, 0, product.columns, right);
+    b.read(warp, stamp, product.bType, product.columns, 0, product.columns,
+           right);
     product.run(warp, left, row, right, d,
                 accumulates.get(warp, 0) ? &d : nullptr);
   };
@@ -186,7 +190,7 @@ static void decodeCommit(Statement &s) {
   beginWarpgroupInstruction(s);
   s.instruction.run = [](Warp &warp, LaneMask) {
     warp.matchWarpgroup();
-    warp.wgmmaGroups.commit(warp.knowledge.tick());
+    warp.wgmmaGroups.commit(warp.wgmmaRegisters.countIssued());
   };
 }
 
