@@ -37,7 +37,7 @@ static Value encodeMap(Emitter &e, const Window &window,
     sizes.push_back(e.mul(values.getSize(outer), scale));
     // Nothing steps along a dimension of size 1, but its stride must be legal.
     if (sizes.size() > 1)
-      strides.push_back(window.sizes[inner] == 1 && scale == 1
+      strides.push_back(window.sizes[outer] == 1 && scale == 1
                             ? e.index(kVectorBytes)
                             : values.getStrideBytes(inner));
   }
