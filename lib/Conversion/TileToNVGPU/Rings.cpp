@@ -198,11 +198,15 @@ void LoweredRing::finish(Emitter &e) const {
     NVVM::CpAsyncCommitGroupOp::create(e);
     NVVM::CpAsyncWaitGroupOp::create(e, 0);
   }
-  // A block must outlive the releases that its peers send it.
+  // A block must outlive the releases that its peers send it. Only the leader
+  // has waited for every phase so far, and so can tell the last from the
+  // others.
   if (multicast) {
-    e.loop(e.i32(0), depth, 1, [&](Value) {
-      waitFor(e, empty, filling);
-      advance(e, filling);
+    Device::asLeader(e, writer, [&] {
+      e.loop(e.i32(0), depth, 1, [&](Value) {
+        waitFor(e, empty, filling);
+        advance(e, filling);
+      });
     });
   }
 }

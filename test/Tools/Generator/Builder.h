@@ -58,6 +58,8 @@ struct Variable {
   int64_t count;
   int64_t step;
   bool isGrid;
+  /// Whether the compiler can see its start and its step.
+  bool isPlain = true;
 };
 
 /// A place in a memref that has been made for it.

@@ -91,7 +91,8 @@ std::vector<Tile> Builder::emitLoop(Loop loop, std::vector<Tile> inits,
                     join(bindings), ") -> (", joinTypes(inits), ")");
   emit(header, " {");
   emitRegion(isPipeline ? "tile.yield" : "scf.yield", [&] {
-    scope.variables.push_back({variable, loop.trips, loop.step, false});
+    scope.variables.push_back({variable, loop.trips, loop.step, false,
+                               lower[0] != '%' && step[0] != '%'});
     scope.stages *= std::max<int64_t>(loop.stages, 1);
     return trip(arguments);
   });

@@ -101,6 +101,9 @@ Window Builder::makeWindow(const Tile &tile, WindowNeeds needs) {
     if (!carries && !(variable.isGrid && needs.isPrivate) &&
         chance(variable.isGrid ? 35 : 12))
       continue;
+    // An explicit store needs offsets that the host can check.
+    if (needs.suitsTma && !variable.isPlain)
+      continue;
     size_t dim =
         std::find(spans.begin(), spans.end(), variable.step) - spans.begin();
     if (dim == rank || chance(15))
@@ -131,10 +134,12 @@ Window Builder::makeWindow(const Tile &tile, WindowNeeds needs) {
         chance(odds + 10) ? random.between(end - end / 3, end + 3) : end;
     sizes[dim] = roundUp(sizes[dim], grain);
     if (sums[dim].empty())
-      sums[dim] = shift ? makeIndex(shift) : "0";
+      sums[dim] = shift && !needs.suitsTma ? makeIndex(shift) : concat(shift);
     else if (shift)
-      sums[dim] = define("arith.addi ", sums[dim], ", ",
-                         makeIndex(shift, false), " : index");
+      sums[dim] =
+          define("arith.addi ", sums[dim], ", ",
+                 needs.suitsTma ? makeConstant(shift) : makeIndex(shift, false),
+                 " : index");
     if (hasEdges)
       edges.push_back(makeIndex(chance(2 * odds)
                                     ? random.between(end / 2 - 1, end + 2)
