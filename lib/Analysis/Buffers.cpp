@@ -8,10 +8,17 @@
 using namespace mlir;
 using namespace mlir::tile;
 
+static Value getViewSource(Value memref) {
+  if (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
+    return view.getViewSource();
+  auto transpose = memref.getDefiningOp<memref::TransposeOp>();
+  return transpose ? transpose.getIn() : Value();
+}
+
 /// The argument or allocation that a memref is a view of, or null.
 static Value getOrigin(Value memref) {
-  while (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
-    memref = view.getViewSource();
+  while (Value source = getViewSource(memref))
+    memref = source;
   if (Operation *op = memref.getDefiningOp())
     return hasEffect<MemoryEffects::Allocate>(op, memref) ? memref : Value();
   // A private function's callers may pass it two views of one buffer.

@@ -53,6 +53,47 @@ std::optional<std::string> tile::whyNotWgmma(GemmOp gemm, int64_t threads) {
   return std::nullopt;
 }
 
+bool tile::fitsMma(GemmOp gemm) {
+  Type element = gemm.getB().getType().getElementType();
+  ArrayRef<int64_t> shape = gemm.getType().getShape();
+  return !element.isF64() && (!element.isF32() || gemm.getTf32()) &&
+         shape[0] % kWgmmaWarpRows == 0 && shape[1] % kWgmmaColumnStep == 0 &&
+         gemm.getDepth() * getElementBytes(element) % kWgmmaDepthBytes == 0;
+}
+
+ThreadLayout tile::getMmaLayout(ArrayRef<int64_t> shape, int64_t threads) {
+  // As many warps as possible, on parts as square as possible: each warp loads
+  // a row of A for each of its rows, and a column of B for each of its columns.
+  int64_t warps = threads / kWarpThreads, down = 1, across = 1;
+  auto score = [&](int64_t d, int64_t a) {
+    return std::pair(d * a, -(shape[0] / d + shape[1] / a));
+  };
+  for (int64_t d = 1; d <= warps; ++d) {
+    if (warps % d || shape[0] % (d * kWgmmaWarpRows))
+      continue;
+    int64_t a = std::gcd(warps / d, shape[1] / kWgmmaColumnStep);
+    if (score(d, a) > score(down, across))
+      std::tie(down, across) = std::pair(d, a);
+  }
+  return ThreadLayout({{4, 1, 2},
+                       {8, 0, 1},
+                       {down, 0, kWgmmaWarpRows},
+                       {across, 1, shape[1] / across},
+                       {warps / down / across}});
+}
+
+ThreadLayout tile::getMmaOperandLayout(const ThreadLayout &accumulator,
+                                       Type element, bool isB) {
+  int64_t depthDim = isB ? 0 : 1;
+  SmallVector<ThreadDigit> digits = accumulator.getSplitDigits();
+  for (ThreadDigit &digit : digits)
+    if (digit.dim == depthDim)
+      digit.dim = ThreadDigit::kSame;
+  digits[0] = {4, depthDim, kRegisterBytes / getElementBytes(element)};
+  digits[1] = {8, 1 - depthDim, 1};
+  return ThreadLayout(digits);
+}
+
 SharedOperand SharedOperand::getA(Value tile, bool transposed) {
   return {tile, transposed ? 0 : 1, kWgmmaRows};
 }

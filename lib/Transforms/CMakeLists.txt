@@ -2,6 +2,7 @@ add_tile_library(TileTransforms
   Accesses.cpp
   AllocateShared.cpp
   Clusters.cpp
+  DeferStores.cpp
   DeferSums.cpp
   Emitter.cpp
   ExpandGemms.cpp

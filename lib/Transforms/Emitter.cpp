@@ -2,6 +2,7 @@
 
 #include "TileDialect/Transforms/Emitter.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -37,6 +38,21 @@ Value Emitter::compare(arith::CmpIPredicate predicate, Value a, Operand b) {
 
 Value Emitter::select(Value condition, Value a, Operand b) {
   return createOrFold<arith::SelectOp>(condition, a, resolve(b, a.getType()));
+}
+
+Value Emitter::declare(Value initial) {
+  Value variable =
+      memref::AllocaOp::create(*this, MemRefType::get({}, initial.getType()));
+  write(variable, initial);
+  return variable;
+}
+
+Value Emitter::read(Value variable) {
+  return memref::LoadOp::create(*this, variable);
+}
+
+void Emitter::write(Value variable, Value value) {
+  memref::StoreOp::create(*this, value, variable);
 }
 
 void Emitter::when(Value condition, function_ref<void()> then,

@@ -5,6 +5,7 @@
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::tile {
 #define GEN_PASS_DEF_TILEEXPANDGEMMS
@@ -73,6 +74,32 @@ static Value expandToLoop(GemmOp gemm) {
   return convertTo(e, loop.getResult(0), element);
 }
 
+/// An operand in registers, the way round that the product takes it.
+static Value loadOperand(Emitter &e, Value operand, bool transposed) {
+  auto type = cast<ShapedType>(operand.getType());
+  auto registers =
+      RankedTensorType::get(type.getShape(), type.getElementType());
+  if (isa<SharedType>(type))
+    operand = LoadOp::create(e, registers, operand);
+  if (!transposed)
+    return operand;
+  return TransposeOp::create(
+      e, registers.clone({type.getDimSize(1), type.getDimSize(0)}), operand,
+      ArrayRef<int64_t>{1, 0});
+}
+
+static Value expandToMma(GemmOp gemm) {
+  Emitter e(gemm);
+  Value a = loadOperand(e, gemm.getA(), gemm.getTransposeA());
+  Value b = loadOperand(e, gemm.getB(), gemm.getTransposeB());
+  // f16 holds every fp8 value, and Hopper's mma.sync converts to it anyway.
+  if (getElementTypeOrSelf(a).isFloat(8)) {
+    a = convertTo(e, a, e.getF16Type());
+    b = convertTo(e, b, e.getF16Type());
+  }
+  return MmaOp::create(e, a, b, gemm.getAcc());
+}
+
 /// The tensor cores sum fp8 products with few bits, so their accumulator must
 /// not carry a long sum.
 static void accumulateOutside(GemmOp gemm) {
@@ -91,19 +118,17 @@ static LogicalResult expandGemms(KernelOp kernel) {
   for (GemmOp gemm : collectOps<GemmOp>(kernel)) {
     if (std::optional<std::string> why =
             whyNotWgmma(gemm, kernel.getTeamThreads())) {
-      alwaysExplain(gemm,
-                    "multiplied without tensor cores, not by wgmma: " + *why);
-      gemm.replaceAllUsesWith(expandToLoop(gemm));
+      bool mma = fitsMma(gemm);
+      alwaysExplain(gemm, Twine("multiplied ") +
+                              (mma ? "with mma.sync" : "without tensor cores") +
+                              ", not by wgmma: " + *why);
+      gemm.replaceAllUsesWith(mma ? expandToMma(gemm) : expandToLoop(gemm));
       gemm.erase();
       continue;
     }
-    auto registers = dyn_cast<RankedTensorType>(gemm.getA().getType());
-    if (registers && gemm.getTransposeA()) {
+    if (isa<RankedTensorType>(gemm.getA().getType()) && gemm.getTransposeA()) {
       Emitter e(gemm);
-      Type type =
-          registers.clone({registers.getDimSize(1), registers.getDimSize(0)});
-      gemm.getAMutable().set(
-          TransposeOp::create(e, type, gemm.getA(), ArrayRef<int64_t>{1, 0}));
+      gemm.getAMutable().set(loadOperand(e, gemm.getA(), /*transposed=*/true));
       gemm.setTransposeA(false);
     }
     Type element = gemm.getB().getType().getElementType();

@@ -208,6 +208,8 @@ private:
       record(AwaitOp::create(e, 0, ValueRange()), state);
     if (repair.storeWait)
       record(TmaStoreWaitOp::create(e, 0, *repair.storeWait), state);
+    if (repair.stagedWait && containsOp<StagedFlushOp>(kernel))
+      StagedFlushOp::create(e, /*all=*/true);
     if (repair.stagedWait)
       record(StagedWaitOp::create(e, *repair.stagedWait), state);
     if (repair.fence)

@@ -1,5 +1,6 @@
 //===- PlaceWaits.cpp - Asynchronous gemms --------------------------------===//
 
+#include "DeferStores.h"
 #include "LoopUtils.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
@@ -239,6 +240,7 @@ static LogicalResult placeWaits(KernelOp kernel) {
   for (Block *block : blocks)
     WaitPlacer().run(*block);
   eraseDeadOps(kernel);
+  deferStores(kernel);
   return success();
 }
 

@@ -79,6 +79,10 @@ std::optional<ThreadLayout> tile::getNeededLayout(OpOperand &use,
   Operation *op = use.getOwner();
   if (auto gemm = dyn_cast<GemmOp>(op); gemm && &use == &gemm.getAMutable())
     return getOperandLayout(gemm, threads);
+  if (auto mma = dyn_cast<MmaOp>(op); mma && &use != &mma.getAccMutable())
+    return getMmaOperandLayout(getThreadLayout(mma.getType()),
+                               getElementTypeOrSelf(use.get()),
+                               &use == &mma.getBMutable());
   if (isa<BroadcastOp, TransposeOp, ReshapeOp>(op))
     return mapBackward(op, getThreadLayout(op->getResultTypes()[0]));
   if (use.get() == getRows(op) && use.getOperandNumber() > 0)
@@ -101,7 +105,18 @@ public:
     for (GemmOp gemm : gemms)
       offer(gemm, WarpgroupGrid::get(gemm.getType().getShape(), threads)
                       ->getAccumulatorLayout());
+    // mma.sync can also work in the layout of a wgmma that shares its
+    // accumulator.
+    SmallVector<MmaOp> mmas = collectOps<MmaOp>(kernel);
+    for (MmaOp mma : mmas)
+      offer(mma, getMmaLayout(mma.getType().getShape(), threads));
     spread();
+    for (MmaOp mma : mmas)
+      for (auto [operand, isB] :
+           {std::pair(mma.getA(), false), std::pair(mma.getB(), true)})
+        offer(operand,
+              getMmaOperandLayout(*find(mma),
+                                  operand.getType().getElementType(), isB));
     for (GemmOp gemm : gemms)
       if (isRegisters(gemm.getA()))
         offer(gemm.getA(), getOperandLayout(gemm, threads));
@@ -154,6 +169,8 @@ private:
         tie(yielded, result);
     } else if (auto gemm = dyn_cast<GemmOp>(op)) {
       tie(gemm, gemm.getAcc());
+    } else if (auto mma = dyn_cast<MmaOp>(op)) {
+      tie(mma, mma.getAcc());
     } else if (Value rows = getRows(op)) {
       links.push_back({op, rows, cast<WindowOpInterface>(op).getMovedTile()});
     } else if (isa<ReduceOp, BroadcastOp, TransposeOp, ReshapeOp>(op)) {

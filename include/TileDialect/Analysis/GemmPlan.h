@@ -25,6 +25,14 @@ struct WarpgroupGrid {
 /// Why wgmma cannot do `gemm` with this many threads, or nothing if it can.
 std::optional<std::string> whyNotWgmma(GemmOp gemm, int64_t threads);
 
+/// Whether `mma.sync` has the types and the shape for `gemm`.
+bool fitsMma(GemmOp gemm);
+/// The layout that spreads an accumulator's 16x8 pieces best over the warps.
+ThreadLayout getMmaLayout(ArrayRef<int64_t> shape, int64_t threads);
+/// The layout of A, or of B, that goes with an accumulator's.
+ThreadLayout getMmaOperandLayout(const ThreadLayout &accumulator, Type element,
+                                 bool isB);
+
 /// A shared operand of a gemm, as wgmma sees it.
 struct SharedOperand {
   Value tile;

@@ -213,11 +213,13 @@ def Tile_StagedStoreOp : Tile_OrderedOp<"staged_store",
   let summary = "Stores an accumulator by TMA, in pieces";
   let description = [{
     Each warp sends its own rows through its own slots of `staging`, so no warp
-    waits for another.
+    waits for another. It keeps the last `deferred` pieces in registers, for
+    `tile.staged_flush` to send.
   }];
   let arguments = !con((ins Tile_Registers:$value, Tile_Global:$memory,
                             Tile_SharedType:$staging),
-                       Tile_WindowArguments, (ins UnitAttr:$add));
+                       Tile_WindowArguments, (ins UnitAttr:$add,
+                            DefaultValuedAttr<I64Attr, "0">:$deferred));
   let assemblyFormat = !strconcat("$value `,` $memory", Tile_WindowFormat, [{
     `through` $staging attr-dict `:` type($value) `to` type($memory)
     `through` qualified(type($staging))
@@ -226,6 +228,12 @@ def Tile_StagedStoreOp : Tile_OrderedOp<"staged_store",
     bool isStore() { return true; }
     ::mlir::Value getMovedTile() { return getValue(); }
   }];
+}
+
+def Tile_StagedFlushOp : Tile_OrderedOp<"staged_flush"> {
+  let summary = "Sends the next deferred piece of a staged store, or `all` of them";
+  let arguments = (ins UnitAttr:$all);
+  let assemblyFormat = "attr-dict";
 }
 
 def Tile_StagedWaitOp : Tile_OrderedOp<"staged_wait"> {
@@ -277,6 +285,15 @@ def Tile_AwaitOp : Tile_OrderedOp<"await"> {
     (`:` type($futures)^ `->` type($results))?
   }];
   let hasVerifier = 1;
+}
+
+def Tile_MmaOp : Tile_Op<"mma", [Pure, AllTypesMatch<["acc", "result"]>]> {
+  let summary = "`acc + a·b` by `mma.sync`, with all three in registers";
+  let arguments = (ins Tile_Registers:$a, Tile_Registers:$b, Tile_Registers:$acc);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = [{
+    $a `,` $b `,` $acc attr-dict `:` type($a) `,` type($b) `->` type($result)
+  }];
 }
 
 def Tile_PartialReduceOp : Tile_Op<"partial_reduce", [Pure]> {

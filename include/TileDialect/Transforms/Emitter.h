@@ -74,6 +74,11 @@ public:
   }
   Value select(Value condition, Value a, Operand b);
 
+  /// A variable of one thread, which LLVM will keep in a register.
+  Value declare(Value initial);
+  Value read(Value variable);
+  void write(Value variable, Value value);
+
   /// An `scf.if`, unless the condition is a constant.
   void when(Value condition, function_ref<void()> then,
             function_ref<void()> otherwise = {});

@@ -35,7 +35,8 @@ def TileFormKernels : Tile_KernelPass<"tile-form-kernels"> {
 def TileExpandGemms : Tile_KernelPass<"tile-expand-gemms"> {
   let summary = "Leave only gemms that wgmma can do as they stand";
   let description = [{
-    A gemm that wgmma cannot do becomes a loop of multiply-adds, with a remark.
+    A gemm that wgmma cannot do becomes loads and a `tile.mma` or, failing that
+    too, a loop of multiply-adds; either gets a remark.
     An accurate fp8 gemm starts from zero, and is added to its accumulator.
   }];
 }
@@ -113,6 +114,7 @@ def TilePlaceWaits : Tile_KernelPass<"tile-place-waits"> {
     Each gemm gives a future that is awaited at its first use, and slots are
     released once their readers are done. A loop that only accumulates keeps its
     gemms in flight from trip to trip, and releases each slot one trip late.
+    In a persistent kernel, a staged store moves into the next point's loop.
   }];
 }
 

@@ -8,6 +8,8 @@ add_tile_library(TileToNVGPU
   LowerRings.cpp
   OutlineKernels.cpp
   Rings.cpp
+  Mma.cpp
+  StagedStores.cpp
   Share.cpp
   SharedAccesses.cpp
   ThreadCopies.cpp

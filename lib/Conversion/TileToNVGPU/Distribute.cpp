@@ -2,6 +2,7 @@
 
 #include "Distribute.h"
 
+#include "StagedStores.h"
 #include "TileDialect/Analysis/Budget.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -41,6 +42,8 @@ public:
       : kernel(kernel), device(kernel), tma(device), writes(kernel) {}
 
   void run() {
+    for (StagedStoreOp store : collectOps<StagedStoreOp>(kernel))
+      staged.try_emplace(store, device, tma, store);
     for (Operation *op : collectOps<Operation *>(kernel))
       if (lower(op))
         replaced.push_back(op);
@@ -134,9 +137,16 @@ private:
           return Results();
         })
         .Case([&](StagedStoreOp store) {
-          lowerStagedStore(site, store, tma);
+          staged.find(store)->second.start(site);
           return Results();
         })
+        .Case([&](StagedFlushOp flush) {
+          for (auto &[store, lowered] : staged)
+            if (cast<StagedStoreOp>(store).getDeferred())
+              lowered.flush(site, flush.getAll());
+          return Results();
+        })
+        .Case([&](MmaOp mma) { return Results{lowerMma(site, mma)}; })
         .Default([&](Operation *) { return lowerElementwise(site, op); });
   }
 
@@ -154,7 +164,7 @@ private:
       op->setOperands(flatten(op->getOperands()));
       return false;
     }
-    if (!isa<AwaitOp>(op) &&
+    if (!isa<AwaitOp, StagedFlushOp>(op) &&
         llvm::none_of(op->getOperandTypes(), isDistributed) &&
         llvm::none_of(op->getResultTypes(), isDistributed))
       return false;
@@ -204,6 +214,7 @@ private:
   TmaEmitter tma;
   GlobalWrites writes;
   DenseMap<Value, Values> scalars;
+  llvm::MapVector<Operation *, StagedStore> staged;
   SmallVector<Operation *> replaced;
   SmallVector<std::pair<Block *, size_t>> oldArguments;
 };

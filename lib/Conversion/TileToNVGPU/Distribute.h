@@ -61,9 +61,14 @@ Values lowerReduce(const Site &site, ReduceKind kind, Value source, int64_t dim,
 Values lowerGemm(const Site &site, AsyncGemmOp op);
 SmallVector<Values> lowerAwait(const Site &site, AwaitOp op);
 
+Values lowerMma(const Site &site, MmaOp op);
+
 Values lowerSharedLoad(const Site &site, LoadOp op);
 void lowerSharedStore(const Site &site, StoreOp op);
-void lowerStagedStore(const Site &site, StagedStoreOp op, TmaEmitter &tma);
+/// Each warp stores a tile of its own, at an aligned `offset`.
+void storeWarpTile(const Site &site, const Share &share,
+                   const SharedLayout &layout, Value offset,
+                   ArrayRef<Value> values);
 Values lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly);
 void lowerGlobalStore(const Site &site, StoreOp op);
 Value lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly);

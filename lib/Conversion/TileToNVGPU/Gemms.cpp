@@ -7,16 +7,6 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-/// Nothing tells LLVM that a fence or a wait concerns certain registers.
-/// Passing them through an empty instruction keeps their uses on the right side
-/// of it.
-static Values pin(Emitter &e, ArrayRef<Value> registers) {
-  if (registers.empty())
-    return {};
-  return emitPtx(e, "", ValueRange(registers).getTypes(), registers,
-                 registers.size());
-}
-
 static NVVM::WGMMATypes getWgmmaType(Type type) {
   using Types = NVVM::WGMMATypes;
   if (type.isInteger())
@@ -85,6 +75,8 @@ public:
                 e.rem(warpgroup, grid.down));
     else
       aRegisters = pin(e, packWords(e, site[op.getA()]));
+    // Nothing else tells LLVM that the fence, and later the wait, concern these
+    // registers.
     Values acc = getAccumulator();
 
     NVVM::WgmmaFenceAlignedOp::create(e);

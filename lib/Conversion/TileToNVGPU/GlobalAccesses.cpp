@@ -44,6 +44,9 @@ public:
     Values bases;
     for (int64_t dim = 0; dim < share.getRank(); ++dim)
       bases.push_back(share.getBase(e, site.role.thread, dim));
+    // Else LLVM hoists each run's address and mask out of the loops around, and
+    // they fill the registers.
+    bases = pin(e, bases);
     // The dense dimension comes last, so that runs of one row share the rest.
     SmallVector<int64_t> order = llvm::to_vector(llvm::seq(share.getRank()));
     std::rotate(order.begin() + minor, order.begin() + minor + 1, order.end());

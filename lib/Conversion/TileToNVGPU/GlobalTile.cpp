@@ -39,13 +39,12 @@ GlobalTile::GlobalTile(Emitter &emitter, const Window &window)
 GlobalTile::Step GlobalTile::getStep(int64_t tileDim, Value base, int64_t reach,
                                      int64_t offset) {
   auto [begin, end] = ranges[tileDim];
-  Value index = e.add(base, offset);
   bool beforeEnd = reach + offset < getConstantIntValue(end).value_or(0);
-  Value inside = beforeEnd ? e.i1(true) : e.lt(index, end);
+  Value inside = beforeEnd ? e.i1(true) : e.ge(e.sub(end, base), offset + 1);
   if (begin)
-    inside = e.both(e.ge(index, begin), inside);
+    inside = e.both(e.le(e.sub(begin, base), offset), inside);
   if (window.im2col && tileDim == 0)
-    return getPixelStep(index).then(e, {e.index(0), inside});
+    return getPixelStep(e.add(base, offset)).then(e, {e.index(0), inside});
   // The constant part stays apart, so that it ends up in the instruction.
   Value stride = values.getStrideBytes(window.getMemRefDim(tileDim));
   return {e.add(e.mul(e.toIndex(base), stride), e.mul(stride, offset)), inside};

@@ -5,10 +5,6 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-static Value read(Emitter &e, Value variable) {
-  return memref::LoadOp::create(e, variable);
-}
-
 LoweredRing::LoweredRing(const Device &device, RingOp op)
     : device(device), ring(op), depth(static_cast<int64_t>(op.getDepth())),
       writer(device.getRole(op)), released(isReleased(op)) {
@@ -30,20 +26,14 @@ LoweredRing::LoweredRing(const Device &device, RingOp op)
     return Barriers{
         UnrealizedConversionCastOp::create(e, type, view).getResult(0), offset};
   };
-  auto declare = [&](Value initial) {
-    Value variable =
-        memref::AllocaOp::create(e, MemRefType::get({}, initial.getType()));
-    memref::StoreOp::create(e, initial, variable);
-    return variable;
-  };
   auto offset = static_cast<int64_t>(op.getOffset().value_or(0));
   full = declareBarriers(offset);
   empty = declareBarriers(offset + depth * kMbarrierBytes);
   // On a fresh barrier, a wait for the odd phase passes: every slot starts
   // empty.
-  filling = {declare(e.i32(0)), declare(e.i1(true))};
-  reading = {declare(e.i32(0)), declare(e.i1(false))};
-  releasing = {declare(e.i32(0)), nullptr};
+  filling = {e.declare(e.i32(0)), e.declare(e.i1(true))};
+  reading = {e.declare(e.i32(0)), e.declare(e.i1(false))};
+  releasing = {e.declare(e.i32(0)), nullptr};
 }
 
 void LoweredRing::initialize(Emitter &e) const {
@@ -63,7 +53,7 @@ void LoweredRing::initialize(Emitter &e) const {
 
 Mbarrier LoweredRing::get(Emitter &e, const Barriers &barriers,
                           const Counter &counter) const {
-  Value slot = read(e, counter.slot);
+  Value slot = e.read(counter.slot);
   return {barriers.group, e.toIndex(slot),
           e.add(e.mul(slot, kMbarrierBytes), barriers.offset)};
 }
@@ -72,18 +62,17 @@ void LoweredRing::waitFor(Emitter &e, const Barriers &barriers,
                           const Counter &counter) const {
   // How long one try may sleep, in nanoseconds. A completed phase wakes it.
   constexpr int64_t kPatience = 10'000'000;
-  Value id = get(e, barriers, counter).id, phase = read(e, counter.phase);
+  Value id = get(e, barriers, counter).id, phase = e.read(counter.phase);
   nvgpu::MBarrierTryWaitParityOp::create(e, barriers.group, phase,
                                          e.index(kPatience), id);
 }
 
 void LoweredRing::advance(Emitter &e, const Counter &counter) const {
-  Value next = e.add(read(e, counter.slot), 1);
+  Value next = e.add(e.read(counter.slot), 1);
   Value wraps = depth == 1 ? e.i1(true) : e.eq(next, depth);
-  memref::StoreOp::create(e, e.select(wraps, e.i32(0), next), counter.slot);
+  e.write(counter.slot, e.select(wraps, e.i32(0), next));
   if (counter.phase)
-    memref::StoreOp::create(e, e.flip(read(e, counter.phase), wraps),
-                            counter.phase);
+    e.write(counter.phase, e.flip(e.read(counter.phase), wraps));
 }
 
 static int64_t getBytes(AsyncLoadOp load) {
@@ -128,7 +117,7 @@ Value LoweredRing::acquire(Emitter &e, AcquireOp op) const {
                                               id, Value());
     });
   }
-  return read(e, filling.slot);
+  return e.read(filling.slot);
 }
 
 void LoweredRing::load(Emitter &e, AsyncLoadOp op, TmaEmitter &tma) const {
@@ -161,7 +150,7 @@ void LoweredRing::commit(Emitter &e, CommitOp op) const {
 }
 
 Value LoweredRing::wait(Emitter &e) const {
-  Value slot = read(e, reading.slot);
+  Value slot = e.read(reading.slot);
   waitFor(e, full, reading);
   advance(e, reading);
   return slot;

@@ -110,6 +110,7 @@ struct SharedAccess {
     return inside;
   }
 
+  bool tryLdMatrix(Type element, Values &results) const;
   bool tryStMatrix(ArrayRef<Value> values) const;
   void store(ArrayRef<Value> values) const;
 };
@@ -151,6 +152,80 @@ bool SharedAccess::tryStMatrix(ArrayRef<Value> values) const {
   return true;
 }
 
+/// ldmatrix loads matrices of eight rows of 16 bytes, and gives four lanes a
+/// word each of a row or, for 16-bit elements, of a column. Eight lanes point
+/// at the rows of each matrix.
+bool SharedAccess::tryLdMatrix(Type element, Values &results) const {
+  constexpr int64_t kRows = 8;
+  int64_t bytes = layout.getElementBytes(), minor = layout.minor;
+  SmallVector<ThreadDigit> digits = share.layout.getSplitDigits();
+  if (share.getRank() != 2 || bytes > kRegisterBytes || digits.size() < 2 ||
+      digits[0].isSame() ||
+      getSharedVectorBytes(layout, share.shape, alignment) != kVectorBytes)
+    return false;
+  int64_t wordDim = digits[0].dim, perWord = kRegisterBytes / bytes;
+  bool transposed = wordDim != minor;
+  Coordinates matrix(2, kRows);
+  matrix[minor] = kVectorBytes / bytes;
+  if (!(digits[0] == ThreadDigit{4, wordDim, perWord} &&
+        digits[1] == ThreadDigit{kRows, 1 - wordDim, 1}) ||
+      (transposed && bytes != 2))
+    return false;
+  for (int64_t dim : {0, 1})
+    if (share.shape[dim] % matrix[dim] ||
+        share.elements.back()[dim] + share.layout.getReach(dim) >=
+            share.shape[dim])
+      return false;
+
+  // One instruction takes up to four matrices that lie a fixed step apart.
+  ThreadLayout warps(ArrayRef(digits).drop_front(2));
+  digits[0] = {kRows, 1 - minor, 1};
+  SmallVector<Coordinates> corners(1, Coordinates(2, 0));
+  SmallVector<ThreadDigit> steps;
+  for (int64_t dim : {wordDim, 1 - wordDim, wordDim}) {
+    int64_t step =
+        llvm::max_element(corners,
+                          [&](auto &a, auto &b) { return a[dim] < b[dim]; })
+            ->data()[dim] +
+        matrix[dim];
+    if (corners.size() == 4 || warps.getRun(dim, share.shape[dim]) % (2 * step))
+      continue;
+    steps.push_back({2, dim, step});
+    for (Coordinates corner : SmallVector<Coordinates>(corners)) {
+      corner[dim] += step;
+      corners.push_back(corner);
+    }
+  }
+  steps.push_back({static_cast<int64_t>(4 / corners.size())});
+  digits.insert(digits.erase(digits.begin() + 1), steps.begin(), steps.end());
+
+  Emitter &e = site.e;
+  Share rows(ThreadLayout(digits), share.shape);
+  SharedAddresses addresses = getAddresses(rows);
+  Type type = corners.size() == 1
+                  ? Type(e.getI32Type())
+                  : LLVM::LLVMStructType::getLiteral(
+                        e.getContext(),
+                        SmallVector<Type>(corners.size(), e.getI32Type()));
+  for (const Coordinates &first : rows.elements) {
+    if (first[minor] % matrix[minor])
+      continue;
+    Value loaded = NVVM::LdMatrixOp::create(
+        e, type, addresses.getPointer(first), corners.size(),
+        transposed ? NVVM::MMALayout::col : NVVM::MMALayout::row,
+        NVVM::LdStMatrixShapeAttr::get(e.getContext(), kRows, kRows),
+        NVVM::LdStMatrixEltType::B16);
+    for (auto [corner, word] : llvm::zip(corners, unpackStruct(e, loaded))) {
+      Coordinates at = {first[0] + corner[0], first[1] + corner[1]};
+      for (Value value : unpackWords(e, word, element)) {
+        results[share.find(at)] = value;
+        ++at[wordDim];
+      }
+    }
+  }
+  return true;
+}
+
 void SharedAccess::store(ArrayRef<Value> values) const {
   if (tryStMatrix(values))
     return;
@@ -176,9 +251,11 @@ void tile::lowerSharedStore(const Site &site, StoreOp op) {
 Values tile::lowerSharedLoad(const Site &site, LoadOp op) {
   Emitter &e = site.e;
   SharedAccess access(site, op.getType(), op.getMemory());
+  Values results(access.share.elements.size());
+  if (access.tryLdMatrix(op.getType().getElementType(), results))
+    return results;
   SharedAddresses addresses = access.getAddresses(access.share);
   int64_t length = access.getRunLength();
-  Values results(access.share.elements.size());
   for (const auto &run : access.share.getRuns(access.layout.minor, length)) {
     const Coordinates &first = access.share.elements[run[0]];
     Value pointer = addresses.getPointer(first);
@@ -197,53 +274,10 @@ Values tile::lowerSharedLoad(const Site &site, LoadOp op) {
   return results;
 }
 
-void tile::lowerStagedStore(const Site &site, StagedStoreOp op,
-                            TmaEmitter &tma) {
-  Emitter &e = site.e;
-  Window window(op);
-  Share share(op.getValue().getType());
-  int64_t slots = static_cast<int64_t>(
-                      op.getStaging().getDefiningOp<BufferOp>().getSlots()) *
-                  kWarpThreads / site.device.getKernel().getConsumerThreads();
-  Value firstSlot =
-      e.add(e.mul(site.device.getWarp(), slots * kStagingSlotBytes),
-            Device::getSharedOffset(e, op.getStaging()));
-  std::array<Value, 2> origin;
-  for (auto [dim, value] : llvm::enumerate(origin))
-    value = e.add(
-        e.materialize(window.offsets[window.getMemRefDim(dim)]),
-        e.toIndex(share.getBase(e, e.mul(site.role.warp, kWarpThreads), dim)));
-  ThreadLayout lanes(
-      ArrayRef<ThreadDigit>(share.layout.getSplitDigits()).take_front(2));
-
-  SmallVector<StagedPiece> pieces = getStagedPieces(op.getValue().getType());
-  for (auto [number, piece] : llvm::enumerate(pieces)) {
-    // A slot is free once TMA has read the piece that was last in it.
-    if (number == 0 || static_cast<int64_t>(number) >= slots) {
-      NVVM::CpAsyncBulkWaitGroupOp::create(e, number == 0 ? 0 : slots - 1,
-                                           e.getUnitAttr());
-      Device::syncWarp(e);
-    }
-    StagedPiecePlan plan = *planStagedPiece(window, piece.columns);
-    Share part(lanes, {kWgmmaWarpRows, piece.columns});
-    Values values;
-    for (const Coordinates &element : part.elements)
-      values.push_back(site[op.getValue()][share.find(
-          {piece.row + element[0], piece.column + element[1]})]);
-    Value slot = e.add(firstSlot, static_cast<int64_t>(number % slots) *
-                                      kStagingSlotBytes);
-    SharedAccess(site, part, site.device.getLane(), plan.layout, slot,
-                 kStagingSlotBytes)
-        .store(values);
-    Device::fenceProxy(e);
-    Device::syncWarp(e);
-
-    plan.window.offsets[window.getMemRefDim(0)] = e.add(origin[0], piece.row);
-    plan.window.offsets[window.getMemRefDim(1)] =
-        e.add(origin[1], piece.column);
-    Device::inOneLane(e, [&] {
-      tma.storeBoxes(e, plan.window, plan.map, slot, op.getAdd());
-      NVVM::CpAsyncBulkCommitGroupOp::create(e);
-    });
-  }
+void tile::storeWarpTile(const Site &site, const Share &share,
+                         const SharedLayout &layout, Value offset,
+                         ArrayRef<Value> values) {
+  SharedAccess(site, share, site.device.getLane(), layout, offset,
+               layout.getAlignment())
+      .store(values);
 }

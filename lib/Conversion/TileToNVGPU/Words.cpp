@@ -152,6 +152,13 @@ Values tile::emitPtx(Emitter &e, StringRef text, TypeRange results,
   return type ? unpackStruct(e, op.getRes()) : Values();
 }
 
+Values tile::pin(Emitter &e, ArrayRef<Value> registers) {
+  if (registers.empty())
+    return {};
+  return emitPtx(e, "", ValueRange(registers).getTypes(), registers,
+                 registers.size());
+}
+
 std::string tile::getPtxList(size_t first, size_t count) {
   std::string list = "{";
   for (size_t index = first; index < first + count; ++index)

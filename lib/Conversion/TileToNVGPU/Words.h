@@ -34,6 +34,9 @@ void addGlobal(Emitter &e, Value address, Value predicate, Value element);
 /// results' registers.
 Values emitPtx(Emitter &e, StringRef text, TypeRange results,
                ValueRange operands, size_t tied = 0);
+/// Passes values through an empty instruction. LLVM then neither computes them
+/// later, nor computes anything from them earlier.
+Values pin(Emitter &e, ArrayRef<Value> registers);
 /// `{$first, ..., $last}`
 std::string getPtxList(size_t first, size_t count);
 

@@ -1,0 +1,88 @@
+//===- Mma.cpp - Gemms as mma.sync instructions ---------------------------===//
+
+#include "Distribute.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// The words of a fragment. Each starts at one of `corners`, and runs along
+/// `dim`.
+static Values getFragment(const Site &site, Value tile, const Share &share,
+                          ArrayRef<Coordinates> corners, int64_t dim) {
+  Values words;
+  for (Coordinates element : corners) {
+    Values elements;
+    for (int64_t bytes = 0; bytes < kRegisterBytes;
+         bytes += getElementBytes(tile.getType()), ++element[dim])
+      elements.push_back(site[tile][share.find(element)]);
+    Value word = packWords(site.e, elements)[0];
+    if (elements[0].getType().isF16())
+      word = LLVM::BitcastOp::create(
+          site.e, VectorType::get(2, site.e.getF16Type()), word);
+    words.push_back(word);
+  }
+  return words;
+}
+
+static NVVM::MMATypes getMmaType(Type type) {
+  if (type.isInteger())
+    return NVVM::MMATypes::s8;
+  if (type.isF32())
+    return NVVM::MMATypes::tf32;
+  return type.isBF16() ? NVVM::MMATypes::bf16 : NVVM::MMATypes::f16;
+}
+
+/// One instruction, on the four elements that a lane has of a 16x8 piece.
+static Values multiply(Emitter &e, ArrayRef<Value> a, ArrayRef<Value> b,
+                       Values sum, Type operand) {
+  Type element = sum[0].getType();
+  if (element.isF16()) {
+    sum = packWords(e, sum);
+    for (Value &pair : sum)
+      pair = LLVM::BitcastOp::create(e, VectorType::get(2, element), pair);
+  }
+  Type type = LLVM::LLVMStructType::getLiteral(
+      e.getContext(), SmallVector<Type>(sum.size(), sum[0].getType()));
+  std::array<int64_t, 3> shape = {kWgmmaWarpRows, kWgmmaColumnStep,
+                                  kWgmmaDepthBytes / getElementBytes(operand)};
+  auto overflow = element.isInteger()
+                      ? std::optional(NVVM::MMAIntOverflow::wrapped)
+                      : std::nullopt;
+  sum = unpackStruct(
+      e, NVVM::MmaOp::create(
+             e, type, a, b, sum, shape, std::nullopt, overflow,
+             std::array{getMmaType(operand), getMmaType(operand)},
+             std::array{NVVM::MMALayout::row, NVVM::MMALayout::col}));
+  return element.isF16() ? unpackWords(e, sum, element) : sum;
+}
+
+Values tile::lowerMma(const Site &site, MmaOp op) {
+  constexpr int64_t kHalfRows = kWgmmaWarpRows / 2;
+  Share a(op.getA().getType()), b(op.getB().getType()), acc(op.getType());
+  Type operand = op.getA().getType().getElementType();
+  int64_t step = kWgmmaDepthBytes / getElementBytes(operand);
+  Values results(site[op.getAcc()]);
+  for (int64_t k = 0; k < a.shape[1]; k += step) {
+    int64_t half = k + step / 2;
+    DenseMap<int64_t, Values> rows, columns;
+    for (const Coordinates &corner : acc.elements) {
+      int64_t m = corner[0], n = corner[1];
+      if (m % kWgmmaWarpRows || n % kWgmmaColumnStep)
+        continue;
+      if (!rows.contains(m))
+        rows[m] = getFragment(
+            site, op.getA(), a,
+            {{m, k}, {m + kHalfRows, k}, {m, half}, {m + kHalfRows, half}}, 1);
+      if (!columns.contains(n))
+        columns[n] = getFragment(site, op.getB(), b, {{k, n}, {half, n}}, 0);
+      size_t upper = acc.find({m, n}), lower = acc.find({m + kHalfRows, n});
+      std::array<size_t, 4> piece = {upper, upper + 1, lower, lower + 1};
+      Values sum = llvm::map_to_vector(
+          piece, [&](size_t index) { return results[index]; });
+      for (auto [index, value] : llvm::zip(
+               piece, multiply(site.e, rows[m], columns[n], sum, operand)))
+        results[index] = value;
+    }
+  }
+  return results;
+}

@@ -1,0 +1,18 @@
+//===- DeferStores.h - Storing a result during the next point -------------===//
+
+#ifndef TILEDIALECT_LIB_TRANSFORMS_DEFERSTORES_H
+#define TILEDIALECT_LIB_TRANSFORMS_DEFERSTORES_H
+
+#include "TileDialect/IR/ScheduledOps.h"
+
+namespace mlir::tile {
+
+/// Blocks finish their points at about the same time, so their stores queue for
+/// L2 while the tensor cores idle. In a persistent kernel, this keeps as much
+/// of the result in registers as fits, and sends a piece of it in each trip of
+/// the next point's loop.
+void deferStores(KernelOp kernel);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_LIB_TRANSFORMS_DEFERSTORES_H
