@@ -1,6 +1,7 @@
 """Runs the tests that are written as files with RUN lines."""
 
 import os
+import re
 import shutil
 
 import lit.formats
@@ -36,6 +37,23 @@ config.substitutions += [
     ("%fuzz", f"tile-fuzz {device}" + (f" --pack={pack}" if pack else "")),
     ("%expand", f"sh {expand}"),
     ("%optimize", "tile-opt --canonicalize --cse --loop-invariant-code-motion"),
+]
+
+# %after_form_rings runs every pass up to that one. A kernel's stages are named
+# after the passes, in their order. %essence shortens the IR that they print.
+attrs = os.path.join(config.tile_source_dir, "include/TileDialect/IR/TileAttrs.td")
+with open(attrs, encoding="utf-8") as file:
+    cases = file.read().partition("def Tile_Stage")[2].partition(";")[0]
+stages = re.findall(r'"(\w+)">', cases) + ["outline_kernels"]
+flags = ["--tile-" + stage.replace("_", "-") for stage in stages]
+config.substitutions += [
+    (f"%after_{stage}", " ".join(["tile-opt", *flags[: last + 1]]))
+    for last, stage in enumerate(stages)
+]
+essence = os.path.join(config.test_source_root, "Tools", "essence.awk")
+config.substitutions += [
+    ("%passes", " ".join(flags)),
+    ("%essence", f"awk -f {essence}"),
 ]
 
 if shutil.which("ptxas"):

@@ -23,6 +23,8 @@ add_tile_unittest(SimulatorTests
 add_tile_unittest(RunnerTests
   Runner/ArgumentsTest.cpp Runner/CompareTest.cpp Runner/ElementTest.cpp
   Runner/NpyTest.cpp LINK TileRunner)
+add_tile_unittest(LayoutTests
+  Layout/SharedLayoutTest.cpp Layout/ThreadLayoutTest.cpp LINK TileLayout)
 add_tile_unittest(ReferenceTests Reference/ReferenceTest.cpp LINK TileReference)
 add_tile_unittest(CostModelTests LinalgToTile/CostModelTest.cpp
   LINK TileLinalgToTile)

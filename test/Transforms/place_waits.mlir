@@ -1,0 +1,67 @@
+// RUN: %after_place_waits %s | %essence | FileCheck %s
+
+// A loop that only accumulates keeps one gemm in flight, and releases the slot
+// of the one before. Its first gemm starts from nothing.
+// RUN: %after_place_waits %kernels/matmul.mlir | %essence | FileCheck %s --check-prefix=GEMM
+// GEMM:      } consumers {
+// GEMM:      tile.wait %[[RING:.+]]
+// GEMM:      %[[FIRST:.+]] = tile.async_gemm %{{[0-9]+}}, %{{[0-9]+}} {transpose_b}
+// GEMM-NOT:  tile.release
+// GEMM:      %[[LAST:.+]] = scf.for {{.*}} iter_args(%[[ACC:.+]] = %[[FIRST]]) -> (!tile.future<
+// GEMM:        tile.wait %[[RING]]
+// GEMM:        %[[NEXT:.+]] = tile.async_gemm %{{.+}}, %{{.+}}, %[[ACC]]
+// GEMM:        tile.await pending 1{{$}}
+// GEMM-NEXT:   tile.release %[[RING]]
+// GEMM:        scf.yield %[[NEXT]]
+// GEMM:      %[[SUM:.+]] = tile.await pending 0 {{.*}}%[[LAST]]
+// GEMM-NEXT: tile.release %[[RING]]
+
+// Attention's softmax runs between the waits for its two gemms.
+// RUN: %after_place_waits %kernels/attention.mlir | %essence | FileCheck %s --check-prefix=ATTENTION
+// ATTENTION:      tile.take_turn
+// ATTENTION-NEXT: %[[QK:.+]] = tile.async_gemm
+// ATTENTION:      tile.wait %[[V_RING:.+]]
+// ATTENTION:      %[[PV:.+]] = tile.async_gemm
+// ATTENTION:      tile.await pending 1 {{.*}}%[[QK]]
+// ATTENTION:      math.exp2
+// ATTENTION:      tile.await pending 0 {{.*}}%[[PV]]
+// ATTENTION-NEXT: tile.release %[[V_RING]]
+
+!shared = !tile.shared<64x64xf16>
+!tile = tensor<64x64xf16>
+!global = memref<64x64xf16>
+
+// A gemm adds to one that is pending, and other work runs beside both.
+// CHECK-LABEL: @chain
+// CHECK:      %[[FIRST:.+]] = tile.async_gemm
+// CHECK-NEXT: %[[SECOND:.+]] = tile.async_gemm %{{.+}}, %{{.+}}, %[[FIRST]]
+// CHECK-NEXT: %[[OTHER:.+]] = math.exp
+// CHECK-NEXT: %[[SUM:.+]] = tile.await pending 0 {{.*}}%[[SECOND]]
+// CHECK-NEXT: arith.addf %[[SUM]], %[[OTHER]]
+func.func @chain(%C: !global) {
+  tile.launch {
+    %a = tile.alloc : !shared
+    %x = tile.load %C[0, 0] : !global to !tile
+    %first = tile.gemm %a, %a, %x : !shared, !shared -> !tile
+    %second = tile.gemm %a, %a, %first : !shared, !shared -> !tile
+    %other = math.exp %x : !tile
+    %sum = arith.addf %second, %other : !tile
+    tile.store %sum, %C[0, 0] : !tile to !global
+  }
+  return
+}
+
+// CHECK-LABEL: @overwritten_operand
+// CHECK:      %[[FUTURE:.+]] = tile.async_gemm %[[A:[0-9]+]],
+// CHECK-NEXT: tile.await pending 0 {{.*}}%[[FUTURE]]
+// CHECK-NEXT: tile.store %{{.+}}, %[[A]]
+func.func @overwritten_operand(%C: !global) {
+  tile.launch {
+    %a = tile.alloc : !shared
+    %x = tile.load %C[0, 0] : !global to !tile
+    %y = tile.gemm %a, %a, %x : !shared, !shared -> !tile
+    tile.store %x, %a : !tile to !shared
+    tile.store %y, %C[0, 0] : !tile to !global
+  }
+  return
+}

@@ -1,0 +1,46 @@
+//===- Cases.h - Seeded shapes for the layouts' laws ----------------------===//
+
+#ifndef TILEDIALECT_TEST_UNIT_LAYOUT_CASES_H
+#define TILEDIALECT_TEST_UNIT_LAYOUT_CASES_H
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+#include <numeric>
+#include <random>
+
+namespace mlir::tile {
+
+class Cases {
+public:
+  explicit Cases(unsigned seed) : random(seed) {}
+
+  int64_t below(size_t count) { return static_cast<int64_t>(random() % count); }
+  int64_t oneOf(ArrayRef<int64_t> values) {
+    return values[below(values.size())];
+  }
+
+  /// One to three extents, of which many are no power of two.
+  SmallVector<int64_t> getShape() {
+    constexpr int64_t kMaxElements = 2048;
+    SmallVector<int64_t> shape(1 + below(3));
+    do {
+      for (int64_t &extent : shape)
+        extent = oneOf({1, 2, 3, 4, 7, 8, 16, 24, 32, 48, 64, 80, 176, 256});
+    } while (computeProduct(shape) > kMaxElements);
+    return shape;
+  }
+
+  SmallVector<int64_t> getPermutation(size_t rank) {
+    SmallVector<int64_t> order = llvm::to_vector(llvm::seq<int64_t>(rank));
+    for (size_t dim = 1; dim < rank; ++dim)
+      std::swap(order[dim], order[below(dim + 1)]);
+    return order;
+  }
+
+private:
+  std::mt19937 random;
+};
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_TEST_UNIT_LAYOUT_CASES_H
