@@ -64,3 +64,22 @@ func.func @transposed_registers(%C: memref<64x64xf16>) {
   }
   return
 }
+
+// Too few rows for wgmma still use the tensor cores.
+// CHECK-LABEL: @few_rows
+// CHECK:      %[[S:.+]] = tile.alloc
+// CHECK:      %[[X:.+]] = tile.load %{{.+}}[0, 0]
+// CHECK-NEXT: %[[B:.+]] = tile.load %[[S]]
+// CHECK-NEXT: %[[T:.+]] = tile.transpose %[[B]] [1, 0]
+// CHECK-NEXT: %[[Y:.+]] = tile.mma %[[X]], %[[T]], %[[X]]
+// CHECK-NEXT: tile.store %[[Y]],
+func.func @few_rows(%C: memref<16x64xf16>) {
+  tile.launch {
+    %b = tile.alloc : !tile.shared<64x64xf16>
+    %x = tile.load %C[0, 0] : memref<16x64xf16> to tensor<16x64xf16>
+    // expected-remark @below {{multiplied with mma.sync, not by wgmma: it needs M, N and K to be multiples of 64, 8 and 16}}
+    %y = tile.gemm %x, %b, %x {transpose_b} : tensor<16x64xf16>, !tile.shared<64x64xf16> -> tensor<16x64xf16>
+    tile.store %y, %C[0, 0] : tensor<16x64xf16> to memref<16x64xf16>
+  }
+  return
+}

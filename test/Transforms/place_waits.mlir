@@ -16,6 +16,15 @@
 // GEMM:      %[[SUM:.+]] = tile.await pending 0 {{.*}}%[[LAST]]
 // GEMM-NEXT: tile.release %[[RING]]
 
+// The store keeps pieces back. The next point's trips send one each, and the
+// rest go before that point's own store.
+// RUN: %after_place_waits %kernels/matmul.mlir | %essence | FileCheck %s --check-prefix=DEFER
+// DEFER:      tile.await pending 1
+// DEFER:      tile.staged_flush{{$}}
+// DEFER-NEXT: scf.yield
+// DEFER:      tile.staged_flush {all}
+// DEFER:      tile.staged_store {{.*}}deferred =
+
 // Attention's softmax runs between the waits for its two gemms.
 // RUN: %after_place_waits %kernels/attention.mlir | %essence | FileCheck %s --check-prefix=ATTENTION
 // ATTENTION:      tile.take_turn

@@ -1,7 +1,8 @@
 //===- SharedLayoutTest.cpp - The laws of shared layouts ------------------===//
 
-#include "TileDialect/Layout/SharedLayout.h"
 #include "Cases.h"
+
+#include "TileDialect/Layout/SharedLayout.h"
 
 #include <gtest/gtest.h>
 

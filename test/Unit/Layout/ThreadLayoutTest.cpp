@@ -1,7 +1,8 @@
 //===- ThreadLayoutTest.cpp - The laws of register layouts ----------------===//
 
-#include "TileDialect/Layout/ThreadLayout.h"
 #include "Cases.h"
+
+#include "TileDialect/Layout/ThreadLayout.h"
 
 #include <gtest/gtest.h>
 #include <set>
