@@ -53,7 +53,11 @@ static Values multiply(Emitter &e, ArrayRef<Value> a, ArrayRef<Value> b,
              e, type, a, b, sum, shape, std::nullopt, overflow,
              std::array{getMmaType(operand), getMmaType(operand)},
              std::array{NVVM::MMALayout::row, NVVM::MMALayout::col}));
-  return element.isF16() ? unpackWords(e, sum, element) : sum;
+  if (!element.isF16())
+    return sum;
+  for (Value &pair : sum)
+    pair = LLVM::BitcastOp::create(e, e.getI32Type(), pair);
+  return unpackWords(e, sum, element);
 }
 
 Values tile::lowerMma(const Site &site, MmaOp op) {
