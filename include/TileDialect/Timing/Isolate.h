@@ -1,0 +1,32 @@
+//===- Isolate.h - Work that may crash or hang ----------------------------===//
+
+#ifndef TILEDIALECT_TIMING_ISOLATE_H
+#define TILEDIALECT_TIMING_ISOLATE_H
+
+#include "TileDialect/Runner/Error.h"
+
+#include <functional>
+#include <memory>
+#include <type_traits>
+
+namespace tile::timing {
+
+/// Runs `body` in a copy of this process, which must have a single thread. A
+/// crash becomes a failure, and so does the signal of an `alarm`.
+runner::Error isolate(const std::function<runner::Error()> &body);
+
+/// Zeroed memory in which an isolated body can leave its results.
+runner::Result<std::shared_ptr<void>> shareBytes(size_t bytes);
+
+template <typename T>
+runner::Result<std::shared_ptr<T>> share() {
+  static_assert(std::is_trivially_copyable_v<T>);
+  runner::Result<std::shared_ptr<void>> memory = shareBytes(sizeof(T));
+  if (!memory)
+    return memory.getError();
+  return std::shared_ptr<T>(*memory, new (memory->get()) T());
+}
+
+} // namespace tile::timing
+
+#endif // TILEDIALECT_TIMING_ISOLATE_H

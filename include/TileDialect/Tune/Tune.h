@@ -1,0 +1,35 @@
+//===- Tune.h - What tile-tune does ---------------------------------------===//
+
+#ifndef TILEDIALECT_TUNE_TUNE_H
+#define TILEDIALECT_TUNE_TUNE_H
+
+#include "TileDialect/Timing/Race.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::tile {
+
+namespace runner = ::tile::runner;
+namespace timing = ::tile::timing;
+
+struct TuneOptions {
+  std::string entry;
+  runner::Recipe recipe;
+  std::optional<double> tolerance;
+  /// The most candidates to time, the default schedule among them.
+  uint64_t budget = 32;
+  /// If given, the candidates are left here and not timed.
+  std::string folder;
+  timing::RaceOptions race;
+  /// The static runtime library, which each candidate is linked with.
+  std::string runtimePath;
+
+  void addTo(runner::CommandLine &commandLine);
+};
+
+/// Progress goes to standard error. If the program itself is at fault, the
+/// details are diagnostics on its context, which must not use threads.
+runner::Error tune(ModuleOp program, const TuneOptions &options);
+
+} // namespace mlir::tile
+
+#endif // TILEDIALECT_TUNE_TUNE_H

@@ -1,0 +1,190 @@
+//===- Tilings.cpp - Other tilings for a linalg product -------------------===//
+
+#include "Changes.h"
+
+#include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Conversion/LinalgToTile/CostModel.h"
+#include "TileDialect/Conversion/LinalgToTile/Passes.h"
+#include "TileDialect/IR/Hints.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+#include <map>
+
+using namespace mlir;
+using namespace mlir::tile;
+namespace runner = ::tile::runner;
+
+constexpr size_t kMaxTilings = 256;
+
+/// Gives a function the shapes and the integers of one call.
+static LogicalResult specialize(func::FuncOp function,
+                                const runner::Arguments &arguments) {
+  auto builder = OpBuilder::atBlockBegin(&function.front());
+  for (auto [parameter, argument] :
+       llvm::zip_equal(function.getArguments(), arguments)) {
+    Location loc = parameter.getLoc();
+    Type type = parameter.getType();
+    if (type.isIntOrIndex()) {
+      int64_t value = readInteger(argument.getType(), argument.getOrigin());
+      parameter.replaceAllUsesWith(arith::ConstantOp::create(
+          builder, loc, builder.getIntegerAttr(type, value)));
+    } else if (auto memref = dyn_cast<MemRefType>(type)) {
+      parameter.setType(memref.clone(argument.getLayout().sizes));
+      auto cast = memref::CastOp::create(builder, loc, type, parameter);
+      parameter.replaceAllUsesExcept(cast, cast);
+    }
+  }
+  function.setType(builder.getFunctionType(function.front().getArgumentTypes(),
+                                           function.getResultTypes()));
+  PassManager passes = PassManager::on<func::FuncOp>(function.getContext());
+  passes.addPass(createCanonicalizerPass());
+  return passes.run(function);
+}
+
+static int64_t getBytes(Value memory) {
+  Type element = getElementTypeOrSelf(memory);
+  return element.isIntOrFloat() ? element.getIntOrFloatBitWidth() / CHAR_BIT
+                                : 0;
+}
+
+/// Sees any sum over two operands as a gemm. That is enough to rank tilings:
+/// the conversion has the last word on what it makes of each.
+static std::optional<GemmProblem> describe(linalg::LinalgOp op) {
+  if (op.getNumDpsInputs() != 2 || op.getNumDpsInits() != 1 ||
+      !op.getNumReductionLoops() || op.hasDynamicShape() ||
+      !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
+    return std::nullopt;
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  SmallVector<utils::IteratorType> iterators = op.getIteratorTypesArray();
+  GemmProblem problem;
+  bool hasM = false, hasN = false;
+  for (auto [loop, extent] : llvm::enumerate(op.getStaticLoopRanges())) {
+    bool inA = maps[0].isFunctionOfDim(loop);
+    bool inB = maps[1].isFunctionOfDim(loop);
+    if (extent < 1)
+      return std::nullopt;
+    if (iterators[loop] == utils::IteratorType::reduction) {
+      problem.k = {extent, problem.k.inner * problem.k.outer};
+    } else if (inA == inB) {
+      problem.batches *= extent;
+    } else {
+      (inA ? problem.m : problem.n).inner *= extent;
+      (inA ? hasM : hasN) = true;
+      AffineExpr dense = maps[inA ? 0 : 1].getResults().back();
+      (inA ? problem.isMMajor : problem.isNMajor) |=
+          dense.isFunctionOfDim(loop);
+    }
+  }
+
+  Value a = op->getOperand(0);
+  problem.operandBytes = getBytes(a);
+  problem.resultBytes = getBytes(op->getOperand(2));
+  problem.isInteger = getElementTypeOrSelf(a).isInteger();
+  problem.usesWgmma = problem.operandBytes <= 2 ||
+                      (problem.operandBytes == 4 && op->hasAttr(kTf32Hint));
+  problem.needsPartialSums = problem.operandBytes == 1 && !problem.isInteger &&
+                             !op->hasAttr(kFastAccumulateHint);
+  if (!hasM || !hasN || !problem.operandBytes || !problem.resultBytes)
+    return std::nullopt;
+  constexpr int64_t kL2LineBytes = 128;
+  for (Value operand : op.getDpsInputs()) {
+    int64_t row = cast<MemRefType>(operand.getType()).getShape().back() *
+                  problem.operandBytes;
+    problem.isAligned &= row <= kL2LineBytes || row % kL2LineBytes == 0;
+  }
+  return problem;
+}
+
+/// The tilings that the op's own attributes leave open, the best first.
+static std::multimap<double, GemmTiling>
+rankTilings(Operation *op, const GemmProblem &problem) {
+  GemmCostModel model(problem, LinalgToTileOptions().sms);
+  std::optional<int64_t> splits;
+  if (auto hint = op->getAttrOfType<IntegerAttr>(kSplitsHint))
+    splits = hint.getInt();
+  std::vector<GemmTiling> tilings;
+  if (auto hint = op->getAttrOfType<ArrayAttr>(kSizesHint)) {
+    auto sizes = extractFromIntegerArrayAttr<int64_t>(hint);
+    for (int64_t count : {1, 2, 3, 4, 6, 8, 16})
+      if (!splits)
+        tilings.push_back({sizes[0], sizes[1], sizes[2], count});
+  } else {
+    tilings = model.listTilings(splits);
+  }
+  std::multimap<double, GemmTiling> ranked;
+  for (const GemmTiling &tiling : tilings)
+    ranked.emplace(model.estimate(tiling), tiling);
+  return ranked;
+}
+
+/// By their doubt.
+static std::multimap<double, Change>
+proposeTilings(Operation *op, const std::string &place,
+               const GemmProblem &problem) {
+  constexpr double kDoubtOfLoss = 15, kDoubtOfRepeat = 1.2;
+  // The model errs alike on tilings that are alike, so each further one of a
+  // family is worth less than the first of another.
+  constexpr int64_t kFamilyWidth = 64;
+  std::map<std::array<int64_t, 3>, int> families;
+  std::multimap<double, GemmTiling> ranked = rankTilings(op, problem);
+  std::multimap<double, Change> changes;
+  Builder builder(op);
+  for (auto [time, tiling] : ranked) {
+    Change change;
+    change.ops = {op};
+    change.attributes = {
+        builder.getNamedAttr(kSizesHint, builder.getI64ArrayAttr(
+                                             {tiling.m, tiling.n, tiling.k})),
+        builder.getNamedAttr(kSplitsHint,
+                             builder.getI64IntegerAttr(tiling.splits))};
+    change.label =
+        llvm::formatv("{0}{1}x{2}x{3}", place, tiling.m, tiling.n, tiling.k);
+    if (tiling.splits > 1)
+      change.label += " split " + std::to_string(tiling.splits);
+    int &earlier = families[{llvm::divideCeilSigned(tiling.m, kFamilyWidth),
+                             llvm::divideCeilSigned(tiling.n, kFamilyWidth),
+                             tiling.splits > 1}];
+    change.doubt = kDoubtOfLoss * std::log(time / ranked.begin()->first) +
+                   kDoubtOfRepeat * earlier++;
+    changes.emplace(change.doubt, change);
+  }
+  return changes;
+}
+
+std::vector<Change>
+mlir::tile::listTilings(func::FuncOp function,
+                        const runner::Arguments &arguments) {
+  IRMapping copies;
+  OwningOpRef<func::FuncOp> sized = cast<func::FuncOp>(function->clone(copies));
+  // A location survives the patterns that rebuild an op.
+  function.walk([&](linalg::LinalgOp op) {
+    copies.lookup(op.getOperation())
+        ->setLoc(OpaqueLoc::get(op.getOperation(), op.getLoc()));
+  });
+  if (failed(specialize(*sized, arguments)))
+    return {};
+
+  SmallVector<std::pair<Operation *, GemmProblem>> products;
+  sized->walk([&](linalg::LinalgOp op) {
+    auto *original =
+        OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(op.getLoc());
+    if (std::optional<GemmProblem> problem = describe(op); problem && original)
+      products.emplace_back(original, *problem);
+  });
+  std::vector<Change> changes;
+  for (auto &[op, problem] : products) {
+    std::string place = products.size() > 1 ? describePlace(op) : "";
+    for (auto [rank, entry] :
+         llvm::enumerate(proposeTilings(op, place, problem)))
+      if (rank < kMaxTilings)
+        changes.push_back(entry.second);
+  }
+  return changes;
+}

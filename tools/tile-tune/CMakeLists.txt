@@ -1,0 +1,1 @@
+add_tile_tool(tile-tune tile-tune.cpp LINK TileTune)
