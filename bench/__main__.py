@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from bench import cases, prepare, variants
+from bench import cases, prepare, tune, variants
 
 
 def parse_shape(text: str) -> cases.Shape:
@@ -39,6 +39,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     first.add_argument("--tools", type=Path, default=cases.ROOT / "build" / "bin")
     first.add_argument("--variant", action="append", default=[])
+    first.add_argument("--tuned", type=Path, metavar="DIR", help="bench.tune's winners")
     first.add_argument(
         "--shape",
         type=parse_shape,
@@ -78,6 +79,8 @@ def main() -> bool:
         if arguments.random is not None:
             shapes += cases.random_shapes(arguments.random)
         chosen = variants.add_variants(cases.all_cases(shapes), arguments.variant)
+        if arguments.tuned:
+            tune.add_tuned(chosen, arguments.tuned)
         return prepare.prepare(
             selection.of_cases(chosen), arguments.tools, folder, arguments.append
         )

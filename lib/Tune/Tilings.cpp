@@ -124,11 +124,23 @@ rankTilings(Operation *op, const GemmProblem &problem) {
   return ranked;
 }
 
+/// The work of whole tiles, over that of the problem.
+static double getPadding(const GemmProblem &problem, const GemmTiling &tiling) {
+  auto along = [](int64_t extent, int64_t size) {
+    return static_cast<double>(llvm::alignTo(extent, size)) /
+           static_cast<double>(extent);
+  };
+  return along(problem.m.inner, tiling.m) * along(problem.n.inner, tiling.n);
+}
+
 /// By their doubt.
 static std::multimap<double, Change>
 proposeTilings(Operation *op, const std::string &place,
                const GemmProblem &problem) {
   constexpr double kDoubtOfLoss = 15, kDoubtOfRepeat = 1.2;
+  // Where DRAM is the limit, the model sees no harm in tiles that are mostly
+  // empty.
+  constexpr double kDoubtOfPadding = 2;
   // The model errs alike on tilings that are alike, so each further one of a
   // family is worth less than the first of another.
   constexpr int64_t kFamilyWidth = 64;
@@ -152,6 +164,7 @@ proposeTilings(Operation *op, const std::string &place,
                              llvm::divideCeilSigned(tiling.n, kFamilyWidth),
                              tiling.splits > 1}];
     change.doubt = kDoubtOfLoss * std::log(time / ranked.begin()->first) +
+                   kDoubtOfPadding * std::log(getPadding(problem, tiling)) +
                    kDoubtOfRepeat * earlier++;
     changes.emplace(change.doubt, change);
   }
