@@ -7,6 +7,7 @@
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/IR/Hints.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -35,8 +36,8 @@ static LogicalResult specialize(func::FuncOp function,
       int64_t value = readInteger(argument.getType(), argument.getOrigin());
       parameter.replaceAllUsesWith(arith::ConstantOp::create(
           builder, loc, builder.getIntegerAttr(type, value)));
-    } else if (auto memref = dyn_cast<MemRefType>(type)) {
-      parameter.setType(memref.clone(argument.getLayout().sizes));
+    } else if (auto shaped = dyn_cast<MemRefType>(type)) {
+      parameter.setType(shaped.clone(argument.getLayout().sizes));
       auto cast = memref::CastOp::create(builder, loc, type, parameter);
       parameter.replaceAllUsesExcept(cast, cast);
     }
