@@ -180,7 +180,10 @@ std::optional<Conditions> tile::planStagedStore(StoreOp store,
   RankedTensorType type = store.getValue().getType();
   SmallVector<StagedPiece> pieces = getStagedPieces(type);
   // TMA cannot add f64.
-  if (pieces.empty() || (store.getAdd() && type.getElementType().isF64()))
+  // Nor does a fallback, with its smaller budget, have the registers to keep a
+  // tile for either of two ways out.
+  if (pieces.empty() || store->getParentOfType<KernelOp>().getFallback() ||
+      (store.getAdd() && type.getElementType().isF64()))
     return std::nullopt;
   Window window(store);
   std::optional<StagedPiecePlan> plan =

@@ -176,11 +176,7 @@ Truth Window::evaluate(Condition condition) const {
   case Condition::SizeAligned:
     if (staticSize)
       return fromBool(size % bytes * elementBytes % bytes == 0);
-    // In the identity layout the last size is a stride too.
-    return alwaysIf(
-        bytes <= elementBytes ||
-        (aligned && dim > 0 && dim == getRank() - 1 &&
-         cast<MemRefType>(memref.getType()).getLayout().isIdentity()));
+    return alwaysIf(bytes <= elementBytes || (aligned && dim == minor));
   case Condition::Compact:
     return evaluateSpan(*this);
   case Condition::HasPixels:
@@ -293,6 +289,8 @@ Conditions Window::getAlignedConditions() const {
   for (int64_t dim = 0; dim < getRank(); ++dim) {
     if (ShapedType::isDynamic(sizes[dim]))
       conditions.push_back({Condition::SizeInRange, dim});
+    if (ShapedType::isDynamic(sizes[dim]) && dim == minor)
+      conditions.push_back({Condition::SizeAligned, dim, kVectorBytes});
     if (ShapedType::isStatic(strides[dim]))
       continue;
     if (dim == minor) {

@@ -32,8 +32,8 @@ static int64_t countLiveRegisters(scf::ForOp loop) {
 void tile::deferStores(KernelOp kernel) {
   SmallVector<StagedStoreOp> stores = collectOps<StagedStoreOp>(kernel);
   if (kernel.getPersistent() != true || !kernel.getOverlap().value_or(true) ||
-      kernel.getFallback() || kernel.getTeamCount() > 1 || stores.size() != 1 ||
-      stores[0]->getParentOfType<scf::ForOp>())
+      kernel.getTeamCount() > 1 || stores.size() != 1 ||
+      !isa<GridOp>(stores[0]->getParentOp()))
     return;
   StagedStoreOp store = stores[0];
   auto loops = llvm::filter_to_vector(
@@ -42,14 +42,14 @@ void tile::deferStores(KernelOp kernel) {
   Block *body = getGrid(kernel).getBody();
   Operation *work =
       loops.size() == 1 ? body->findAncestorOpInBlock(*loops[0]) : nullptr;
-  if (!work || !work->isBeforeInBlock(body->findAncestorOpInBlock(*store)))
+  if (!work || !work->isBeforeInBlock(store))
     return;
 
   // Vector work in the loop needs room for its temporaries.
   auto awaits = loops[0].getOps<AwaitOp>();
   auto firstUse = llvm::find_if(
       awaits, [](AwaitOp await) { return await.getNumResults() > 0; });
-  constexpr int64_t kAddressRegisters = 10, kTemporaries = 8;
+  constexpr int64_t kAddressRegisters = 10, kTemporaries = 24;
   int64_t spare = RegisterBudget::get(kernel).consumer -
                   countLiveRegisters(loops[0]) - kScalarRegisters -
                   kAddressRegisters -

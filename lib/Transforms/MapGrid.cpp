@@ -150,6 +150,25 @@ static void passTurnAfterLastWait(Emitter &e, Block &block) {
   PassTurnOp::create(e);
 }
 
+/// Puts `store` under a condition, together with the work just before it that
+/// serves only it.
+static void guardStore(Operation *store, Value condition) {
+  Emitter e(store);
+  Block *block =
+      scf::IfOp::create(e, condition, /*withElseRegion=*/false).thenBlock();
+  Operation *guard = block->getParentOp();
+  store->moveBefore(block->getTerminator());
+  while (Operation *op = guard->getPrevNode()) {
+    bool onlyComputes =
+        isa<LoadOp>(op) || (isMemoryEffectFree(op) && !op->getNumRegions());
+    if (!onlyComputes || llvm::any_of(op->getUsers(), [&](Operation *user) {
+          return !guard->isProperAncestor(user);
+        }))
+      break;
+    op->moveBefore(&block->front());
+  }
+}
+
 namespace {
 /// Rewrites one role's grid.
 class GridMapper {
@@ -246,17 +265,13 @@ private:
   /// A block outside the grid repeats its neighbour's point, but stores
   /// nothing.
   void cloneBody(IRMapping mapping, Value inGrid) {
-    for (Operation &op : *grid.getBody()) {
-      for (WindowOpInterface access :
-           collectOps<WindowOpInterface>(e.clone(op, mapping))) {
-        if (getConstantIntValue(inGrid) || !access.isStore() ||
-            !isa<MemRefType>(access.getMemory().getType()))
-          continue;
-        Emitter guard(access);
-        guard.when(inGrid, [&] { guard.clone(*access); });
-        access->erase();
-      }
-    }
+    SmallVector<WindowOpInterface> accesses;
+    for (Operation &op : *grid.getBody())
+      accesses.append(collectOps<WindowOpInterface>(e.clone(op, mapping)));
+    for (WindowOpInterface access : accesses)
+      if (!getConstantIntValue(inGrid) && access.isStore() &&
+          isa<MemRefType>(access.getMemory().getType()))
+        guardStore(access, inGrid);
   }
 
   /// Steps over the slots that another team's point uses.

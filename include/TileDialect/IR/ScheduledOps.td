@@ -24,7 +24,8 @@ def Tile_AlignedOp : Tile_Op<"aligned", [NoMemoryEffect, ViewLikeOpInterface,
   let description = [{
     Its first element is 16-byte aligned, and its dynamic sizes are positive and
     within TMA's range. Its dynamic strides are multiples of 16 bytes within
-    TMA's range, except that the last is 1 if no stride is statically 1.
+    TMA's range, except that the last is 1 if no stride is statically 1. The dense
+    dimension's size, if dynamic, is a multiple of 16 bytes too.
   }];
   let arguments = (ins Tile_Global:$source);
   let results = (outs Tile_Global:$result);
@@ -281,7 +282,7 @@ def Tile_AwaitOp : Tile_OrderedOp<"await"> {
   let results = (outs Variadic<Tile_Registers>:$results);
   let builders = [OpBuilder<(ins "int64_t":$pending, "::mlir::ValueRange":$futures)>];
   let assemblyFormat = [{
-    `pending` $pending ($futures^)? attr-dict
+    `pending` $pending (`for` $futures^)? attr-dict
     (`:` type($futures)^ `->` type($results))?
   }];
   let hasVerifier = 1;

@@ -15,6 +15,7 @@
 #define TILEDIALECT_LAYOUT_SHAREDLAYOUT_H
 
 #include "mlir/Support/LLVM.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace mlir::tile {

@@ -11,6 +11,7 @@ add_tile_library(TileToNVGPU
   Mma.cpp
   StagedStores.cpp
   Share.cpp
+  SinkLoads.cpp
   SharedAccesses.cpp
   ThreadCopies.cpp
   TmaCopies.cpp

@@ -17,7 +17,8 @@ Value tile::getGlobalPointer(Emitter &e, Value address) {
       e, getPointerType(e, NVVM::NVVMMemorySpace::Global), e.toI64(address));
 }
 
-Device::Device(KernelOp kernel) : kernel(kernel) {
+Device::Device(KernelOp kernel)
+    : kernel(kernel), gemms(containsOp<AsyncGemmOp, MmaOp>(kernel)) {
   Emitter e(kernel);
   e.setInsertionPointToStart(kernel.getBody());
   thread = NVVM::ThreadIdXOp::create(e, e.getI32Type());

@@ -30,6 +30,7 @@ public:
   explicit Device(KernelOp kernel);
 
   KernelOp getKernel() const { return kernel; }
+  bool hasGemms() const { return gemms; }
   /// Returns an emitter for more code at the start of the kernel.
   Emitter atStart() const { return Emitter(prologueEnd); }
 
@@ -60,6 +61,7 @@ public:
 
 private:
   KernelOp kernel;
+  bool gemms;
   Operation *prologueEnd;
   Value thread, warp, lane, shared, sharedBase;
   Role producer, consumer;

@@ -2,6 +2,7 @@
 
 #include "Distribute.h"
 
+#include "SinkLoads.h"
 #include "StagedStores.h"
 #include "TileDialect/Analysis/Budget.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
@@ -56,6 +57,7 @@ public:
     for (RolesOp roles : collectOps<RolesOp>(kernel))
       lowerRoles(roles);
     eraseDeadOps(kernel);
+    sinkEpilogueLoads(kernel);
   }
 
 private:

@@ -31,7 +31,7 @@ public:
       Conditions guard = window.getVectorConditions(run * window.elementBytes);
       guard.push_back(
           {Condition::WholeTail, *window.minor, run * window.elementBytes});
-      if (!window.simplify(guard))
+      if (!window.simplify(guard) && (guard.empty() || mayBranch()))
         return {run, guard};
     }
     return {1, {}};
@@ -65,6 +65,12 @@ public:
   }
 
 private:
+  /// ptxas cannot interleave accesses with their uses across a branch, so the
+  /// whole tile is live there. Beside an accumulator, a large one would spill.
+  bool mayBranch() const {
+    constexpr size_t kFewElements = 32;
+    return share.elements.size() <= kFewElements || !site.device.hasGemms();
+  }
   GlobalTile::Step getStep(int64_t dim, Value base, int64_t offset) {
     if (!rows || dim > 0)
       return global.getStep(dim, base, share.layout.getReach(dim), offset);

@@ -85,12 +85,12 @@ static void emitCpAsync(Emitter &e, Chunks &chunks, Value number, int64_t bytes,
 
 /// Each thread has several loads in flight before it stores the first.
 static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
-                           int64_t bytes) {
-  constexpr int64_t kInFlight = 8;
+                           Value thread, int64_t bytes) {
+  constexpr int64_t kInFlight = 4;
   int64_t count = chunks.getCount();
   int64_t batch =
       std::min(kInFlight, llvm::divideCeilSigned(count, role.threads));
-  e.loop(role.thread, count, batch * role.threads, [&](Value first) {
+  e.loop(thread, count, batch * role.threads, [&](Value first) {
     SmallVector<std::tuple<Value, Value, Values>> loaded;
     for (int64_t i = 0; i < batch; ++i) {
       Value number = e.add(first, i * role.threads);
@@ -114,9 +114,11 @@ void tile::emitThreadCopy(Emitter &e, const Device &device,
                           int64_t bytes) {
   const Role &role = device.getRole(op);
   Chunks chunks(e, device, op, bytes);
+  // A producer has no registers for what LLVM would hoist out of its loops.
+  Value thread = pin(e, role.thread)[0];
   if (!op.isStore() && method == CopyMethod::Plain)
-    return emitPlainLoads(e, chunks, role, bytes);
-  e.loop(role.thread, chunks.getCount(), role.threads, [&](Value number) {
+    return emitPlainLoads(e, chunks, role, thread, bytes);
+  e.loop(thread, chunks.getCount(), role.threads, [&](Value number) {
     if (!op.isStore())
       return emitCpAsync(e, chunks, number, bytes,
                          getElementBytes(op.getMemory().getType()));

@@ -212,6 +212,13 @@ Values tile::loadGlobal(Emitter &e, Value address, Value predicate,
   return words;
 }
 
+bool tile::isReadOnlyLoad(Operation *op) {
+  if (auto load = dyn_cast<LLVM::LoadOp>(op))
+    return load.getInvariant();
+  auto instruction = dyn_cast<LLVM::InlineAsmOp>(op);
+  return instruction && instruction.getAsmString().contains("ld.global.nc");
+}
+
 void tile::storeGlobal(Emitter &e, Value address, Value predicate,
                        ArrayRef<Value> words) {
   if (getConstantIntValue(predicate).value_or(0)) {

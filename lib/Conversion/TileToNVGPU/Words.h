@@ -25,6 +25,7 @@ void storeShared(Emitter &e, Value pointer, ArrayRef<Value> words);
 /// kernel never writes this memory.
 Values loadGlobal(Emitter &e, Value address, Value predicate,
                   ArrayRef<Value> otherwise, bool readOnly);
+bool isReadOnlyLoad(Operation *op);
 void storeGlobal(Emitter &e, Value address, Value predicate,
                  ArrayRef<Value> words);
 void addGlobal(Emitter &e, Value address, Value predicate, Value element);
