@@ -81,9 +81,12 @@ FailureOr<std::string> tile::assemblePtx(ModuleOp lowered, StringRef ptx) {
   if (!ptxas)
     return emitError(lowered.getLoc())
            << "a cubin needs ptxas, which was not found; " << kToolkitAdvice;
-  // Line tables change no instruction, and let profilers show the source.
+  // Neither line tables, which let profilers show the source, nor compiling on
+  // all cores changes an instruction.
   Filter filter{
-      *ptxas, {("-arch=" + kHopperArch).str(), "-v", "-lineinfo"}, "ptx"};
+      *ptxas,
+      {("-arch=" + kHopperArch).str(), "-v", "-lineinfo", "--split-compile=0"},
+      "ptx"};
   FailureOr<FilterResult> result = runFilter(lowered.getLoc(), filter, ptx);
   if (failed(result))
     return failure();

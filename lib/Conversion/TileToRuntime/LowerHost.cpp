@@ -58,10 +58,14 @@ static bool isSelfContained(Operation *op) {
 
 static SmallVector<Operation *> findOwnFunctions(ModuleOp module) {
   DenseSet<StringAttr> referenced;
-  module.walk([&](Operation *op) {
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    // Kernels are most of the module, and cannot refer to a host function.
+    if (isa<gpu::GPUModuleOp>(op))
+      return WalkResult::skip();
     op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
       referenced.insert(reference.getRootReference());
     });
+    return WalkResult::advance();
   });
   SmallVector<Operation *> functions;
   for (auto function : module.getOps<func::FuncOp>()) {
@@ -126,6 +130,8 @@ struct LowerHost : tile::impl::TileLowerHostBase<LowerHost> {
     } else {
       roots = findOwnFunctions(module);
     }
+    if (roots.empty())
+      return markAllAnalysesPreserved();
     if (failed(lowerLinalg(roots)) || failed(convertFunctions(module, roots)))
       signalPassFailure();
   }
