@@ -2,8 +2,30 @@
 
 #include "Rings.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+
 using namespace mlir;
 using namespace mlir::tile;
+
+/// The pairs of a cluster's blocks that multicast to one another along `dims`,
+/// as bit `kMaxClusterBlocks * rank + otherRank`.
+static uint64_t findPeers(KernelOp kernel, ArrayRef<int64_t> dims) {
+  uint64_t peers = 0;
+  for (int64_t rank = 0; rank < kernel.getClusterSize(); ++rank) {
+    for (int64_t other = 0; other < kernel.getClusterSize(); ++other) {
+      bool shares = true;
+      int64_t stride = 1;
+      for (auto [dim, size] : llvm::enumerate(kernel.getClusterAttr())) {
+        int64_t blocks = cast<IntegerAttr>(size).getInt();
+        shares &= llvm::is_contained(dims, static_cast<int64_t>(dim)) ||
+                  rank / stride % blocks == other / stride % blocks;
+        stride *= blocks;
+      }
+      peers |= uint64_t{shares} << (kMaxClusterBlocks * rank + other);
+    }
+  }
+  return peers;
+}
 
 LoweredRing::LoweredRing(const Device &device, RingOp op)
     : device(device), ring(op), depth(static_cast<int64_t>(op.getDepth())),
@@ -12,7 +34,8 @@ LoweredRing::LoweredRing(const Device &device, RingOp op)
     writer = device.getRole(load);
     byThreads |= !isTma(load.getMethod());
     byCpAsync |= load.getMethod() == CopyMethod::CpAsync;
-    multicast |= load.getMulticast().has_value();
+    if (std::optional<ArrayRef<int64_t>> dims = load.getMulticast())
+      peers |= findPeers(device.getKernel(), *dims);
   }
 
   Emitter e = device.atStart();
@@ -36,11 +59,15 @@ LoweredRing::LoweredRing(const Device &device, RingOp op)
   releasing = {e.declare(e.i32(0)), nullptr};
 }
 
+int64_t LoweredRing::countPeers() const {
+  return peers ? llvm::popcount(peers) / device.getKernel().getClusterSize()
+               : 1;
+}
+
 void LoweredRing::initialize(Emitter &e) const {
   KernelOp kernel = device.getKernel();
-  // A multicast overwrites a slot in every block, so all must have released it.
-  int64_t readers = kernel.getTeamThreads() / kWarpThreads *
-                    (multicast ? kernel.getClusterSize() : 1);
+  // A multicast overwrites a slot in every peer, so all must have released it.
+  int64_t readers = kernel.getTeamThreads() / kWarpThreads * countPeers();
   Value writers = e.index(byThreads ? writer.threads : 1);
   for (int64_t slot = 0; slot < depth; ++slot) {
     Value id = e.index(slot);
@@ -159,9 +186,21 @@ Value LoweredRing::wait(Emitter &e) const {
 void LoweredRing::release(Emitter &e) const {
   Device::syncWarp(e);
   Mbarrier barrier = get(e, empty, releasing);
-  if (multicast) {
-    // Lane i tells block i.
-    e.when(e.lt(device.getLane(), device.getKernel().getClusterSize()), [&] {
+  if (peers) {
+    // Lane i tells block i, if that sends it data. Nothing would keep it from
+    // running a whole phase ahead of any other block.
+    int64_t blocks = device.getKernel().getClusterSize();
+    Value tells = e.lt(device.getLane(), blocks);
+    if (countPeers() < blocks) {
+      Value rank =
+          e.rem(e.toI32(gpu::BlockIdOp::create(e, gpu::Dimension::x)), blocks);
+      Value bit = e.add(e.mul(rank, kMaxClusterBlocks),
+                        e.rem(device.getLane(), kMaxClusterBlocks));
+      Value rest =
+          e.shiftRight(e.i64(static_cast<int64_t>(peers)), e.toI64(bit));
+      tells = e.both(e.eq(e.both(rest, 1), 1), tells);
+    }
+    e.when(tells, [&] {
       Value remote = NVVM::MapaOp::create(
           e, getPointerType(e, NVVM::NVVMMemorySpace::SharedCluster),
           device.getSharedPointer(e, barrier.offset), device.getLane());
@@ -190,7 +229,7 @@ void LoweredRing::finish(Emitter &e) const {
   // A block must outlive the releases that its peers send it. Only the leader
   // has waited for every phase so far, and so can tell the last from the
   // others.
-  if (multicast) {
+  if (peers) {
     Device::asLeader(e, writer, [&] {
       e.loop(e.i32(0), depth, 1, [&](Value) {
         waitFor(e, empty, filling);

@@ -47,12 +47,17 @@ private:
                const Counter &counter) const;
   void advance(Emitter &e, const Counter &counter) const;
   std::optional<int64_t> getFixedBytes(Operation *partOfFill) const;
+  /// The blocks that fill a slot, this one included.
+  int64_t countPeers() const;
 
   const Device &device;
   Value ring;
   int64_t depth;
   Role writer;
-  bool released, byThreads = false, byCpAsync = false, multicast = false;
+  bool released, byThreads = false, byCpAsync = false;
+  /// Which blocks of a cluster fill which others' slots. Zero with no
+  /// multicast.
+  uint64_t peers = 0;
   Barriers full, empty;
   Counter filling, reading, releasing;
 };
