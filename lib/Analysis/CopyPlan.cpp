@@ -52,7 +52,8 @@ static bool isPlacedFreely(const CopyChoice &choice) {
 }
 
 static std::optional<CopyChoice> planTma(const Window &window, Value tile,
-                                         bool isStore, std::string &why) {
+                                         bool isStore, bool isManual,
+                                         std::string &why) {
   std::optional<CopyChoice> bulk = planBulk(window, tile);
   if (bulk && isPlacedFreely(*bulk))
     return bulk;
@@ -69,7 +70,7 @@ static std::optional<CopyChoice> planTma(const Window &window, Value tile,
   }
   // A map clips at the memref's edges, which is worth a few more instructions.
   constexpr size_t kFewBoxes = 4;
-  return bulk && map->boxes.size() > kFewBoxes ? *bulk : choice;
+  return bulk && !isManual && map->boxes.size() > kFewBoxes ? *bulk : choice;
 }
 
 /// Appends the choices in which threads do the copy.
@@ -110,10 +111,11 @@ static void planThreads(const Window &window, Value tile, bool isStore,
   choices.push_back({getMethod(window.elementBytes), window.elementBytes, {}});
 }
 
-CopyPlan tile::planCopy(const Window &window, Value tile, bool isStore) {
+CopyPlan tile::planCopy(const Window &window, Value tile, bool isStore,
+                        bool isManual) {
   CopyPlan plan;
   if (std::optional<CopyChoice> tma =
-          planTma(window, tile, isStore, plan.whyNotTma)) {
+          planTma(window, tile, isStore, isManual, plan.whyNotTma)) {
     plan.choices.push_back(*tma);
     plan.whyNotTma.clear();
     if (tma->guard.empty())

@@ -118,8 +118,10 @@ static LogicalResult planOne(OpT op) {
   if (op.getMethod() != CopyMethod::Unplanned)
     return success();
   Window window(op);
-  CopyPlan plan = planCopy(window, op.getTile(), op.isStore());
-  if (auto store = dyn_cast<AsyncStoreOp>(*op); store && store.getManual()) {
+  auto store = dyn_cast<AsyncStoreOp>(*op);
+  bool isManual = store && store.getManual();
+  CopyPlan plan = planCopy(window, op.getTile(), op.isStore(), isManual);
+  if (isManual) {
     if (!isTma(plan.choices[0].method))
       return emitError(op.getLoc())
              << "TMA cannot do this store: " << plan.whyNotTma

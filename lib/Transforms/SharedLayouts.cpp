@@ -18,6 +18,7 @@ struct Needs {
   /// Every slice starts and ends at a multiple of this along the rows.
   int64_t grain = 0;
   SmallVector<SharedOperand> operands;
+  /// Those of explicit stores come first, since they have no fallback.
   SmallVector<Window, 2> windows;
   SmallVector<RankedTensorType> registers;
 
@@ -28,8 +29,10 @@ struct Needs {
         collectView(op, threads);
       else if (isa<GemmOp>(op))
         operands.push_back(SharedOperand::get(use, threads));
-      else if (isa<CopyOp, TmaStoreOp>(op))
-        windows.emplace_back(cast<WindowOpInterface>(op));
+      else if (auto store = dyn_cast<TmaStoreOp>(op))
+        windows.insert(windows.begin(), Window(store));
+      else if (auto copy = dyn_cast<CopyOp>(op))
+        windows.emplace_back(copy);
       else
         registers.push_back(cast<RankedTensorType>(
             cast<WindowOpInterface>(op).getMovedTile().getType()));

@@ -22,8 +22,10 @@ struct CopyPlan {
   std::string whyNotTma;
 };
 
-/// Plans a copy between a window and a shared tile.
-CopyPlan planCopy(const Window &window, Value tile, bool isStore);
+/// Plans a copy between a window and a shared tile. A manual store can take
+/// only the first choice, so that gets the weakest guard, whatever it costs.
+CopyPlan planCopy(const Window &window, Value tile, bool isStore,
+                  bool isManual = false);
 
 /// One piece of the 16 rows that a warp sends through its staging slots.
 struct StagedPiece {

@@ -74,3 +74,27 @@ func.func @after_small(%Bias: memref<32xf32>, %A: memref<64x64xf16>, %C: memref<
   }
   return
 }
+
+// An explicit store has no fallback, so the tile takes its order, not the load's.
+// RUN: %check %s --entry explicit_order
+!columns = memref<16x64xf16, strided<[1, 16]>>
+func.func @explicit_order(%A: !columns, %B: !global, %C: !columns) {
+  tile.launch {
+    %a = tile.alloc : !shared
+    tile.copy %A[0, 0], %a : !columns to !shared
+    tile.tma_store %a, %B[0, 0] : !shared to !global
+    tile.copy %a, %C[0, 0] : !shared to !columns
+  }
+  return
+}
+
+// And it takes a tensor map, which clips, however many boxes that needs.
+// RUN: %check %s --entry explicit_long --arg _ --arg 3000
+func.func @explicit_long(%A: memref<4096xf32>, %B: memref<?xf32>) {
+  tile.launch (%i) to (4096) step (2048) {
+    %a = tile.alloc : !tile.shared<2048xf32>
+    tile.copy %A[%i], %a : memref<4096xf32> to !tile.shared<2048xf32>
+    tile.tma_store %a, %B[%i] : !tile.shared<2048xf32> to memref<?xf32>
+  }
+  return
+}
