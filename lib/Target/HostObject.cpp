@@ -176,6 +176,26 @@ static void hideDefinitions(llvm::Module &module) {
   }
 }
 
+/// x86 code widens a bf16 that it only moves, and narrows it again by a
+/// function that few systems have. No such value needs rounding.
+static void defineBf16Narrowing(llvm::Module &module) {
+  constexpr StringLiteral kName = "__truncsfbf2";
+  if (!module.getTargetTriple().isX86() || module.getNamedValue(kName))
+    return;
+  llvm::IRBuilder<> builder(module.getContext());
+  auto *function = llvm::Function::Create(
+      llvm::FunctionType::get(builder.getBFloatTy(), builder.getFloatTy(),
+                              false),
+      llvm::Function::InternalLinkage, kName, module);
+  builder.SetInsertPoint(
+      llvm::BasicBlock::Create(module.getContext(), "", function));
+  llvm::Value *bits =
+      builder.CreateBitCast(function->getArg(0), builder.getInt32Ty());
+  bits =
+      builder.CreateTrunc(builder.CreateLShr(bits, 16), builder.getInt16Ty());
+  builder.CreateRet(builder.CreateBitCast(bits, builder.getBFloatTy()));
+}
+
 FailureOr<std::string>
 tile::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
   static std::once_flag once;
@@ -219,6 +239,7 @@ tile::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
   if (withLibrary)
     builder.addLibrary();
   optimize(*module, **machine, llvm::OptimizationLevel::O1);
+  defineBf16Narrowing(*module);
   return context.emit(*module, **machine, llvm::CodeGenFileType::ObjectFile);
 }
 
