@@ -14,6 +14,9 @@ constexpr uint64_t kGapBytes = uint64_t(1) << 32;
 constexpr uint64_t kCapacity = uint64_t(80) << 30;
 /// All that the driver promises, and so all that an address has.
 constexpr uint64_t kAlignment = 256;
+/// A larger buffer starts as zeros, whose pages cost nothing until they are
+/// used.
+constexpr uint64_t kMaxPoisonedBytes = uint64_t(1) << 30;
 
 bool GlobalMemory::isDeviceAddress(uint64_t address) {
   return address >= kFirstAddress - kGapBytes;
@@ -22,10 +25,11 @@ bool GlobalMemory::isDeviceAddress(uint64_t address) {
 uint64_t GlobalMemory::allocate(uint64_t size) {
   if (size > kCapacity)
     return 0;
-  LazyArray<uint8_t> bytes(static_cast<uint8_t *>(std::malloc(size + 1)));
+  LazyArray<uint8_t> bytes(static_cast<uint8_t *>(std::calloc(size + 1, 1)));
   if (!bytes)
     return 0;
-  std::memset(bytes.get(), kPoison, size);
+  if (size <= kMaxPoisonedBytes)
+    std::memset(bytes.get(), kPoison, size);
   uint64_t address = kFirstAddress + used + kAlignment;
   used += alignUp(size, kGapBytes) + kGapBytes;
   allocations.emplace(address,
