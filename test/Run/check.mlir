@@ -20,15 +20,14 @@
 // WRONG: error: the results differ from the reference's
 // WRONG-NEXT: argument 1 (Y): 80 of 80 elements differ, from [0, 0] on; the worst is [{{.+}}], which is {{.+}}, not
 
-// A finding names both sources.
+// PTX that cannot run is an error at its line.
 // RUN: sed 's/mul.rn.f32/frob.f32/' %t.ptx > %t.unknown.ptx
 // RUN: not tile-run %s %{arguments} --device sim --ptx %t.unknown.ptx 2>&1 | FileCheck %s --check-prefix=UNKNOWN
-// UNKNOWN-DAG: unknown.ptx:{{[0-9]+}}
-// UNKNOWN-DAG: check.mlir:{{[0-9]+}}
-// UNKNOWN-DAG: frob.f32
+// UNKNOWN: unknown.ptx:{{[0-9]+}}: error: {{.*}} 'frob.f32'
 
+// A finding names its line in both sources.
 // RUN: not tile-run %s %{arguments} --device sim --step-limit 3 2>&1 | FileCheck %s --check-prefix=LIMIT
-// LIMIT: step limit
+// LIMIT: check.mlir:{{[0-9:]+}} error: step limit: {{.*}} [<ptx>:{{[0-9]+}}]
 
 // A pack replays, and tells a library that gives other results.
 // RUN: rm -rf %t.pack

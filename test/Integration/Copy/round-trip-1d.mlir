@@ -33,8 +33,16 @@
 // The barrier that is set up is the one that the load signals, and the one
 // that is awaited before the store.
 // RUN: %expand %s N=7168 T=f32 SPECIALIZE=false | tile-compile - | FileCheck %s
-// CHECK: mbarrier.init
-// CHECK: cp.async.bulk.shared
+// RUN: %expand %s N=7168 T=f32 SPECIALIZE=true | tile-compile - | FileCheck %s
+// CHECK-LABEL: .entry round_trip_kernel
+// CHECK: mbarrier.init.shared.b64 [tile_shared_memory+[[#AT:]]],
+// CHECK: bar.sync
+// CHECK-DAG: mbarrier.arrive.expect_tx.shared.b64 {{.+}}, [tile_shared_memory+[[#AT]]],
+// CHECK-DAG: cp.async.bulk.shared::cluster.global.{{.+}} [tile_shared_memory], {{.+}}, [tile_shared_memory+[[#AT]]];
+// CHECK-DAG: add.s32 [[FULL:%r[0-9]+]], {{%r[0-9]+}}, [[#AT]];
+// CHECK-DAG: mbarrier.try_wait.parity.shared.b64 {{.+}}, [[[FULL]]],
+// CHECK-DAG: cp.async.bulk.global.shared::cta.bulk_group {{.+}}, [tile_shared_memory],
+// CHECK-DAG: cp.async.bulk.wait_group.read 0;
 
 !global = memref<${N}x$T>
 !shared = !tile.shared<${N}x$T>

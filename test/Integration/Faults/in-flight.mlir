@@ -4,7 +4,7 @@
 // RUN: %expand %s 'SCHEDULE=threads = 256' | %check - --integers --sms 4
 // RUN: %expand %s 'SCHEDULE=threads = 256, warp_specialize = false' | %check - --integers --sms 4
 // RUN: %expand %s 'SCHEDULE=threads = 256, cluster = [1, 2]' | %check - --integers --sms 4
-// RUN: %expand %s 'SCHEDULE=threads = 128, cluster = [1, 4], warp_specialize = false' | %check - --integers --sms 4
+// RUN: %expand %s 'SCHEDULE=threads = 128, cluster = [1, 4]' | %check - --integers --sms 4
 
 !shared = !tile.shared<64x64xbf16>
 !wide = !tile.shared<128x64xbf16>
