@@ -25,8 +25,8 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
   %c1 = arith.constant 1 : index
   %sequences = memref.dim %Lengths, %c0 : memref<?xi32>
   %heads = memref.dim %Q, %c1 : !packed
-  %pages = memref.dim %K, %c0 : !cache
-  %kv_heads = memref.dim %K, %c1 : !cache
+  %pages = memref.dim %V, %c0 : !cache
+  %kv_heads = memref.dim %V, %c1 : !cache
   // A tile covers the trailing dimensions, so the heads go first.
   %Qh = memref.transpose %Q (t, h, d) -> (h, t, d) : !packed to !by_head
   %Oh = memref.transpose %O (t, h, d) -> (h, t, d) : !packed to !by_head

@@ -51,7 +51,14 @@ public:
     SmallVector<int64_t> order = llvm::to_vector(llvm::seq(share.getRank()));
     std::rotate(order.begin() + minor, order.begin() + minor + 1, order.end());
     DenseMap<std::pair<int64_t, int64_t>, GlobalTile::Step> steps;
-    for (const auto &run : share.getRuns(minor, length)) {
+    auto runs = share.getRuns(minor, length);
+    // An accumulator has few rows and many columns. Going column by column,
+    // what belongs to one of them, such as its mask or its bias, is soon dead.
+    if (site.device.hasGemms())
+      sortByLargest(runs, [&](const auto &run) {
+        return -share.elements[run[0]][minor];
+      });
+    for (const auto &run : runs) {
       GlobalTile::Step at = global.getStart();
       for (int64_t dim : order) {
         int64_t offset = share.elements[run[0]][dim];

@@ -29,7 +29,7 @@ static void pullDown(Operation *root, DenseSet<Operation *> &waiting) {
 /// ptxas would lift all the loads again, but it lifts none over a warp's
 /// barrier.
 static void separateBatches(llvm::iterator_range<Block::iterator> ops) {
-  constexpr size_t kBatchRegisters = 32;
+  constexpr size_t kBatchRegisters = 16;
   size_t loaded = 0;
   for (Operation &op : ops) {
     if (!isReadOnlyLoad(&op))
