@@ -138,6 +138,10 @@ bool Accessor::check(const Access &old, const Span &span, bool changesNothing) {
     fail(Fault::BlockConflict, old, span,
          "another block uses them, and blocks run in any order");
 
+  if (isNonCoherent)
+    fail(Fault::GlobalRace, old, span,
+         "'.nc' may miss a write of the same launch");
+
   if (!warp.knowledge.allKnow(lanes, old.stamp)) {
     // Threads that hold copies of one value may all store it.
     if (changesNothing && old.pc == access.pc &&

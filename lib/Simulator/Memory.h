@@ -58,6 +58,9 @@ public:
   /// `changesNothing` says that a write stores what is already there.
   void touch(const Span &span, bool changesNothing = false);
 
+  /// For a read through the cache that ignores this launch's writes.
+  void setNonCoherent() { isNonCoherent = true; }
+
 private:
   bool check(const Access &old, const Span &span, bool changesNothing);
   [[noreturn]] void fail(Fault kind, const Access &old, const Span &span,
@@ -66,6 +69,7 @@ private:
   Warp &warp;
   LaneMask lanes;
   Access access;
+  bool isNonCoherent = false;
 };
 
 } // namespace tile::sim

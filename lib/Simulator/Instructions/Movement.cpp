@@ -101,7 +101,7 @@ struct Transfer {
 Transfer::Transfer(Statement &s) : space(s.takeSpace()), type(s.takeType()) {
   s.takeOrdering();
   s.ignoreCacheHint();
-  s.ignore({"weak", "volatile", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt",
+  s.ignore({"weak", "volatile", "ca", "cg", "cs", "lu", "cv", "wb", "wt",
             "L1::evict_normal", "L1::evict_unchanged", "L1::evict_first",
             "L1::evict_last", "L1::no_allocate", "L2::64B", "L2::128B",
             "L2::256B"});
@@ -112,13 +112,17 @@ Transfer::Transfer(Statement &s) : space(s.takeSpace()), type(s.takeType()) {
 }
 
 static void decodeLoad(Statement &s) {
+  bool isNonCoherent = s.take("nc");
   Transfer transfer(s);
   std::vector<Reg> to = s.defVector(transfer.count);
   Address address = s.useAddress(transfer.space);
   s.instruction.run = [=](Warp &warp, LaneMask lanes) {
     forEachLane(lanes, [&](unsigned lane) {
       Span span = transfer.locate(warp, lane, address);
-      Accessor(warp, lane, Mode::Read).touch(span);
+      Accessor accessor(warp, lane, Mode::Read);
+      if (isNonCoherent)
+        accessor.setNonCoherent();
+      accessor.touch(span);
       for (unsigned i = 0; i < transfer.count; ++i) {
         Word value = transfer.read(span, i);
         warp[to[i]][lane] =

@@ -80,6 +80,8 @@ TEST_F(RaceTest, GlobalMemoryWithinABlock) {
                         ld.global.b32 %r0, [%out];)";
   EXPECT_TRUE(isClean(run(body, 64)));
   EXPECT_TRUE(finds(run(without(body, "bar.sync 0;"), 64), Kind::GlobalRace));
+  EXPECT_TRUE(finds(run(replaced(body, "ld.global", "ld.global.nc"), 64),
+                    Kind::GlobalRace, "'.nc'"));
 }
 
 TEST_F(RaceTest, BlocksMayOnlyShareReadsOrAtomics) {
