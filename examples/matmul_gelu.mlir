@@ -18,18 +18,16 @@ func.func @matmul_gelu(%A: !matrix, %B: !matrix, %Bias: memref<?xbf16>,
   tile.launch (%m, %n) to (%M, %N) step (128, 256) {
     %a = tile.alloc : !a
     %b = tile.alloc : !b
-    %zero = arith.constant dense<0.0> : !sum
-    %sum = tile.pipeline %k = 0 to %K step 64 iter_args(%acc = %zero) -> (!sum) {
+    // Starting the sum at the bias leaves the epilogue more registers.
+    %bias16 = tile.load %Bias[%n] : memref<?xbf16> to !bias
+    %bias = arith.extf %bias16 : !bias to !wide_bias
+    %biases = tile.broadcast %bias dim 0 : !wide_bias to !sum
+    %x = tile.pipeline %k = 0 to %K step 64 iter_args(%acc = %biases) -> (!sum) {
       tile.copy %A[%m, %k], %a : !matrix to !a
       tile.copy %B[%n, %k], %b : !matrix to !b
       %next = tile.gemm %a, %b, %acc {transpose_b} : !a, !b -> !sum
       tile.yield %next : !sum
     }
-
-    %bias16 = tile.load %Bias[%n] : memref<?xbf16> to !bias
-    %bias = arith.extf %bias16 : !bias to !wide_bias
-    %biases = tile.broadcast %bias dim 0 : !wide_bias to !sum
-    %x = arith.addf %sum, %biases : !sum
 
     // gelu(x) = x/2 · (1 + tanh(x · (√(2/π) + 0.044715 · √(2/π) · x²)))
     %half = arith.constant dense<0.5> : !sum
