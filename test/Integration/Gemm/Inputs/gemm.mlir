@@ -1,4 +1,4 @@
-// C += A·B on a ragged grid of 3x3 tiles, unless ROWS or COLUMNS say otherwise.
+// D = C + A·B on a ragged grid of 3x3 tiles, unless ROWS or COLUMNS say otherwise.
 // DEFAULT: M=64 N=64 K=64 TRIPS=5 S=3 ROWS=3 COLUMNS=3
 // DEFAULT: A=f16 B= C=f32 TRANSPOSE_A= TRANSPOSE_B= FLAG= SCHEDULE= REGISTERS=
 !A = memref<$(order "$TRANSPOSE_A" x $((ROWS * M - 16)) $((TRIPS * K)))x$A>
@@ -8,7 +8,7 @@
 !registers = tensor<$(order "$TRANSPOSE_A" x "$M" "$K")x$A>
 !b = !tile.shared<$(order "$TRANSPOSE_B" x "$K" "$N")x${B:-$A}>
 !c = tensor<${M}x${N}x$C>
-func.func @gemm(%A: !A, %B: !B, %C: !C) {
+func.func @gemm(%A: !A, %B: !B, %C: !C, %D: !C) {
   tile.launch (%m, %n) to ($((ROWS * M - 16)), $((COLUMNS * N))) step ($M, $N) attributes {$SCHEDULE} {
     %shared = tile.alloc : !a
     %b = tile.alloc : !b
@@ -22,7 +22,7 @@ func.func @gemm(%A: !A, %B: !B, %C: !C) {
           : $([ "$REGISTERS" ] && echo !registers || echo !a), !b -> !c
       tile.yield %next : !c
     }
-    tile.store %sum, %C[%m, %n] : !c to !C
+    tile.store %sum, %D[%m, %n] : !c to !C
   }
   return
 }
