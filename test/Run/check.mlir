@@ -39,6 +39,14 @@
 // RUN: not tile-replay %t.pack --device sim | FileCheck %s --check-prefix=OTHER
 // OTHER: FAIL right @scale {{.*}}: argument 1 (Y): {{.*}} elements differ
 
+// The same, where the pack holds only hashes of a large result.
+// RUN: rm -rf %t.pack
+// RUN: tile-pack %s --arg 2x64 --arg 2x16384 --arg 3 --integers --pack %t.pack
+// RUN: tile-replay %t.pack --device sim | FileCheck %s --check-prefix=REPLAY
+// RUN: cp %t.other.so %t.pack/*.so
+// RUN: not tile-replay %t.pack --device sim | FileCheck %s --check-prefix=HASHED
+// HASHED: argument 1 (Y): it first differs in the 4096 bytes from [0, 0]
+
 !global = memref<?x?xf32>
 func.func @scale(%X: !global, %Y: !global {tile.name = "Y"}, %factor: f32) {
   tile.launch (%m) to (2) step (1) {

@@ -64,6 +64,9 @@ void visitFields(CaseT &test, Visitor &visit) {
   visit.length(test.recipe.specs);
   for (auto &spec : test.recipe.specs)
     visit(spec);
+  visit.length(test.digests);
+  for (auto &hashes : test.digests)
+    visit(hashes);
   visit.length(test.expectations);
   for (auto &expectation : test.expectations) {
     visit(expectation.tolerance);
@@ -74,6 +77,17 @@ void visitFields(CaseT &test, Visitor &visit) {
 }
 
 } // namespace
+
+std::string digest(std::string_view elements) {
+  std::string hashes;
+  for (size_t at = 0; at < elements.size(); at += kPieceBytes) {
+    uint64_t hash = 0;
+    for (char byte : elements.substr(at, kPieceBytes))
+      hash = Random(hash + static_cast<uint8_t>(byte)).next();
+    hashes.append(reinterpret_cast<const char *>(&hash), kHashBytes);
+  }
+  return hashes;
+}
 
 std::string Case::encode() const {
   Writer writer;

@@ -13,6 +13,11 @@
 
 namespace tile::runner {
 
+/// A hash for each piece of an argument that is too large to store.
+constexpr size_t kPieceBytes = 4096;
+constexpr size_t kHashBytes = sizeof(uint64_t);
+std::string digest(std::string_view elements);
+
 struct Case {
   static constexpr const char *kExtension = ".case";
 
@@ -24,6 +29,8 @@ struct Case {
   Recipe recipe;
   /// One for each argument. With no elements, the argument must not change.
   std::vector<Expectation> expectations;
+  /// One for each argument. If it is not empty, it stands for the elements.
+  std::vector<std::string> digests;
 
   std::string encode() const;
   static Result<Case> decode(std::string_view bytes);

@@ -12,6 +12,9 @@ using namespace mlir;
 using namespace mlir::tile;
 using runner::Error;
 
+/// Past this, a smaller pack is worth more than a mismatch in full detail.
+constexpr size_t kMaxStoredBytes = 64 << 10;
+
 static std::string hash(StringRef bytes) {
   return llvm::utohexstr(llvm::xxh3_64bits(bytes), /*LowerCase=*/true);
 }
@@ -45,7 +48,8 @@ Error mlir::tile::addToPack(const std::string &folder, const std::string &name,
                     outcome.entry,
                     options.device.sms,
                     options.call.recipe,
-                    outcome.expectations};
+                    outcome.expectations,
+                    {}};
   std::string library = folder + "/" + test.library;
   if (!llvm::sys::fs::exists(library))
     if (Error error = writeLibrary(outcome, library))
@@ -58,6 +62,10 @@ Error mlir::tile::addToPack(const std::string &folder, const std::string &name,
       expectation.elements = result.pack();
     if (expectation.elements == initial.pack())
       expectation.elements.clear();
+    std::string &hashes = test.digests.emplace_back();
+    if (expectation.isBitwise && expectation.undefined.empty() &&
+        expectation.elements.size() > kMaxStoredBytes)
+      hashes = runner::digest(std::exchange(expectation.elements, {}));
   }
   std::string bytes = test.encode();
   return runner::writeFile(

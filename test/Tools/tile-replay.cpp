@@ -57,6 +57,21 @@ static Result<std::vector<Case>> readPack(const std::string &folder,
   return cases;
 }
 
+static Error compareDigest(const Buffer &actual, const std::string &expected) {
+  std::string hashes = digest(actual.pack());
+  if (hashes == expected)
+    return {};
+  auto first = std::mismatch(hashes.begin(), hashes.end(), expected.begin(),
+                             expected.end())
+                   .first;
+  auto byte =
+      static_cast<int64_t>((first - hashes.begin()) / kHashBytes * kPieceBytes);
+  return Error(
+      "it first differs in the " + std::to_string(kPieceBytes) +
+      " bytes from " +
+      formatIndex(actual.getLayout().sizes, byte / getBytes(actual.getType())));
+}
+
 static Error replay(Case &test, const Device &device) {
   Result<Function> function = Function::open(test.library, test.entry);
   if (!function)
@@ -66,13 +81,16 @@ static Error replay(Case &test, const Device &device) {
   if (!arguments)
     return arguments.getError();
   test.expectations.resize(parameters.size());
+  test.digests.resize(parameters.size());
   for (size_t i = 0; i < parameters.size(); ++i)
     if (test.expectations[i].elements.empty())
       test.expectations[i].elements = (*arguments)[i].pack();
   if (Error error = call(*function, device, *arguments))
     return error;
   for (size_t i = 0; i < parameters.size(); ++i)
-    if (Error error = compare((*arguments)[i], test.expectations[i]))
+    if (Error error = test.digests[i].empty()
+                          ? compare((*arguments)[i], test.expectations[i])
+                          : compareDigest((*arguments)[i], test.digests[i]))
       return error.within(describeArgument(parameters, i));
   return {};
 }
