@@ -8,6 +8,7 @@ add_tile_library(TileTransforms
   ExpandGemms.cpp
   FormKernels.cpp
   FormRings.cpp
+  GridOrder.cpp
   InferLayouts.cpp
   InsertSync.cpp
   KernelPass.cpp

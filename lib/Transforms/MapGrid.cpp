@@ -1,11 +1,12 @@
 //===- MapGrid.cpp - From points of a grid to blocks ----------------------===//
 
+#include "GridOrder.h"
 #include "LoopUtils.h"
-#include "TileDialect/IR/HostOps.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 namespace mlir::tile {
 #define GEN_PASS_DEF_TILEMAPGRID
@@ -14,123 +15,6 @@ namespace mlir::tile {
 
 using namespace mlir;
 using namespace mlir::tile;
-
-namespace {
-/// How a kernel's points are numbered. A unit is what one cluster takes at a
-/// time. The values are the host's, as `i32`.
-struct GridOrder {
-  SmallVector<int64_t> cluster;
-  SmallVector<Value> points;
-  SmallVector<Value> units;
-  Value total;
-  /// The rows of units, in the last dimension but one, that run together.
-  int64_t group = 1;
-  /// Trip counts vary along the last dimension, so its far end goes first.
-  bool reversed = false;
-  /// And each unit also takes the mirror image of its point, which evens out
-  /// the work of blocks that cannot be rebalanced.
-  bool folded = false;
-};
-} // namespace
-
-static bool hasUnevenTrips(GridOp grid) {
-  return grid.getRank() > 0 &&
-         llvm::any_of(collectOps<scf::ForOp>(grid), [&](scf::ForOp loop) {
-           Value last = grid.getBody()->getArguments().back();
-           return dependsOn(loop.getUpperBound(), last) !=
-                  dependsOn(loop.getLowerBound(), last);
-         });
-}
-
-/// If some loads are the same along the last dimension and others along the one
-/// before, a wave of blocks reads least when it covers a square.
-static int64_t chooseGroup(KernelOp kernel) {
-  GridOp grid = collectOps<GridOp>(kernel).front();
-  if (grid.getRank() < 2)
-    return 1;
-  std::array<double, 2> bytes = {0, 0};
-  for (AsyncLoadOp load : collectOps<AsyncLoadOp>(grid)) {
-    std::array<bool, 2> varies = {false, false};
-    for (auto [flag, index] :
-         llvm::zip(varies, grid.getBody()->getArguments().take_back(2)))
-      flag = llvm::any_of(load.getOffsets(), [index = index](Value offset) {
-        return dependsOn(offset, index);
-      });
-    SharedType type = load.getTile().getType();
-    if (varies[0] != varies[1])
-      bytes[varies[1]] +=
-          static_cast<double>(type.getNumElements() * getElementBytes(type));
-  }
-  if (bytes[0] == 0 || bytes[1] == 0)
-    return 1;
-  constexpr double kBlocksInAWave = 132;
-  return int64_t{1} << std::lround(std::log2(
-             std::max(1.0, std::sqrt(kBlocksInAWave * bytes[1] / bytes[0]))));
-}
-
-static GridOrder planOrder(KernelOp kernel) {
-  GridOp grid = getGrid(kernel);
-  unsigned rank = grid.getRank();
-  GridOrder order;
-  order.cluster =
-      kernel.getCluster()
-          ? extractFromIntegerArrayAttr<int64_t>(*kernel.getCluster())
-          : SmallVector<int64_t>(rank, 1);
-  if (rank > 1)
-    order.group =
-        llvm::divideCeil(kernel.getGroup().value_or(chooseGroup(kernel)),
-                         order.cluster[rank - 2]);
-  order.reversed = hasUnevenTrips(grid) && order.cluster.back() == 1;
-  order.folded = order.reversed && kernel.getPersistent() == true &&
-                 kernel.getTeamCount() == 1;
-
-  // Counts saturate, so that their product cannot wrap round.
-  constexpr int64_t kMaxPoints = int64_t{1} << 30;
-  Emitter e(kernel);
-  Value total = e.index(1);
-  for (auto [dim, bound, step] :
-       llvm::enumerate(grid.getMixedBounds(), grid.getMixedSteps())) {
-    Value points = e.min(e.ceilDiv(e.max(e.materialize(bound), 0),
-                                   e.max(e.materialize(step), 1)),
-                         kMaxPoints);
-    Value units = e.ceilDiv(
-        points, order.folded && dim + 1 == rank ? 2 : order.cluster[dim]);
-    total = e.select(e.lt(points, kMaxPoints),
-                     e.min(e.mul(total, units), kMaxPoints),
-                     e.mul(e.min(total, 1), kMaxPoints));
-    order.points.push_back(e.toI32(points));
-    order.units.push_back(e.toI32(units));
-  }
-  Value fits = e.lt(total, kMaxPoints);
-  if (getConstantIntValue(fits).value_or(0) == 0)
-    RequireOp::create(e, fits, "a grid has 2^30 points or more");
-  order.total = e.toI32(total);
-  kernel.getClustersMutable().assign(total);
-  return order;
-}
-
-/// The coordinates of unit number `unit`.
-static SmallVector<Value> locateUnit(Emitter &e, const GridOrder &order,
-                                     Value unit) {
-  size_t rank = order.units.size();
-  if (rank < 2)
-    return SmallVector<Value>(rank, unit);
-  SmallVector<Value> coordinates;
-  Value rows = order.units[rank - 2], columns = order.units[rank - 1];
-  if (rank == 3) {
-    Value plane = e.mul(rows, columns);
-    coordinates.push_back(e.div(unit, plane));
-    unit = e.sub(unit, e.mul(coordinates[0], plane));
-  }
-  Value firstRow = e.mul(e.div(e.div(unit, columns), order.group), order.group);
-  Value height =
-      order.group == 1 ? e.i32(1) : e.min(e.sub(rows, firstRow), order.group);
-  Value within = e.sub(unit, e.mul(firstRow, columns));
-  Value column = e.div(within, height);
-  coordinates.append(
-      {e.add(firstRow, e.sub(within, e.mul(column, height))), column});
-  return coordinates;
-}
 
 /// Lets the next team start on its tiles as soon as this one has all of its
 /// own.
@@ -212,7 +96,7 @@ private:
   }
 
   void runUnit(Value unit, Value mine) {
-    SmallVector<Value> point = locateUnit(e, order, unit);
+    SmallVector<Value> point = order.locate(e, unit);
     Value inGrid = e.i1(true), rank = rankInCluster;
     for (auto [coordinate, blocks, count] :
          llvm::zip(point, order.cluster, order.points)) {
@@ -294,7 +178,7 @@ private:
 } // namespace
 
 static LogicalResult mapGrid(KernelOp kernel) {
-  GridOrder order = planOrder(kernel);
+  GridOrder order(kernel);
   for (GridOp grid : collectOps<GridOp>(kernel))
     GridMapper(kernel, grid, order).run();
   eraseDeadOps(kernel);

@@ -142,6 +142,7 @@ def TileMapGrid : Tile_KernelPass<"tile-map-grid"> {
     L2, and so that blocks get equal work where trip counts vary.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::gpu::GPUDialect",
+                           "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
                            "::mlir::scf::SCFDialect"];
 }
 

@@ -117,7 +117,9 @@ Values tile::lowerIota(const Site &site, IotaOp op) {
   Share share(op.getType());
   auto dim = static_cast<int64_t>(op.getDim());
   // Else LLVM hoists every index out of the loops around, into a register.
-  Value base = pin(site.e, share.getBase(site.e, site.role.thread, dim))[0];
+  Value base = share.getBase(site.e, site.role.thread, dim);
+  if (!getConstantIntValue(base))
+    base = pin(site.e, base)[0];
   DenseMap<int64_t, Value> indices;
   return llvm::map_to_vector(share.elements, [&](const Coordinates &element) {
     Value &index = indices[element[dim]];
