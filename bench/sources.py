@@ -92,28 +92,28 @@ def swiglu() -> Source:
 
 def attention(size: int, causal: bool) -> Source:
     """`m` counts the queries of a block, and `n` the keys of a trip."""
-    keys = 128 if causal else 176
     rules = {
         "memref<?x?x128x": f"memref<?x?x{size}x",
         "!queries = !tile.shared<128x128x": f"!queries = !tile.shared<{{m}}x{size}x",
-        f"!keys = !tile.shared<{keys}x128x": f"!keys = !tile.shared<{{n}}x{size}x",
+        "!keys = !tile.shared<128x128x": f"!keys = !tile.shared<{{n}}x{size}x",
         "!acc = tensor<128x128x": f"!acc = tensor<{{m}}x{size}x",
         "!out = tensor<128x128x": f"!out = tensor<{{m}}x{size}x",
-        f"tensor<128x{keys}x": "tensor<{m}x{n}x",
+        "tensor<128x128x": "tensor<{m}x{n}x",
         "tensor<128xf32>": "tensor<{m}xf32>",
-        f"%block = arith.constant {keys}": "%block = arith.constant {n}",
-        f"step {keys}": "step {n}",
+        "%block = arith.constant 128": "%block = arith.constant {n}",
+        "step 128": "step {n}",
     }
     if causal:
         rules["%rows = arith.constant 128"] = "%rows = arith.constant {m}"
-        return read("examples/causal_attention.mlir", rules, m=128, n=keys)
+        return read("examples/causal_attention.mlir", rules, m=128, n=128)
     rules["step (1, 128)"] = "step (1, {m})"
+    keys = 176 if size == 64 else 128
     return read("examples/attention.mlir", rules, m=128, n=keys)
 
 
 def copy() -> Source:
-    rules = {"<32x256x": "<{m}x{n}x", "step (32, 256)": "step ({m}, {n})"}
-    return read("examples/copy.mlir", rules, m=32, n=256)
+    rules = {"<8x256x": "<{m}x{n}x", "step (8, 256)": "step ({m}, {n})"}
+    return read("examples/copy.mlir", rules, m=8, n=256)
 
 
 def transpose() -> Source:

@@ -4,15 +4,16 @@
 // share one.
 //
 // For head size 64, replace each `x128x` with `x64x` in the first five types.
+// It is then faster with 176 keys to a trip.
 !global = memref<?x?x128xbf16>
 !queries = !tile.shared<128x128xbf16>
-!keys = !tile.shared<176x128xbf16>
+!keys = !tile.shared<128x128xbf16>
 !acc = tensor<128x128xf32>
 !out = tensor<128x128xbf16>
-!scores = tensor<128x176xf32>
-!weights = tensor<128x176xbf16>
-!indices = tensor<128x176xi32>
-!mask = tensor<128x176xi1>
+!scores = tensor<128x128xf32>
+!weights = tensor<128x128xbf16>
+!indices = tensor<128x128xi32>
+!mask = tensor<128x128xi1>
 !row = tensor<128xf32>
 
 func.func @attention(%Q: !global, %K: !global, %V: !global, %O: !global, %scale: f32) {
@@ -26,7 +27,7 @@ func.func @attention(%Q: !global, %K: !global, %V: !global, %O: !global, %scale:
     %q = tile.alloc : !queries
     %k = tile.alloc : !keys
     %v = tile.alloc : !keys
-    %block = arith.constant 176 : index
+    %block = arith.constant 128 : index
     %zero = arith.constant dense<0.0> : !scores
     %hidden = arith.constant dense<0xFF800000> : !scores
     %acc0 = arith.constant dense<0.0> : !acc
@@ -38,7 +39,7 @@ func.func @attention(%Q: !global, %K: !global, %V: !global, %O: !global, %scale:
     %g = arith.divui %h, %group : index
     tile.copy %Q[%h, %m, 0], %q : !global to !queries
 
-    %r:3 = tile.pipeline %n = 0 to %kv_length step 176
+    %r:3 = tile.pipeline %n = 0 to %kv_length step 128
         iter_args(%acc = %acc0, %max = %max0, %sum = %sum0) -> (!acc, !row, !row) {
       tile.copy %K[%g, %n, 0], %k : !global to !keys
       tile.copy %V[%g, %n, 0], %v : !global to !keys
