@@ -6,7 +6,7 @@
 #include "TileDialect/Layout/Hardware.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 RegisterBudget RegisterBudget::get(int64_t consumerThreads,
                                    int64_t producerThreads,
@@ -39,14 +39,14 @@ RegisterBudget RegisterBudget::get(KernelOp kernel) {
              !kernel.getLoneProducer());
 }
 
-int64_t tile::getRegisterCount(Type tensor) {
+int64_t tiles::getRegisterCount(Type tensor) {
   int64_t elements = getThreadLayout(tensor).getElementCount(
       cast<ShapedType>(tensor).getShape());
   return llvm::divideCeilSigned(elements * getElementBytes(tensor),
                                 kRegisterBytes);
 }
 
-int64_t tile::getBufferBytes(BufferOp buffer) {
+int64_t tiles::getBufferBytes(BufferOp buffer) {
   SharedType type = buffer.getType();
   return static_cast<int64_t>(buffer.getSlots()) *
          getSharedLayout(type).getSlotBytes(type.getShape());
@@ -152,7 +152,7 @@ static SharedMemoryPlan place(KernelOp kernel, const Lifetimes *lifetimes) {
   return plan;
 }
 
-SharedMemoryPlan tile::planSharedMemory(KernelOp kernel) {
+SharedMemoryPlan tiles::planSharedMemory(KernelOp kernel) {
   SharedMemoryPlan plan = place(kernel, nullptr);
   if (plan.bytes <= kMaxSharedBytes)
     return plan;

@@ -6,7 +6,7 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static Value getViewSource(Value memref) {
   if (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
@@ -28,7 +28,7 @@ static Value getOrigin(Value memref) {
                                                                   : Value();
 }
 
-bool tile::mayAlias(Value first, Value second) {
+bool tiles::mayAlias(Value first, Value second) {
   Value a = getOrigin(first), b = getOrigin(second);
   return !a || !b || a == b;
 }
@@ -45,18 +45,18 @@ bool GlobalWrites::mayWrite(Value memref) const {
                       [&](Value other) { return mayAlias(memref, other); });
 }
 
-bool tile::isSharedView(Operation *op) {
+bool tiles::isSharedView(Operation *op) {
   return isa_and_nonnull<SliceOp, ReshapeOp, SlotOp>(op) &&
          isa<SharedType>(op->getResult(0).getType());
 }
 
-Value tile::getSharedRoot(Value tile) {
+Value tiles::getSharedRoot(Value tile) {
   while (isSharedView(tile.getDefiningOp()))
     tile = tile.getDefiningOp()->getOperand(0);
   return tile;
 }
 
-SmallVector<OpOperand *> tile::getSharedUses(Value tile) {
+SmallVector<OpOperand *> tiles::getSharedUses(Value tile) {
   SmallVector<OpOperand *> uses;
   for (OpOperand &use : tile.getUses()) {
     if (isSharedView(use.getOwner()))
@@ -67,7 +67,7 @@ SmallVector<OpOperand *> tile::getSharedUses(Value tile) {
   return uses;
 }
 
-bool tile::isSharedWrite(OpOperand &use) {
+bool tiles::isSharedWrite(OpOperand &use) {
   Operation *op = use.getOwner();
   if (!isa<SharedType>(use.get().getType()))
     return false;
@@ -76,7 +76,7 @@ bool tile::isSharedWrite(OpOperand &use) {
   return isa<StoreOp, AsyncLoadOp, StagedStoreOp>(op);
 }
 
-int64_t tile::getSharedAlignment(Value tile) {
+int64_t tiles::getSharedAlignment(Value tile) {
   Operation *op = tile.getDefiningOp();
   SharedLayout layout = getSharedLayout(getSharedRoot(tile).getType());
   if (!isSharedView(op))
@@ -94,7 +94,7 @@ int64_t tile::getSharedAlignment(Value tile) {
   return alignment;
 }
 
-bool tile::areDisjointViews(Value earlier, Value later, Operation *loop) {
+bool tiles::areDisjointViews(Value earlier, Value later, Operation *loop) {
   auto first = earlier.getDefiningOp<SliceOp>();
   auto second = later.getDefiningOp<SliceOp>();
   if (!first || !second || first.getSource() != second.getSource() ||
@@ -109,7 +109,7 @@ bool tile::areDisjointViews(Value earlier, Value later, Operation *loop) {
   return areDisjoint(getBox(first), getBox(second), loop);
 }
 
-SmallVector<AsyncLoadOp> tile::getRingLoads(Value ring) {
+SmallVector<AsyncLoadOp> tiles::getRingLoads(Value ring) {
   SmallVector<AsyncLoadOp> loads;
   for (AsyncLoadOp load :
        collectOps<AsyncLoadOp>(ring.getParentBlock()->getParentOp()))
@@ -118,11 +118,11 @@ SmallVector<AsyncLoadOp> tile::getRingLoads(Value ring) {
   return loads;
 }
 
-bool tile::isReleased(Value ring) {
+bool tiles::isReleased(Value ring) {
   return llvm::any_of(ring.getUsers(), llvm::IsaPred<ReleaseOp>);
 }
 
-RingOp tile::getRingOf(Value tile) {
+RingOp tiles::getRingOf(Value tile) {
   for (Operation *op = tile.getDefiningOp(); isSharedView(op);
        op = op->getOperand(0).getDefiningOp())
     if (auto slot = dyn_cast<SlotOp>(op))
@@ -131,7 +131,7 @@ RingOp tile::getRingOf(Value tile) {
   return nullptr;
 }
 
-bool tile::mayHoldTwoSlots(RingOp ring) {
+bool tiles::mayHoldTwoSlots(RingOp ring) {
   auto kernel = ring->getParentOfType<KernelOp>();
   return ring.getDepth() > 1 && (kernel.getWarpSpecialize() == true ||
                                  ring.getAhead() < ring.getDepth());

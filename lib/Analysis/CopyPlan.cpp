@@ -7,13 +7,14 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// The narrowest cp.async.
 static constexpr int64_t kMinCpAsyncBytes = 4;
 
-int64_t tile::getSharedVectorBytes(const SharedLayout &layout,
-                                   ArrayRef<int64_t> shape, int64_t alignment) {
+int64_t tiles::getSharedVectorBytes(const SharedLayout &layout,
+                                    ArrayRef<int64_t> shape,
+                                    int64_t alignment) {
   int64_t bytes = std::gcd(kVectorBytes, alignment);
   for (auto [dim, extent] : llvm::enumerate(shape)) {
     if (static_cast<int64_t>(dim) == layout.minor)
@@ -111,8 +112,8 @@ static void planThreads(const Window &window, Value tile, bool isStore,
   choices.push_back({getMethod(window.elementBytes), window.elementBytes, {}});
 }
 
-CopyPlan tile::planCopy(const Window &window, Value tile, bool isStore,
-                        bool isManual) {
+CopyPlan tiles::planCopy(const Window &window, Value tile, bool isStore,
+                         bool isManual) {
   CopyPlan plan;
   if (std::optional<CopyChoice> tma =
           planTma(window, tile, isStore, isManual, plan.whyNotTma)) {
@@ -128,7 +129,7 @@ CopyPlan tile::planCopy(const Window &window, Value tile, bool isStore,
   return plan;
 }
 
-SmallVector<StagedPiece> tile::getStagedPieces(RankedTensorType type) {
+SmallVector<StagedPiece> tiles::getStagedPieces(RankedTensorType type) {
   ThreadLayout layout = getThreadLayout(type);
   int64_t bytes = getElementBytes(type);
   if (type.getRank() != 2 || !layout.hasAccumulatorLanes())
@@ -156,8 +157,8 @@ SmallVector<StagedPiece> tile::getStagedPieces(RankedTensorType type) {
   return pieces;
 }
 
-std::optional<StagedPiecePlan> tile::planStagedPiece(const Window &whole,
-                                                     int64_t columns) {
+std::optional<StagedPiecePlan> tiles::planStagedPiece(const Window &whole,
+                                                      int64_t columns) {
   Window window = whole;
   std::array<int64_t, 2> shape = {kWgmmaWarpRows, columns};
   llvm::copy(shape, window.extents.end() - 2);
@@ -175,8 +176,8 @@ std::optional<StagedPiecePlan> tile::planStagedPiece(const Window &whole,
   return StagedPiecePlan{window, layout, *map};
 }
 
-std::optional<Conditions> tile::planStagedStore(StoreOp store,
-                                                std::string *why) {
+std::optional<Conditions> tiles::planStagedStore(StoreOp store,
+                                                 std::string *why) {
   if (isa<SharedType>(store.getMemory().getType()) || store.getRows())
     return std::nullopt;
   RankedTensorType type = store.getValue().getType();

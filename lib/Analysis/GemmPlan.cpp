@@ -8,7 +8,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 std::optional<WarpgroupGrid> WarpgroupGrid::get(ArrayRef<int64_t> shape,
                                                 int64_t threads) {
@@ -31,7 +31,7 @@ ThreadLayout WarpgroupGrid::getOperandLayout(Type element) const {
                                     down, across, 0);
 }
 
-std::optional<std::string> tile::whyNotWgmma(GemmOp gemm, int64_t threads) {
+std::optional<std::string> tiles::whyNotWgmma(GemmOp gemm, int64_t threads) {
   Type element = gemm.getB().getType().getElementType();
   ArrayRef<int64_t> shape = gemm.getType().getShape();
   int64_t depthStep = kWgmmaDepthBytes / getElementBytes(element);
@@ -53,7 +53,7 @@ std::optional<std::string> tile::whyNotWgmma(GemmOp gemm, int64_t threads) {
   return std::nullopt;
 }
 
-bool tile::fitsMma(GemmOp gemm) {
+bool tiles::fitsMma(GemmOp gemm) {
   Type element = gemm.getB().getType().getElementType();
   ArrayRef<int64_t> shape = gemm.getType().getShape();
   return !element.isF64() && (!element.isF32() || gemm.getTf32()) &&
@@ -61,7 +61,7 @@ bool tile::fitsMma(GemmOp gemm) {
          gemm.getDepth() * getElementBytes(element) % kWgmmaDepthBytes == 0;
 }
 
-ThreadLayout tile::getMmaLayout(ArrayRef<int64_t> shape, int64_t threads) {
+ThreadLayout tiles::getMmaLayout(ArrayRef<int64_t> shape, int64_t threads) {
   // As many warps as possible, on parts as square as possible: each warp loads
   // a row of A for each of its rows, and a column of B for each of its columns.
   int64_t warps = threads / kWarpThreads, down = 1, across = 1;
@@ -82,8 +82,8 @@ ThreadLayout tile::getMmaLayout(ArrayRef<int64_t> shape, int64_t threads) {
                        {warps / down / across}});
 }
 
-ThreadLayout tile::getMmaOperandLayout(const ThreadLayout &accumulator,
-                                       Type element, bool isB) {
+ThreadLayout tiles::getMmaOperandLayout(const ThreadLayout &accumulator,
+                                        Type element, bool isB) {
   int64_t depthDim = isB ? 0 : 1;
   SmallVector<ThreadDigit> digits = accumulator.getSplitDigits();
   for (ThreadDigit &digit : digits)
@@ -139,7 +139,7 @@ uint64_t SharedOperand::getDescriptorBits() const {
          stride / kVectorBytes << kStrideShift | mode << kSwizzleShift;
 }
 
-int64_t tile::chooseThreads(LaunchOp launch) {
+int64_t tiles::chooseThreads(LaunchOp launch) {
   int64_t largestBytes = 0;
   GemmOp largest;
   launch.walk([&](Operation *op) {

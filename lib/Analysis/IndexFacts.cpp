@@ -10,13 +10,13 @@
 #include <numeric>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// How far the questions below follow operands. Each step can branch, so this
 /// bounds their cost.
 static constexpr int kMaxDepth = 8;
 
-std::optional<Induction> tile::getInduction(Value value) {
+std::optional<Induction> tiles::getInduction(Value value) {
   auto argument = dyn_cast<BlockArgument>(value);
   if (!argument)
     return std::nullopt;
@@ -70,7 +70,7 @@ static int64_t findDivisor(OpFoldResult mixed, int depth) {
   return 1;
 }
 
-int64_t tile::getKnownDivisor(OpFoldResult value) {
+int64_t tiles::getKnownDivisor(OpFoldResult value) {
   return findDivisor(value, 0);
 }
 
@@ -117,7 +117,7 @@ static ConstantIntRanges findRange(OpFoldResult mixed, int depth) {
   return range;
 }
 
-KnownRange tile::getKnownRange(OpFoldResult value) {
+KnownRange tiles::getKnownRange(OpFoldResult value) {
   ConstantIntRanges range = findRange(value, 0);
   return {range.smin().getSExtValue(), range.smax().getSExtValue()};
 }
@@ -164,7 +164,7 @@ static LinearForm findForm(OpFoldResult mixed, int depth) {
 
 LinearForm LinearForm::get(OpFoldResult value) { return findForm(value, 0); }
 
-bool tile::isDefinedOutside(Value value, Operation *op) {
+bool tiles::isDefinedOutside(Value value, Operation *op) {
   return !op->isAncestor(value.getParentRegion()->getParentOp());
 }
 
@@ -186,7 +186,7 @@ static std::optional<int64_t> getDrift(const LinearForm &form,
   return drift;
 }
 
-bool tile::areDisjoint(const Box &earlier, const Box &later, Operation *loop) {
+bool tiles::areDisjoint(const Box &earlier, const Box &later, Operation *loop) {
   for (auto [first, firstExtent, second, secondExtent] : llvm::zip_equal(
            earlier.offsets, earlier.extents, later.offsets, later.extents)) {
     if (!first || !second)
@@ -206,7 +206,7 @@ bool tile::areDisjoint(const Box &earlier, const Box &later, Operation *loop) {
   return false;
 }
 
-bool tile::dependsOn(Value value, Value source) {
+bool tiles::dependsOn(Value value, Value source) {
   llvm::SetVector<Value> seen;
   seen.insert(value);
   for (size_t next = 0; next < seen.size(); ++next) {

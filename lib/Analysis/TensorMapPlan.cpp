@@ -6,7 +6,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// With more boxes than this, threads copy a tile sooner than TMA does.
 static constexpr int64_t kMaxBoxes = 256;
@@ -80,8 +80,8 @@ static bool fitsIm2col(Im2colAttr im2col) {
 }
 
 std::optional<TensorMapPlan>
-tile::planTensorMap(const Window &window, const SharedLayout &layout,
-                    int64_t alignment, int64_t shares, std::string *why) {
+tiles::planTensorMap(const Window &window, const SharedLayout &layout,
+                     int64_t alignment, int64_t shares, std::string *why) {
   auto refuse = [&](const Twine &reason) {
     if (why)
       *why = reason.str();
@@ -163,9 +163,9 @@ tile::planTensorMap(const Window &window, const SharedLayout &layout,
   return plan;
 }
 
-Conditions tile::getTensorMapConditions(const Window &window,
-                                        const TensorMapPlan &plan,
-                                        bool isStore) {
+Conditions tiles::getTensorMapConditions(const Window &window,
+                                         const TensorMapPlan &plan,
+                                         bool isStore) {
   Conditions conditions = window.getVectorConditions(kVectorBytes);
   for (int64_t dim = 0; dim < window.getRank(); ++dim) {
     conditions.push_back({Condition::SizeInRange, dim});

@@ -7,7 +7,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static Value stripAligned(Value memref) {
   auto aligned = memref.getDefiningOp<AlignedOp>();

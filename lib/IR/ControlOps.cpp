@@ -4,7 +4,7 @@
 #include "TileDialect/Layout/Hardware.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 //===----------------------------------------------------------------------===//
 // LaunchOp

@@ -4,13 +4,13 @@
 
 using namespace mlir;
 
-bool tile::isHint(StringRef name) {
+bool tiles::isHint(StringRef name) {
   return llvm::is_contained(
       {kSizesHint, kSplitsHint, kTf32Hint, kFastAccumulateHint}, name);
 }
 
-LogicalResult tile::verifySizes(Location loc, StringRef name,
-                                ArrayRef<int64_t> sizes) {
+LogicalResult tiles::verifySizes(Location loc, StringRef name,
+                                 ArrayRef<int64_t> sizes) {
   auto isValid = [](int64_t size) {
     return size >= 1 && size <= kMaxHintedSize;
   };
@@ -21,7 +21,8 @@ LogicalResult tile::verifySizes(Location loc, StringRef name,
                         << kMaxHintedSize;
 }
 
-LogicalResult tile::verifySplits(Location loc, StringRef name, int64_t splits) {
+LogicalResult tiles::verifySplits(Location loc, StringRef name,
+                                  int64_t splits) {
   if (splits >= 1 && splits <= kMaxSplits)
     return success();
   return emitError(loc) << "'" << name << "' must be from 1 to " << kMaxSplits;
@@ -34,7 +35,7 @@ static int64_t getIntegerOrZero(Attribute attr) {
                                                             : 0;
 }
 
-LogicalResult tile::verifyHint(Operation *op, NamedAttribute hint) {
+LogicalResult tiles::verifyHint(Operation *op, NamedAttribute hint) {
   StringRef name = hint.getName();
   if (op->getName().getDialectNamespace() != "linalg")
     return emitError(op->getLoc()) << "'" << name << "' belongs on a linalg op";

@@ -3,7 +3,7 @@
 #include "TileDialect/IR/HostOps.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 #define GET_OP_CLASSES
 #include "TileDialect/IR/HostOps.cpp.inc"

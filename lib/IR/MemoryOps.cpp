@@ -3,7 +3,7 @@
 #include "Syntax.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Checks what every op with a window has in common.
 template <typename OpT>

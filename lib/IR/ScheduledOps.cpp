@@ -6,7 +6,7 @@
 #include "TileDialect/Layout/Hardware.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 #define GET_OP_CLASSES
 #include "TileDialect/IR/ScheduledOps.cpp.inc"

@@ -5,12 +5,12 @@
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
-ParseResult tile::parseWindow(OpAsmParser &parser, UnresolvedOperands &offsets,
-                              DenseI64ArrayAttr &staticOffsets,
-                              UnresolvedOperands &edges,
-                              DenseI64ArrayAttr &staticEdges) {
+ParseResult tiles::parseWindow(OpAsmParser &parser, UnresolvedOperands &offsets,
+                               DenseI64ArrayAttr &staticOffsets,
+                               UnresolvedOperands &edges,
+                               DenseI64ArrayAttr &staticEdges) {
   staticOffsets = staticEdges = parser.getBuilder().getDenseI64ArrayAttr({});
   if (failed(parser.parseOptionalLSquare()))
     return success();
@@ -23,9 +23,9 @@ ParseResult tile::parseWindow(OpAsmParser &parser, UnresolvedOperands &offsets,
   return parseDynamicIndexList(parser, edges, staticEdges);
 }
 
-void tile::printWindow(OpAsmPrinter &printer, Operation *op,
-                       OperandRange offsets, ArrayRef<int64_t> staticOffsets,
-                       OperandRange edges, ArrayRef<int64_t> staticEdges) {
+void tiles::printWindow(OpAsmPrinter &printer, Operation *op,
+                        OperandRange offsets, ArrayRef<int64_t> staticOffsets,
+                        OperandRange edges, ArrayRef<int64_t> staticEdges) {
   if (!staticOffsets.empty())
     printDynamicIndexList(printer, op, offsets, staticOffsets);
   if (!staticEdges.empty()) {
@@ -35,15 +35,15 @@ void tile::printWindow(OpAsmPrinter &printer, Operation *op,
 }
 
 ParseResult
-tile::parsePadType(OpAsmParser &,
-                   std::optional<OpAsmParser::UnresolvedOperand> pad, Type tile,
-                   Type &padType) {
+tiles::parsePadType(OpAsmParser &,
+                    std::optional<OpAsmParser::UnresolvedOperand> pad,
+                    Type tile, Type &padType) {
   if (pad)
     padType = getElementTypeOrSelf(tile);
   return success();
 }
 
-ParseResult tile::parseGrid(OpAsmParser &parser, OperationState &state) {
+ParseResult tiles::parseGrid(OpAsmParser &parser, OperationState &state) {
   Builder &builder = parser.getBuilder();
   SmallVector<OpAsmParser::Argument> indices;
   SmallVector<OpAsmParser::UnresolvedOperand> bounds, steps;
@@ -83,16 +83,16 @@ ParseResult tile::parseGrid(OpAsmParser &parser, OperationState &state) {
   return success();
 }
 
-void tile::printMixed(OpAsmPrinter &printer, OpFoldResult value) {
+void tiles::printMixed(OpAsmPrinter &printer, OpFoldResult value) {
   if (auto dynamic = dyn_cast<Value>(value))
     printer << dynamic;
   else
     printer << *getConstantIntValue(value);
 }
 
-void tile::printGrid(OpAsmPrinter &printer, Operation *op,
-                     ArrayRef<OpFoldResult> bounds,
-                     ArrayRef<OpFoldResult> steps) {
+void tiles::printGrid(OpAsmPrinter &printer, Operation *op,
+                      ArrayRef<OpFoldResult> bounds,
+                      ArrayRef<OpFoldResult> steps) {
   auto print = [&](OpFoldResult value) { printMixed(printer, value); };
   Region &body = op->getRegion(0);
   if (!bounds.empty()) {
@@ -108,15 +108,15 @@ void tile::printGrid(OpAsmPrinter &printer, Operation *op,
   printer.printRegion(body, /*printEntryBlockArgs=*/false);
 }
 
-LogicalResult tile::verifyMixedList(Operation *op, ArrayRef<int64_t> literals,
-                                    ValueRange values) {
+LogicalResult tiles::verifyMixedList(Operation *op, ArrayRef<int64_t> literals,
+                                     ValueRange values) {
   if (static_cast<size_t>(llvm::count_if(literals, ShapedType::isDynamic)) ==
       values.size())
     return success();
   return op->emitOpError("has a list whose literals and values do not match");
 }
 
-LogicalResult tile::verifyKnownAttributes(Operation *op) {
+LogicalResult tiles::verifyKnownAttributes(Operation *op) {
   for (NamedAttribute attribute : op->getDiscardableAttrs()) {
     StringRef name = attribute.getName();
     if (name.contains('.'))

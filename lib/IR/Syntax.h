@@ -5,7 +5,7 @@
 
 #include "TileDialect/IR/TileOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 using UnresolvedOperands = SmallVectorImpl<OpAsmParser::UnresolvedOperand>;
 
@@ -60,6 +60,6 @@ LogicalResult verifyGrid(OpT op) {
   return verifyKnownAttributes(op);
 }
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_IR_SYNTAX_H

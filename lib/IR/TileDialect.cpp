@@ -10,7 +10,7 @@
 #include "mlir/Transforms/InliningUtils.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 #include "TileDialect/IR/TileDialect.cpp.inc"
 #include "TileDialect/IR/TileInterfaces.cpp.inc"

@@ -5,7 +5,7 @@
 #include "Syntax.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 #define GET_OP_CLASSES
 #include "TileDialect/IR/TileOps.cpp.inc"

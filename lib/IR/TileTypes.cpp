@@ -7,7 +7,7 @@
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 #define GET_TYPEDEF_CLASSES
 #include "TileDialect/IR/TileTypes.cpp.inc"
@@ -19,7 +19,7 @@ void TileDialect::registerTypes() {
       >();
 }
 
-bool tile::isStorableElement(Type type) {
+bool tiles::isStorableElement(Type type) {
   if (type.isSignlessInteger())
     return llvm::is_contained({8U, 16U, 32U, 64U},
                               type.getIntOrFloatBitWidth());
@@ -27,7 +27,7 @@ bool tile::isStorableElement(Type type) {
              Float32Type, Float64Type>(type);
 }
 
-bool tile::isTileShape(ArrayRef<int64_t> shape) {
+bool tiles::isTileShape(ArrayRef<int64_t> shape) {
   int64_t elements = 1;
   for (int64_t extent : shape) {
     if (extent < 1 || extent > kMaxTileElements / elements)
@@ -37,40 +37,40 @@ bool tile::isTileShape(ArrayRef<int64_t> shape) {
   return !shape.empty() && static_cast<int64_t>(shape.size()) <= kMaxTileRank;
 }
 
-bool tile::isRegisterTile(Type type) {
+bool tiles::isRegisterTile(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && isTileShape(tensor.getShape());
 }
 
-bool tile::isGlobalMemRef(Type type) {
+bool tiles::isGlobalMemRef(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
   return memref && memref.isStrided();
 }
 
-int64_t tile::getElementBytes(Type type) {
+int64_t tiles::getElementBytes(Type type) {
   Type element = getElementTypeOrSelf(type);
   if (element.isIndex())
     return sizeof(int64_t);
   return llvm::divideCeil(element.getIntOrFloatBitWidth(), CHAR_BIT);
 }
 
-ThreadLayout tile::getThreadLayout(Type tensor) {
+ThreadLayout tiles::getThreadLayout(Type tensor) {
   Attribute encoding = cast<RankedTensorType>(tensor).getEncoding();
   return ThreadLayout(cast<ThreadLayoutAttr>(encoding).getDigits());
 }
 
-SharedLayout tile::getSharedLayout(Type shared) {
+SharedLayout tiles::getSharedLayout(Type shared) {
   SharedLayoutAttr attr = cast<SharedType>(shared).getLayout();
   return {SmallVector<int64_t>(attr.getStrides()), attr.getMinor(),
           attr.getWidth(), attr.getPanelStride(), attr.getSwizzle()};
 }
 
-RankedTensorType tile::withLayout(Type tensor, const ThreadLayout &layout) {
+RankedTensorType tiles::withLayout(Type tensor, const ThreadLayout &layout) {
   return cast<RankedTensorType>(tensor).cloneWithEncoding(
       ThreadLayoutAttr::get(tensor.getContext(), layout.getDigits()));
 }
 
-SharedType tile::withLayout(Type shared, const SharedLayout &layout) {
+SharedType tiles::withLayout(Type shared, const SharedLayout &layout) {
   auto type = cast<SharedType>(shared);
   return SharedType::get(
       type.getShape(), type.getElementType(),

@@ -5,7 +5,7 @@
 #include "TileDialect/Layout/Hardware.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 SharedLayout SharedLayout::get(ArrayRef<int64_t> shape, int64_t elementBytes,
                                int64_t minor, int64_t width, bool swizzled) {

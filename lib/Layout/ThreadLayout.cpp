@@ -11,7 +11,7 @@
 #include <numeric>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 ThreadLayout::ThreadLayout(ArrayRef<ThreadDigit> source) {
   for (ThreadDigit digit : source) {

@@ -10,7 +10,7 @@
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// Applies a pipeline's options, which its builder has no module to do on.
@@ -36,8 +36,8 @@ struct Configure : PassWrapper<Configure, OperationPass<ModuleOp>> {
 };
 } // namespace
 
-void tile::buildTileLowerTmaPipeline(OpPassManager &passes,
-                                     const PipelineOptions &options) {
+void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
+                                      const PipelineOptions &options) {
   passes.addPass(std::make_unique<Configure>(options));
   passes.addPass(createTilePlaceBuffers());
   passes.addPass(createTileFormKernels());
@@ -55,8 +55,8 @@ void tile::buildTileLowerTmaPipeline(OpPassManager &passes,
   passes.addPass(createTileLowerRings());
 }
 
-void tile::buildTileToNVVMPipeline(OpPassManager &passes,
-                                   const PipelineOptions &options) {
+void tiles::buildTileToNVVMPipeline(OpPassManager &passes,
+                                    const PipelineOptions &options) {
   buildTileLowerTmaPipeline(passes, options);
   passes.addPass(createTileDistribute());
   passes.addPass(createTileOutlineKernels());

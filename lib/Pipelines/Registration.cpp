@@ -16,7 +16,7 @@
 
 using namespace mlir;
 
-void tile::registerTileDialects(DialectRegistry &registry) {
+void tiles::registerTileDialects(DialectRegistry &registry) {
   registry.insert<TileDialect>();
   registerBuiltinDialectTranslation(registry);
   registerGPUDialectTranslation(registry);
@@ -24,7 +24,7 @@ void tile::registerTileDialects(DialectRegistry &registry) {
   registerNVVMDialectTranslation(registry);
 }
 
-void tile::registerTilePasses() {
+void tiles::registerTilePasses() {
   // Registering a pipeline twice is fatal.
   if (PassPipelineInfo::lookup("tile-to-nvvm"))
     return;

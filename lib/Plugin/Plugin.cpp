@@ -8,15 +8,15 @@
 using namespace mlir;
 
 extern "C" DialectPluginLibraryInfo mlirGetDialectPluginInfo() {
-  return {MLIR_PLUGIN_API_VERSION, "Tile", tile::kVersion,
+  return {MLIR_PLUGIN_API_VERSION, "Tile", tiles::kVersion,
           [](DialectRegistry *registry) {
-            tile::registerTileDialects(*registry);
+            tiles::registerTileDialects(*registry);
             // With this, --load-dialect-plugin is enough.
-            tile::registerTilePasses();
+            tiles::registerTilePasses();
           }};
 }
 
 extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {
-  return {MLIR_PLUGIN_API_VERSION, "Tile", tile::kVersion,
-          tile::registerTilePasses};
+  return {MLIR_PLUGIN_API_VERSION, "Tile", tiles::kVersion,
+          tiles::registerTilePasses};
 }

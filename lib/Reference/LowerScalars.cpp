@@ -14,7 +14,7 @@
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isNarrow(Type type) {
   return isa<FloatType>(type) && type.getIntOrFloatBitWidth() < 32;
@@ -200,7 +200,7 @@ static LogicalResult lowerScalar(Operation *op, Machine &machine) {
   return success();
 }
 
-LogicalResult mlir::tile::lowerScalars(ModuleOp module, Machine &machine) {
+LogicalResult mlir::tiles::lowerScalars(ModuleOp module, Machine &machine) {
   return failure(module
                      .walk([&](Operation *op) {
                        return WalkResult(lowerScalar(op, machine));

@@ -21,7 +21,7 @@
 #include <cstring>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 using reference::Access;
 using reference::Array;
 using reference::Window;
@@ -571,7 +571,7 @@ LogicalResult Lowering::lowerOp(Operation *op) {
       .Default([&](Operation *) { return lowerOther(op); });
 }
 
-LogicalResult mlir::tile::lowerTiles(ModuleOp module, Machine &machine) {
+LogicalResult mlir::tiles::lowerTiles(ModuleOp module, Machine &machine) {
   for (auto function : module.getOps<func::FuncOp>()) {
     Region body;
     if (failed(

@@ -10,11 +10,11 @@
 #include <cstring>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static thread_local Machine *running = nullptr;
 
-std::optional<runner::Element> mlir::tile::getRunnerElement(Type type) {
+std::optional<runner::Element> mlir::tiles::getRunnerElement(Type type) {
   return runner::parseElement(llvm::formatv("{0}", type).str());
 }
 
@@ -22,16 +22,16 @@ std::optional<runner::Element> mlir::tile::getRunnerElement(Type type) {
 // Emitting code
 //===----------------------------------------------------------------------===//
 
-Value mlir::tile::emitAddress(ImplicitLocOpBuilder &builder,
-                              const void *address) {
+Value mlir::tiles::emitAddress(ImplicitLocOpBuilder &builder,
+                               const void *address) {
   Value bits = LLVM::ConstantOp::create(builder, builder.getI64Type(),
                                         reinterpret_cast<intptr_t>(address));
   return LLVM::IntToPtrOp::create(
       builder, LLVM::LLVMPointerType::get(builder.getContext()), bits);
 }
 
-Value mlir::tile::emitCall(ImplicitLocOpBuilder &builder, const void *function,
-                           Type result, ValueRange operands) {
+Value mlir::tiles::emitCall(ImplicitLocOpBuilder &builder, const void *function,
+                            Type result, ValueRange operands) {
   auto type = LLVM::LLVMFunctionType::get(
       result ? result : LLVM::LLVMVoidType::get(builder.getContext()),
       llvm::to_vector(operands.getTypes()));
@@ -40,9 +40,9 @@ Value mlir::tile::emitCall(ImplicitLocOpBuilder &builder, const void *function,
   return LLVM::CallOp::create(builder, type, all).getResult();
 }
 
-Value mlir::tile::emitElementAddress(ImplicitLocOpBuilder &builder,
-                                     const void *array, Type element,
-                                     Value index) {
+Value mlir::tiles::emitElementAddress(ImplicitLocOpBuilder &builder,
+                                      const void *array, Type element,
+                                      Value index) {
   Value base = emitAddress(builder, array);
   return LLVM::GEPOp::create(builder, base.getType(), element, base,
                              ValueRange(index));

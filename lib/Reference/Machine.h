@@ -16,7 +16,7 @@
 #include <deque>
 #include <functional>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 namespace reference = ::tile::reference;
 namespace runner = ::tile::runner;
@@ -89,6 +89,6 @@ LogicalResult lowerTiles(ModuleOp module, Machine &machine);
 /// Leaves narrow floats only where they are moved, and no division that traps.
 LogicalResult lowerScalars(ModuleOp module, Machine &machine);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILE_LIB_REFERENCE_MACHINE_H

@@ -33,14 +33,14 @@
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/TargetSelect.h"
 
-// Linalg/Passes.h would also declare a function `mlir::tile`.
+// Linalg/Passes.h would also declare a function `mlir::tiles`.
 namespace mlir {
 #define GEN_PASS_DECL_CONVERTLINALGTOLOOPSPASS
 #include "mlir/Dialect/Linalg/Passes.h.inc"
 } // namespace mlir
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// No function of a program has this name, and neither has one of libc.
 constexpr StringLiteral kEntryName = "tile.reference.entry";

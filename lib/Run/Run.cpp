@@ -11,7 +11,7 @@
 #include <cmath>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 using runner::Error;
 using runner::Result;
 
@@ -208,8 +208,8 @@ static Error runAndCheck(ModuleOp program, Outcome &outcome,
   return {};
 }
 
-Result<Outcome> mlir::tile::runProgram(ModuleOp program,
-                                       const RunOptions &options) {
+Result<Outcome> mlir::tiles::runProgram(ModuleOp program,
+                                        const RunOptions &options) {
   Result<std::string> entry = findEntry(program, options.call.entry);
   if (!entry)
     return entry.getError();
@@ -222,8 +222,8 @@ Result<Outcome> mlir::tile::runProgram(ModuleOp program,
   return outcome;
 }
 
-Error mlir::tile::withProgram(const std::string &path,
-                              function_ref<Error(ModuleOp)> body) {
+Error mlir::tiles::withProgram(const std::string &path,
+                               function_ref<Error(ModuleOp)> body) {
   DialectRegistry registry;
   registerCompilerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
@@ -236,7 +236,7 @@ Error mlir::tile::withProgram(const std::string &path,
   return body(*program);
 }
 
-std::string mlir::tile::summarizeCheck(const Outcome &outcome) {
+std::string mlir::tiles::summarizeCheck(const Outcome &outcome) {
   int64_t elements = 0;
   int64_t undefined = 0;
   double tolerance = 0;

@@ -10,12 +10,12 @@
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 FailureOr<std::unique_ptr<llvm::TargetMachine>>
-tile::createTargetMachine(Location loc, const llvm::Triple &triple,
-                          StringRef cpu, StringRef features,
-                          llvm::CodeGenOptLevel level) {
+tiles::createTargetMachine(Location loc, const llvm::Triple &triple,
+                           StringRef cpu, StringRef features,
+                           llvm::CodeGenOptLevel level) {
   std::string error;
   const llvm::Target *target =
       llvm::TargetRegistry::lookupTarget(triple, error);
@@ -27,13 +27,14 @@ tile::createTargetMachine(Location loc, const llvm::Triple &triple,
       /*CM=*/std::nullopt, level));
 }
 
-void tile::setTarget(llvm::Module &module, const llvm::TargetMachine &machine) {
+void tiles::setTarget(llvm::Module &module,
+                      const llvm::TargetMachine &machine) {
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
 }
 
-void tile::optimize(llvm::Module &module, llvm::TargetMachine &machine,
-                    llvm::OptimizationLevel level) {
+void tiles::optimize(llvm::Module &module, llvm::TargetMachine &machine,
+                     llvm::OptimizationLevel level) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;

@@ -10,7 +10,7 @@
 #include "llvm/Support/Program.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 namespace fs = llvm::sys::fs;
 
 static std::error_code writeAll(llvm::raw_fd_ostream &stream,
@@ -40,8 +40,8 @@ static std::error_code writeAndRename(StringRef path, StringRef contents) {
   return llvm::errorToErrorCode(file->keep(path));
 }
 
-LogicalResult tile::writeFile(Location loc, StringRef path,
-                              StringRef contents) {
+LogicalResult tiles::writeFile(Location loc, StringRef path,
+                               StringRef contents) {
   // Renaming would replace a device or a link, rather than write through it.
   fs::file_status status;
   bool isSpecial =
@@ -60,8 +60,8 @@ static std::string readOrEmpty(StringRef path) {
   return buffer ? (*buffer)->getBuffer().str() : "";
 }
 
-FailureOr<FilterResult> tile::runFilter(Location loc, const Filter &filter,
-                                        StringRef input) {
+FailureOr<FilterResult> tiles::runFilter(Location loc, const Filter &filter,
+                                         StringRef input) {
   SmallString<128> folder;
   if (std::error_code error = fs::createUniqueDirectory("tile", folder))
     return emitError(loc) << "cannot create a temporary folder: "

@@ -10,7 +10,7 @@
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 enum class Format { None, Ptx, Cubin, Object, SharedLibrary };
@@ -76,7 +76,7 @@ static LogicalResult checkPaths(Location loc, const CompileJob &job) {
   return success();
 }
 
-LogicalResult tile::compileFile(const CompileJob &job) {
+LogicalResult tiles::compileFile(const CompileJob &job) {
   DialectRegistry registry;
   registerCompilerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);

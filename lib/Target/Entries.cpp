@@ -6,9 +6,9 @@
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
-std::string tile::toIdentifier(StringRef text) {
+std::string tiles::toIdentifier(StringRef text) {
   std::string result = text.str();
   for (char &letter : result)
     if (!llvm::isAlnum(letter))
@@ -16,7 +16,7 @@ std::string tile::toIdentifier(StringRef text) {
   return result;
 }
 
-StringRef tile::findObstacle(FunctionType type) {
+StringRef tiles::findObstacle(FunctionType type) {
   if (type.getNumResults() != 0)
     return "it returns values; pass its results as memref arguments, as "
            "--buffer-results-to-out-params does";
@@ -39,7 +39,7 @@ static bool matchesSignature(LLVM::LLVMFuncOp function, FunctionType type) {
   return !function.isExternal() && function.getNumArguments() == words;
 }
 
-FailureOr<SmallVector<Entry>> tile::findEntries(ModuleOp lowered) {
+FailureOr<SmallVector<Entry>> tiles::findEntries(ModuleOp lowered) {
   SmallVector<Entry> entries;
   llvm::StringMap<Location> symbols;
   LLVM::LLVMFuncOp refused;

@@ -6,7 +6,7 @@
 #include "TileDialect/Conversion/NVVMToPTX.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 struct Entry {
   LLVM::LLVMFuncOp function;
@@ -28,6 +28,6 @@ std::string toIdentifier(StringRef text);
 FailureOr<std::string> compileHost(ModuleOp lowered, const DeviceCode &code,
                                    bool withLibrary);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TARGET_ENTRIES_H

@@ -5,7 +5,7 @@
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 constexpr StringLiteral kRuntimeTypes =
 #include "RuntimeTypes.inc"
@@ -64,7 +64,7 @@ static void declare(raw_ostream &out, const Entry &entry) {
   out << "\n    void *stream);\n\n";
 }
 
-FailureOr<std::string> tile::emitHeader(ModuleOp lowered) {
+FailureOr<std::string> tiles::emitHeader(ModuleOp lowered) {
   FailureOr<SmallVector<Entry>> entries = findEntries(lowered);
   if (failed(entries))
     return failure();

@@ -20,7 +20,7 @@
 #include <mutex>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static_assert(ShapedType::kDynamic == TILE_DYNAMIC);
 
@@ -197,7 +197,7 @@ static void defineBf16Narrowing(llvm::Module &module) {
 }
 
 FailureOr<std::string>
-tile::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
+tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
   static std::once_flag once;
   std::call_once(once, [] {
     llvm::InitializeNativeTarget();
@@ -243,8 +243,8 @@ tile::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
   return context.emit(*module, **machine, llvm::CodeGenFileType::ObjectFile);
 }
 
-FailureOr<std::string> tile::emitObject(ModuleOp lowered,
-                                        const DeviceCode &code) {
+FailureOr<std::string> tiles::emitObject(ModuleOp lowered,
+                                         const DeviceCode &code) {
   // Several objects may be linked together, so none has the table.
   return compileHost(lowered, code, /*withLibrary=*/false);
 }
@@ -256,9 +256,9 @@ static std::optional<std::string> findLinker() {
   return std::nullopt;
 }
 
-FailureOr<std::string> tile::emitSharedLibrary(ModuleOp lowered,
-                                               const DeviceCode &code,
-                                               StringRef runtimePath) {
+FailureOr<std::string> tiles::emitSharedLibrary(ModuleOp lowered,
+                                                const DeviceCode &code,
+                                                StringRef runtimePath) {
   Location loc = UnknownLoc::get(lowered.getContext());
   std::optional<std::string> linker = findLinker();
   if (!linker)

@@ -8,7 +8,7 @@
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 namespace orc = llvm::orc;
 
 LoadedProgram::LoadedProgram() = default;

@@ -16,9 +16,9 @@
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
-void tile::registerCompilerDialects(DialectRegistry &registry) {
+void tiles::registerCompilerDialects(DialectRegistry &registry) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
   registerTileDialects(registry);
@@ -55,9 +55,9 @@ static LogicalResult checkDepth(StringRef path, StringRef text,
   return success();
 }
 
-OwningOpRef<ModuleOp> tile::readProgram(StringRef path,
-                                        llvm::SourceMgr &sources,
-                                        MLIRContext &context) {
+OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
+                                         llvm::SourceMgr &sources,
+                                         MLIRContext &context) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file) {
     emitError(UnknownLoc::get(&context))
@@ -75,8 +75,8 @@ OwningOpRef<ModuleOp> tile::readProgram(StringRef path,
   return parseSourceFile<ModuleOp>(sources, &context);
 }
 
-LogicalResult tile::lowerProgram(ModuleOp module,
-                                 const CompileOptions &options) {
+LogicalResult tiles::lowerProgram(ModuleOp module,
+                                  const CompileOptions &options) {
   MLIRContext *context = module.getContext();
   if (options.explain)
     module->setAttr(TileDialect::kExplainAttr, UnitAttr::get(context));

@@ -7,7 +7,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static std::optional<MemoryAccess::Agent> getAgent(Operation *op) {
   if (isa<LoadOp, StoreOp, memref::LoadOp>(op))
@@ -25,8 +25,8 @@ static std::optional<MemoryAccess::Agent> getAgent(Operation *op) {
   return std::nullopt;
 }
 
-SmallVector<MemoryAccess, 2> tile::getAccesses(Operation *op,
-                                               const GlobalWrites &writes) {
+SmallVector<MemoryAccess, 2> tiles::getAccesses(Operation *op,
+                                                const GlobalWrites &writes) {
   SmallVector<MemoryAccess, 2> accesses;
   std::optional<MemoryAccess::Agent> agent = getAgent(op);
   if (!agent)
@@ -57,8 +57,8 @@ static Box getGlobalBox(Operation *op) {
   return Window(cast<WindowOpInterface>(op)).getBox();
 }
 
-bool tile::conflict(const MemoryAccess &earlier, const MemoryAccess &later,
-                    Operation *loop) {
+bool tiles::conflict(const MemoryAccess &earlier, const MemoryAccess &later,
+                     Operation *loop) {
   if (!(earlier.writes || later.writes) ||
       earlier.isGlobal() != later.isGlobal())
     return false;

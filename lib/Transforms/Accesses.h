@@ -5,7 +5,7 @@
 
 #include "TileDialect/Analysis/Buffers.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// One op's use of one shared tile or memref.
 struct MemoryAccess {
@@ -37,6 +37,6 @@ SmallVector<MemoryAccess, 2> getAccesses(Operation *op,
 bool conflict(const MemoryAccess &earlier, const MemoryAccess &later,
               Operation *loop);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_ACCESSES_H

@@ -5,13 +5,13 @@
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEALLOCATESHARED
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static std::string describe(const SharedMemoryPlan::Item &item) {
   auto buffer = dyn_cast<BufferOp>(item.op);
@@ -111,7 +111,7 @@ static LogicalResult allocateShared(KernelOp kernel) {
 
 namespace {
 struct AllocateSharedPass
-    : tile::impl::TileAllocateSharedBase<AllocateSharedPass> {
+    : tiles::impl::TileAllocateSharedBase<AllocateSharedPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::AllocateShared,
                               allocateShared)))

@@ -6,7 +6,7 @@
 #include "TileDialect/Transforms/KernelPass.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Whether the control flow around `op` varies with `index`.
 static bool runsUnevenly(Operation *op, Value index) {
@@ -125,7 +125,7 @@ static SmallVector<int64_t> chooseCluster(KernelOp kernel) {
   return best;
 }
 
-LogicalResult tile::formCluster(KernelOp kernel) {
+LogicalResult tiles::formCluster(KernelOp kernel) {
   SmallVector<int64_t> cluster =
       kernel.getCluster()
           ? extractFromIntegerArrayAttr<int64_t>(*kernel.getCluster())

@@ -5,13 +5,13 @@
 
 #include "TileDialect/IR/ScheduledOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Settles a kernel's cluster once its copies are planned, and marks the loads
 /// that become multicasts. A cluster that was asked for and cannot be had is an
 /// error.
 LogicalResult formCluster(KernelOp kernel);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_CLUSTERS_H

@@ -9,7 +9,7 @@
 #include "TileDialect/Transforms/KernelPass.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// The registers that a loop's tiles take while its gemms run.
 static int64_t countLiveRegisters(scf::ForOp loop) {
@@ -29,7 +29,7 @@ static int64_t countLiveRegisters(scf::ForOp loop) {
   return count;
 }
 
-void tile::deferStores(KernelOp kernel) {
+void tiles::deferStores(KernelOp kernel) {
   SmallVector<StagedStoreOp> stores = collectOps<StagedStoreOp>(kernel);
   if (kernel.getPersistent() != true || !kernel.getOverlap().value_or(true) ||
       kernel.getTeamCount() > 1 || stores.size() != 1 ||

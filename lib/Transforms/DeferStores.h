@@ -5,7 +5,7 @@
 
 #include "TileDialect/IR/ScheduledOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Blocks finish their points at about the same time, so their stores queue for
 /// L2 while the tensor cores idle. In a persistent kernel, this keeps as much
@@ -13,6 +13,6 @@ namespace mlir::tile {
 /// the next point's loop.
 void deferStores(KernelOp kernel);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_DEFERSTORES_H

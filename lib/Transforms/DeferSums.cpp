@@ -7,7 +7,7 @@
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// One link from a carried value to its yield.
@@ -102,7 +102,7 @@ static void deferSum(scf::ForOp loop, unsigned index) {
   explain(first, "this sum crosses lanes once, after its loop");
 }
 
-void tile::deferSums(scf::ForOp loop) {
+void tiles::deferSums(scf::ForOp loop) {
   for (unsigned index = 0; index < loop.getNumResults(); ++index)
     if (loop.getInitArgs()[index].getDefiningOp<arith::ConstantOp>())
       deferSum(loop, index);

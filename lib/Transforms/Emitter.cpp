@@ -6,7 +6,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 Value Emitter::constant(Type type, int64_t value) {
   return arith::ConstantOp::create(*this, getIntegerAttr(type, value));

@@ -7,13 +7,13 @@
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEEXPANDGEMMS
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static Value convertTo(Emitter &e, Value tile, Type element) {
   auto type = cast<RankedTensorType>(tile.getType());
@@ -139,7 +139,7 @@ static LogicalResult expandGemms(KernelOp kernel) {
 }
 
 namespace {
-struct ExpandGemmsPass : tile::impl::TileExpandGemmsBase<ExpandGemmsPass> {
+struct ExpandGemmsPass : tiles::impl::TileExpandGemmsBase<ExpandGemmsPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::ExpandGemms, expandGemms)))
       signalPassFailure();

@@ -10,13 +10,13 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/IRMapping.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEFORMKERNELS
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// The memrefs that some access could move in vectors. Others, such as a table
 /// of scales, must not send a call to the fallback.
@@ -108,7 +108,7 @@ static LogicalResult formKernels(LaunchOp launch) {
 }
 
 namespace {
-struct FormKernelsPass : tile::impl::TileFormKernelsBase<FormKernelsPass> {
+struct FormKernelsPass : tiles::impl::TileFormKernelsBase<FormKernelsPass> {
   void runOnOperation() override {
     for (LaunchOp launch : collectOps<LaunchOp>(getOperation()))
       if (failed(formKernels(launch)))

@@ -8,13 +8,13 @@
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEFORMRINGS
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// A ring that has been built, and whose depth may still change.
@@ -297,7 +297,7 @@ static LogicalResult formRings(KernelOp kernel) {
 }
 
 namespace {
-struct FormRingsPass : tile::impl::TileFormRingsBase<FormRingsPass> {
+struct FormRingsPass : tiles::impl::TileFormRingsBase<FormRingsPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::FormRings, formRings)))
       signalPassFailure();

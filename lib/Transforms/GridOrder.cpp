@@ -9,7 +9,7 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static constexpr int64_t kPointBits = 30;
 static constexpr int64_t kMaxPoints = int64_t{1} << kPointBits;

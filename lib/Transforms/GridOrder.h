@@ -6,7 +6,7 @@
 #include "TileDialect/IR/ScheduledOps.h"
 #include "TileDialect/Transforms/Emitter.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// A number that a kernel divides by. A GPU has no integer division, so the
 /// host turns it into a multiplier and a shift.
@@ -47,6 +47,6 @@ private:
   Divisor plane, band, fullColumn, lastColumn;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_GRIDORDER_H

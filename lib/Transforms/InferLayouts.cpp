@@ -11,13 +11,13 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEINFERLAYOUTS
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isRegisters(Value value) {
   return isa<RankedTensorType>(value.getType());
@@ -273,7 +273,7 @@ static LogicalResult inferLayouts(KernelOp kernel) {
 }
 
 namespace {
-struct InferLayoutsPass : tile::impl::TileInferLayoutsBase<InferLayoutsPass> {
+struct InferLayoutsPass : tiles::impl::TileInferLayoutsBase<InferLayoutsPass> {
   void runOnOperation() override {
     if (failed(
             advanceKernels(getOperation(), Stage::InferLayouts, inferLayouts)))

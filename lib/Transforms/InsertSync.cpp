@@ -12,13 +12,13 @@
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEINSERTSYNC
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// What an access still lacks.
@@ -279,7 +279,7 @@ static LogicalResult insertSync(KernelOp kernel) {
 }
 
 namespace {
-struct InsertSyncPass : tile::impl::TileInsertSyncBase<InsertSyncPass> {
+struct InsertSyncPass : tiles::impl::TileInsertSyncBase<InsertSyncPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::InsertSync, insertSync)))
       signalPassFailure();

@@ -6,7 +6,7 @@
 #include "mlir/IR/Iterators.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static LogicalResult reportOutOfOrder(Operation *op, Stage needed) {
   std::string name = stringifyStage(needed).str();
@@ -20,7 +20,7 @@ static Stage step(Stage stage, int steps) {
   return static_cast<Stage>(static_cast<int>(stage) + steps);
 }
 
-LogicalResult tile::checkKernelsReached(Operation *root, Stage stage) {
+LogicalResult tiles::checkKernelsReached(Operation *root, Stage stage) {
   if (SmallVector<LaunchOp> launches = collectOps<LaunchOp>(root);
       !launches.empty())
     return reportOutOfOrder(launches.front(), Stage::FormKernels);
@@ -31,8 +31,8 @@ LogicalResult tile::checkKernelsReached(Operation *root, Stage stage) {
 }
 
 LogicalResult
-tile::advanceKernels(Operation *root, Stage stage,
-                     function_ref<LogicalResult(KernelOp)> transform) {
+tiles::advanceKernels(Operation *root, Stage stage,
+                      function_ref<LogicalResult(KernelOp)> transform) {
   if (failed(checkKernelsReached(root, step(stage, -1))))
     return failure();
   for (KernelOp kernel : collectOps<KernelOp>(root)) {
@@ -47,13 +47,13 @@ tile::advanceKernels(Operation *root, Stage stage,
   return success();
 }
 
-void tile::explain(Operation *op, const Twine &message) {
+void tiles::explain(Operation *op, const Twine &message) {
   for (Operation *outer = op; outer; outer = outer->getParentOp())
     if (outer->hasAttr(TileDialect::kExplainAttr))
       return alwaysExplain(op, message);
 }
 
-void tile::alwaysExplain(Operation *op, const Twine &message) {
+void tiles::alwaysExplain(Operation *op, const Twine &message) {
   auto kernel = dyn_cast<KernelOp>(op);
   if (!kernel)
     kernel = op->getParentOfType<KernelOp>();
@@ -62,17 +62,17 @@ void tile::alwaysExplain(Operation *op, const Twine &message) {
     emitRemark(op->getLoc(), message);
 }
 
-Block &tile::getConsumerBlock(KernelOp kernel) {
+Block &tiles::getConsumerBlock(KernelOp kernel) {
   for (RolesOp roles : kernel.getOps<RolesOp>())
     return roles.getConsumers().front();
   return *kernel.getBody();
 }
 
-GridOp tile::getGrid(KernelOp kernel) {
+GridOp tiles::getGrid(KernelOp kernel) {
   return collectOps<GridOp>(kernel).back();
 }
 
-void tile::eraseDeadOps(Operation *root) {
+void tiles::eraseDeadOps(Operation *root) {
   root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
     if (op != root && !isa<GridOp>(op) && isOpTriviallyDead(op))
       op->erase();

@@ -5,7 +5,7 @@
 
 #include "TileDialect/IR/ScheduledOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Gives an allocation and its views their layouts. Its choice looks at the
 /// layouts of the register tiles that use it, if they have any yet.
@@ -25,6 +25,6 @@ ThreadLayout getCoalescedLayout(Type tile, int64_t threads, int64_t minor);
 /// nothing if any will do.
 std::optional<ThreadLayout> getNeededLayout(OpOperand &use, int64_t threads);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_LAYOUTS_H

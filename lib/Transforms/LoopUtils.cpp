@@ -7,7 +7,7 @@
 #include "mlir/IR/Iterators.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// The ops and values of a block that some roots need.
@@ -113,26 +113,27 @@ private:
 };
 } // namespace
 
-void tile::cloneSlice(OpBuilder &builder, Block &block,
-                      function_ref<bool(Operation *)> isRoot,
-                      IRMapping &mapping) {
+void tiles::cloneSlice(OpBuilder &builder, Block &block,
+                       function_ref<bool(Operation *)> isRoot,
+                       IRMapping &mapping) {
   Slice(block, isRoot).clone(builder, block, mapping);
 }
 
-Value tile::getFilledRing(Operation *op) {
+Value tiles::getFilledRing(Operation *op) {
   if (auto load = dyn_cast<AsyncLoadOp>(op))
     return load.getRing();
   return isa<AcquireOp, CommitOp>(op) ? op->getOperand(0) : Value();
 }
 
-void tile::eraseFills(Operation *root, function_ref<bool(Operation *)> isFill) {
+void tiles::eraseFills(Operation *root,
+                       function_ref<bool(Operation *)> isFill) {
   root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
     if (op != root && !isa<GridOp>(op) && (isFill(op) || isOpTriviallyDead(op)))
       op->erase();
   });
 }
 
-IRMapping tile::peelFirstTrip(scf::ForOp loop) {
+IRMapping tiles::peelFirstTrip(scf::ForOp loop) {
   Emitter e(loop);
   Value lower = loop.getLowerBound();
   auto guard = scf::IfOp::create(e, loop.getResultTypes(),

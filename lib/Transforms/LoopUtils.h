@@ -6,7 +6,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Clones the ops within `block` that `isRoot` picks, with the values and the
 /// control flow in `block` that they depend on.
@@ -22,6 +22,6 @@ void eraseFills(Operation *root, function_ref<bool(Operation *)> isFill);
 /// Returns the map from the loop's ops and values to those of the first trip.
 IRMapping peelFirstTrip(scf::ForOp loop);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_LOOPUTILS_H

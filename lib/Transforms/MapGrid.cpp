@@ -8,13 +8,13 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEMAPGRID
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Lets the next team start on its tiles as soon as this one has all of its
 /// own.
@@ -186,7 +186,7 @@ static LogicalResult mapGrid(KernelOp kernel) {
 }
 
 namespace {
-struct MapGridPass : tile::impl::TileMapGridBase<MapGridPass> {
+struct MapGridPass : tiles::impl::TileMapGridBase<MapGridPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::MapGrid, mapGrid)))
       signalPassFailure();

@@ -7,13 +7,13 @@
 #include "TileDialect/Transforms/Passes.h"
 #include "mlir/IR/Matchers.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEPLACEWAITS
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Starts `gemm` on top of `acc`, which is a tile or a future.
 static AsyncGemmOp start(GemmOp gemm, Value acc) {
@@ -245,7 +245,7 @@ static LogicalResult placeWaits(KernelOp kernel) {
 }
 
 namespace {
-struct PlaceWaitsPass : tile::impl::TilePlaceWaitsBase<PlaceWaitsPass> {
+struct PlaceWaitsPass : tiles::impl::TilePlaceWaitsBase<PlaceWaitsPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::PlaceWaits, placeWaits)))
       signalPassFailure();

@@ -9,13 +9,13 @@
 #include "TileDialect/Transforms/Passes.h"
 #include "TileDialect/Transforms/WindowEmitter.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEPLANCOPIES
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static std::string describe(const CopyChoice &choice) {
   switch (choice.method) {
@@ -211,7 +211,7 @@ static LogicalResult planCopies(KernelOp kernel) {
 }
 
 namespace {
-struct PlanCopiesPass : tile::impl::TilePlanCopiesBase<PlanCopiesPass> {
+struct PlanCopiesPass : tiles::impl::TilePlanCopiesBase<PlanCopiesPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::PlanCopies, planCopies)))
       signalPassFailure();

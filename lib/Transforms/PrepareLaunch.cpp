@@ -12,7 +12,7 @@
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isTile(Type type) { return isa<TensorType, SharedType>(type); }
 
@@ -121,7 +121,7 @@ static LogicalResult checkOp(Operation *op) {
   return success();
 }
 
-LogicalResult tile::prepareLaunch(LaunchOp launch) {
+LogicalResult tiles::prepareLaunch(LaunchOp launch) {
   if (failed(sinkTiles(launch)))
     return failure();
   for (Operation *op : collectOps<Operation *>(launch)) {
@@ -148,7 +148,7 @@ LogicalResult tile::prepareLaunch(LaunchOp launch) {
   return success();
 }
 
-LogicalResult tile::checkHostCode(Operation *root) {
+LogicalResult tiles::checkHostCode(Operation *root) {
   WalkResult result =
       root->walk<WalkOrder::PreOrder>([](Operation *op) -> WalkResult {
         if (isa<KernelOp>(op))

@@ -5,7 +5,7 @@
 
 #include "TileDialect/IR/TileOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Clones into a launch the tiles that were computed outside it, moves its
 /// views of memrefs out, and reports the first op in it that a GPU cannot run.
@@ -14,6 +14,6 @@ LogicalResult prepareLaunch(LaunchOp launch);
 /// Reports the first op on tiles within `root` that is left on the host.
 LogicalResult checkHostCode(Operation *root);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_PREPARELAUNCH_H

@@ -5,7 +5,7 @@
 #include "TileDialect/Transforms/KernelPass.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 PipelineOp RingCandidate::getPipeline() const {
   return dyn_cast_or_null<PipelineOp>(
@@ -146,7 +146,8 @@ static bool tryToMerge(RingCandidate &ring, const RingCandidate &other) {
 }
 
 SmallVector<RingCandidate>
-tile::findRings(KernelOp kernel, function_ref<void(CopyOp, StringRef)> refuse) {
+tiles::findRings(KernelOp kernel,
+                 function_ref<void(CopyOp, StringRef)> refuse) {
   GlobalWrites writes(kernel);
   bool scalarsChange = llvm::any_of(
       collectOps<memref::LoadOp>(kernel),

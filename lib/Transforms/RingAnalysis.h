@@ -5,7 +5,7 @@
 
 #include "TileDialect/IR/ScheduledOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Tiles that one block fills and then reads, each time it runs. The ops are
 /// that block's own, and may hold the accesses in their regions.
@@ -32,6 +32,6 @@ struct RingCandidate {
 SmallVector<RingCandidate>
 findRings(KernelOp kernel, function_ref<void(CopyOp, StringRef)> refuse);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_RINGANALYSIS_H

@@ -5,13 +5,13 @@
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILERUNAHEAD
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Moves the fills of the loop's rings that run `ahead` trips early.
 static void moveFills(scf::ForOp loop, int64_t ahead, ArrayRef<Value> rings) {
@@ -57,7 +57,7 @@ static LogicalResult runAhead(KernelOp kernel) {
 }
 
 namespace {
-struct RunAheadPass : tile::impl::TileRunAheadBase<RunAheadPass> {
+struct RunAheadPass : tiles::impl::TileRunAheadBase<RunAheadPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::RunAhead, runAhead)))
       signalPassFailure();

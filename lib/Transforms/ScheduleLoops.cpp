@@ -8,13 +8,13 @@
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILESCHEDULELOOPS
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// A gemm that can move into the next trip.
@@ -219,7 +219,7 @@ static LogicalResult scheduleLoops(KernelOp kernel) {
 
 namespace {
 struct ScheduleLoopsPass
-    : tile::impl::TileScheduleLoopsBase<ScheduleLoopsPass> {
+    : tiles::impl::TileScheduleLoopsBase<ScheduleLoopsPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::ScheduleLoops,
                               scheduleLoops)))

@@ -7,7 +7,7 @@
 #include "TileDialect/Transforms/KernelPass.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// What an allocation's views and users ask of its layout.
@@ -168,7 +168,7 @@ static LogicalResult setLayout(Value tile, const SharedLayout &layout) {
   return success();
 }
 
-LogicalResult tile::assignSharedLayout(AllocOp alloc, int64_t threads) {
+LogicalResult tiles::assignSharedLayout(AllocOp alloc, int64_t threads) {
   Needs needs;
   needs.collect(alloc, threads);
   return setLayout(alloc, chooseLayout(alloc.getType(), needs));
@@ -183,8 +183,8 @@ static int64_t getLaneDim(RankedTensorType type) {
   return type.getRank() - 1;
 }
 
-SharedLayout tile::chooseExchangeLayout(RankedTensorType from,
-                                        RankedTensorType to) {
+SharedLayout tiles::chooseExchangeLayout(RankedTensorType from,
+                                         RankedTensorType to) {
   ArrayRef<int64_t> shape = from.getShape();
   int64_t bytes = getElementBytes(from), minor = getLaneDim(from);
   int64_t width = getSwizzledWidth(shape[minor], bytes);

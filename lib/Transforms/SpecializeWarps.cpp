@@ -6,13 +6,13 @@
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILESPECIALIZEWARPS
 #include "TileDialect/Transforms/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isProducerFill(Operation *op) {
   Value ring = getFilledRing(op);
@@ -48,7 +48,7 @@ static LogicalResult specializeWarps(KernelOp kernel) {
 
 namespace {
 struct SpecializeWarpsPass
-    : tile::impl::TileSpecializeWarpsBase<SpecializeWarpsPass> {
+    : tiles::impl::TileSpecializeWarpsBase<SpecializeWarpsPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::SpecializeWarps,
                               specializeWarps)))

@@ -16,7 +16,7 @@
 #include "llvm/ADT/EquivalenceClasses.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isRegisters(Value value) {
   return isa<RankedTensorType>(value.getType());
@@ -26,8 +26,8 @@ static ArrayRef<int64_t> getShape(Value value) {
   return cast<ShapedType>(value.getType()).getShape();
 }
 
-ThreadLayout tile::getCoalescedLayout(Type tile, int64_t threads,
-                                      int64_t minor) {
+ThreadLayout tiles::getCoalescedLayout(Type tile, int64_t threads,
+                                       int64_t minor) {
   return ThreadLayout::getBlocked(cast<ShapedType>(tile).getShape(), threads,
                                   kVectorBytes / getElementBytes(tile), minor);
 }
@@ -74,8 +74,8 @@ static ThreadLayout getOperandLayout(GemmOp gemm, int64_t threads) {
       ->getOperandLayout(getElementTypeOrSelf(gemm.getA()));
 }
 
-std::optional<ThreadLayout> tile::getNeededLayout(OpOperand &use,
-                                                  int64_t threads) {
+std::optional<ThreadLayout> tiles::getNeededLayout(OpOperand &use,
+                                                   int64_t threads) {
   Operation *op = use.getOwner();
   if (auto gemm = dyn_cast<GemmOp>(op); gemm && &use == &gemm.getAMutable())
     return getOperandLayout(gemm, threads);
@@ -261,4 +261,4 @@ private:
 };
 } // namespace
 
-void tile::assignThreadLayouts(KernelOp kernel) { Inference(kernel).run(); }
+void tiles::assignThreadLayouts(KernelOp kernel) { Inference(kernel).run(); }

@@ -6,7 +6,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 WindowEmitter::WindowEmitter(Emitter &emitter, const Window &window)
     : e(emitter), window(window) {

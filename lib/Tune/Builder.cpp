@@ -9,7 +9,7 @@
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 using runner::Error;
 
 static std::string print(ModuleOp module) {

@@ -6,7 +6,7 @@
 #include "Search.h"
 #include "TileDialect/Tune/Tune.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 class CandidateBuilder {
 public:
@@ -35,6 +35,6 @@ private:
   int64_t allowedWarnings = 0;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TUNE_BUILDER_H

@@ -14,7 +14,7 @@
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 bool Change::conflictsWith(const Change &other) const {
   return ops.front() == other.ops.front() &&
@@ -27,7 +27,7 @@ void Change::apply(const IRMapping &copies) const {
       copies.lookup(op)->setAttr(attribute.getName(), attribute.getValue());
 }
 
-std::string mlir::tile::describePlace(Operation *op) {
+std::string mlir::tiles::describePlace(Operation *op) {
   auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
   return place ? "line " + std::to_string(place.getLine()) + ": " : "";
 }
@@ -168,6 +168,6 @@ std::vector<Change> Lister::list() {
   return changes;
 }
 
-std::vector<Change> mlir::tile::listSchedules(func::FuncOp function) {
+std::vector<Change> mlir::tiles::listSchedules(func::FuncOp function) {
   return Lister(function).list();
 }

@@ -6,7 +6,7 @@
 #include "TileDialect/Runner/Arguments.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Attributes that the user left open, with values to try.
 struct Change {
@@ -33,6 +33,6 @@ std::vector<Change> listTilings(func::FuncOp function,
 /// Tells an op from others in a label: "line 12: ".
 std::string describePlace(Operation *op);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TUNE_CHANGES_H

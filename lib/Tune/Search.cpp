@@ -7,7 +7,7 @@
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 Search::Search(ModuleOp program, StringRef entry, std::vector<Change> tilings)
     : program(program), entry(entry) {

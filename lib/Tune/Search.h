@@ -8,7 +8,7 @@
 
 #include <map>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 struct Candidate {
   OwningOpRef<ModuleOp> program;
@@ -53,6 +53,6 @@ private:
   Node last;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TUNE_SEARCH_H

@@ -19,7 +19,7 @@
 #include <map>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 namespace runner = ::tile::runner;
 
 constexpr size_t kMaxTilings = 256;
@@ -173,8 +173,8 @@ proposeTilings(Operation *op, const std::string &place,
 }
 
 std::vector<Change>
-mlir::tile::listTilings(func::FuncOp function,
-                        const runner::Arguments &arguments) {
+mlir::tiles::listTilings(func::FuncOp function,
+                         const runner::Arguments &arguments) {
   IRMapping copies;
   OwningOpRef<func::FuncOp> sized = cast<func::FuncOp>(function->clone(copies));
   // A location survives the patterns that rebuild an op.

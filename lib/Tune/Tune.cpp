@@ -17,7 +17,7 @@
 #include <cmath>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 using runner::Error;
 using runner::Result;
 
@@ -185,7 +185,7 @@ static Error prepare(ModuleOp program, timing::Folder &folder,
   return folder.finish();
 }
 
-Error mlir::tile::tune(ModuleOp program, const TuneOptions &options) {
+Error mlir::tiles::tune(ModuleOp program, const TuneOptions &options) {
   if (options.folder.empty() == options.race.output.empty())
     return Error("give either -o FILE to tune here, or --prepare DIR to time "
                  "the candidates elsewhere");

@@ -9,7 +9,7 @@
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 using runner::Error;
 
 /// Past this, a smaller pack is worth more than a mismatch in full detail.
@@ -31,9 +31,9 @@ static Error writeLibrary(const Outcome &outcome, const std::string &path) {
   return runner::writeFile(path, *library);
 }
 
-Error mlir::tile::addToPack(const std::string &folder, const std::string &name,
-                            ModuleOp program, const RunOptions &options,
-                            const Outcome &outcome) {
+Error mlir::tiles::addToPack(const std::string &folder, const std::string &name,
+                             ModuleOp program, const RunOptions &options,
+                             const Outcome &outcome) {
   if (!outcome.lowered)
     return Error("only compiled programs can be packed");
   if (std::error_code error = llvm::sys::fs::create_directories(folder))

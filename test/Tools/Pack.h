@@ -5,13 +5,13 @@
 
 #include "TileDialect/Run/Run.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Where the check was exact, the case asks for this run's results bit for bit.
 runner::Error addToPack(const std::string &folder, const std::string &name,
                         ModuleOp program, const RunOptions &options,
                         const Outcome &outcome);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILE_TEST_TOOLS_PACK_H

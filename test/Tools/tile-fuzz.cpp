@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 using runner::Error;
 namespace generator = ::tile::generator;
 

@@ -13,7 +13,7 @@
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 using runner::Error;
 namespace sim = ::tile::sim;
 

@@ -20,7 +20,7 @@ static std::string findRuntime(const char *argv0) {
             "/libTileRuntime.a")
         .str();
   };
-  std::string installed = getPath(tile::kInstalledLibraries);
+  std::string installed = getPath(tiles::kInstalledLibraries);
   return llvm::sys::fs::exists(installed) ? installed : getPath("../lib");
 }
 
@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
     std::_Exit(EXIT_FAILURE);
   });
 
-  tile::CompileOptions defaults;
+  tiles::CompileOptions defaults;
   cl::OptionCategory category("Options");
   cl::opt<std::string> input(cl::Positional, cl::Required,
                              cl::desc("<input.mlir, or - for standard input>"));
@@ -47,14 +47,14 @@ int main(int argc, char **argv) {
                         cl::desc("Say what the compiler chose, and why"));
   cl::HideUnrelatedOptions(category);
   cl::SetVersionPrinter([](raw_ostream &out) {
-    out << "tile-compile " << tile::kVersion << '\n';
+    out << "tile-compile " << tiles::kVersion << '\n';
   });
   cl::ParseCommandLineOptions(argc, argv,
                               "Compiles tile and linalg programs\n");
 
   if (output.empty() && header.empty())
     output = "-";
-  tile::CompileJob job{
+  tiles::CompileJob job{
       input, output, header, findRuntime(argv[0]), {arch, explain}};
-  return succeeded(tile::compileFile(job)) ? EXIT_SUCCESS : EXIT_FAILURE;
+  return succeeded(tiles::compileFile(job)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

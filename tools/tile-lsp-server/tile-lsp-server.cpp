@@ -10,6 +10,6 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
-  mlir::tile::registerTileDialects(registry);
+  mlir::tiles::registerTileDialects(registry);
   return mlir::failed(mlir::MlirLspServerMain(argc, argv, registry));
 }

@@ -11,9 +11,9 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
-  mlir::tile::registerTileDialects(registry);
+  mlir::tiles::registerTileDialects(registry);
   mlir::registerAllPasses();
-  mlir::tile::registerTilePasses();
+  mlir::tiles::registerTilePasses();
   return mlir::asMainReturnCode(
       mlir::MlirOptMain(argc, argv, "Tile optimizer driver\n", registry));
 }

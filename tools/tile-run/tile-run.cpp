@@ -3,7 +3,7 @@
 #include "TileDialect/Run/Run.h"
 #include "llvm/Support/InitLLVM.h"
 
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);

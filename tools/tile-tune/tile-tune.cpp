@@ -7,7 +7,7 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// The runtime lies beside the tools, in a build tree and in an installation.
 static std::string findRuntime(const char *argv0) {

@@ -5,7 +5,7 @@
 
 #include "TileDialect/IR/ScheduledOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// The registers that a thread needs beside its tiles, at the least.
 constexpr int64_t kScalarRegisters = 26;
@@ -44,6 +44,6 @@ int64_t getBufferBytes(BufferOp buffer);
 /// kernel would not fit otherwise, since sharing costs barriers.
 SharedMemoryPlan planSharedMemory(KernelOp kernel);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_BUDGET_H

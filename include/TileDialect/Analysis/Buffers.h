@@ -8,7 +8,7 @@
 
 #include <map>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Whether two memrefs may share memory. Different arguments and allocations
 /// do not; a memref of unknown origin may be any of them.
@@ -85,6 +85,6 @@ void sortByLargest(SmallVectorImpl<T> &items, KeyFn getKey) {
   llvm::copy(llvm::make_second_range(sorted), items.begin());
 }
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_BUFFERS_H

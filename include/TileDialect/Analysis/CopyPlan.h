@@ -5,7 +5,7 @@
 
 #include "TileDialect/Analysis/TensorMapPlan.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 struct CopyChoice {
   CopyMethod method;
@@ -57,6 +57,6 @@ std::optional<Conditions> planStagedStore(StoreOp store,
 int64_t getSharedVectorBytes(const SharedLayout &layout,
                              ArrayRef<int64_t> shape, int64_t alignment);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_COPYPLAN_H

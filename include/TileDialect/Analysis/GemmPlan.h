@@ -5,7 +5,7 @@
 
 #include "TileDialect/IR/ScheduledOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// The warpgroups of a team, as a grid over an accumulator.
 struct WarpgroupGrid {
@@ -58,6 +58,6 @@ struct SharedOperand {
 /// The default number of computing threads for a launch.
 int64_t chooseThreads(LaunchOp launch);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_GEMMPLAN_H

@@ -6,7 +6,7 @@
 #include "mlir/IR/OpDefinition.h"
 #include "llvm/ADT/MapVector.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// No alignment beyond this matters to any instruction.
 constexpr int64_t kMaxKnownDivisor = int64_t{1} << 12;
@@ -57,6 +57,6 @@ bool dependsOn(Value value, Value source);
 /// Whether `value` is defined outside the regions of `op`.
 bool isDefinedOutside(Value value, Operation *op);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_INDEXFACTS_H

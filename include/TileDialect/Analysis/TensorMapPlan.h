@@ -5,7 +5,7 @@
 
 #include "TileDialect/Analysis/Window.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// One instruction's part of a tile. Both lists follow the plan's `dims`.
 struct TmaBox {
@@ -45,6 +45,6 @@ std::optional<TensorMapPlan> planTensorMap(const Window &window,
 Conditions getTensorMapConditions(const Window &window,
                                   const TensorMapPlan &plan, bool isStore);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_TENSORMAPPLAN_H

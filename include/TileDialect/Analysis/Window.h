@@ -6,7 +6,7 @@
 #include "TileDialect/Analysis/IndexFacts.h"
 #include "TileDialect/IR/ScheduledOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Something that an instruction needs of a window.
 struct Condition {
@@ -84,6 +84,6 @@ struct Window {
   Conditions getAlignedConditions() const;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_WINDOW_H

@@ -7,7 +7,7 @@
 
 #include <string>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// The PTX of all the kernels of a lowered program.
 FailureOr<std::string> emitPtx(ModuleOp lowered);
@@ -30,6 +30,6 @@ FailureOr<DeviceCode> emitDeviceCode(ModuleOp lowered);
 /// Replaces the kernels with a constant that holds `code`.
 void embedDeviceCode(ModuleOp lowered, const DeviceCode &code);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_CONVERSION_NVVMTOPTX_H

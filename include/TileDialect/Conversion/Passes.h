@@ -6,12 +6,12 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "TileDialect/Conversion/Passes.h.inc"
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_CONVERSION_PASSES_H

@@ -24,7 +24,7 @@ def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
   let options = [
     Option<"wholeProgram", "whole-program", "bool", "false",
            "Treat the functions that do not launch like those that do">];
-  let dependentDialects = ["::mlir::tile::TileDialect"];
+  let dependentDialects = ["::mlir::tiles::TileDialect"];
 }
 
 def TileLowerKernels : Pass<"tile-lower-kernels", "::mlir::ModuleOp"> {

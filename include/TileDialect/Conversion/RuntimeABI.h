@@ -10,7 +10,7 @@
 #include <optional>
 #include <variant>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// The GPU that the runtime accepts.
 constexpr StringLiteral kHopperArch = "sm_90a";
@@ -57,6 +57,6 @@ LLVM::GlobalOp addStructure(SymbolTable &symbols, Location loc, StringRef name,
 /// Makes a declared global into a private variable that holds a structure.
 void defineStructure(LLVM::GlobalOp global, ArrayRef<Field> fields);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_CONVERSION_RUNTIMEABI_H

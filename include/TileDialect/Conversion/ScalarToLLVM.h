@@ -9,7 +9,7 @@ namespace mlir {
 class LLVMTypeConverter;
 class RewritePatternSet;
 
-namespace tile {
+namespace tiles {
 
 enum class Processor { Host, Device };
 
@@ -26,7 +26,7 @@ LogicalResult convertScalarCode(ArrayRef<Operation *> roots,
                                 const LLVMTypeConverter &converter,
                                 RewritePatternSet patterns);
 
-} // namespace tile
+} // namespace tiles
 } // namespace mlir
 
 #endif // TILEDIALECT_CONVERSION_SCALARTOLLVM_H

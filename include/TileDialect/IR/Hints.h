@@ -5,7 +5,7 @@
 
 #include "mlir/IR/Operation.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// On a linalg op: its tile's extents along M, N and K.
 constexpr StringLiteral kSizesHint = "tile.sizes";
@@ -26,6 +26,6 @@ LogicalResult verifySizes(Location loc, StringRef name,
                           ArrayRef<int64_t> sizes);
 LogicalResult verifySplits(Location loc, StringRef name, int64_t splits);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_IR_HINTS_H

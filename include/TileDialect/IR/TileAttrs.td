@@ -9,7 +9,7 @@ include "mlir/IR/EnumAttr.td"
 
 class Tile_Enum<string name, string summary, list<I32EnumAttrCase> cases>
     : I32EnumAttr<name, summary, cases> {
-  let cppNamespace = "::mlir::tile";
+  let cppNamespace = "::mlir::tiles";
 }
 
 def Tile_ReduceKind : Tile_Enum<"ReduceKind", "how a reduction combines", [
@@ -77,7 +77,7 @@ def Tile_ThreadLayoutAttr : Tile_Attr<"ThreadLayout", "threads"> {
     values, each of which moves two elements along dimension 1. `2:same` is a
     digit whose two values hold the same elements.
   }];
-  let parameters = (ins ArrayRefParameter<"::mlir::tile::ThreadDigit">:$digits);
+  let parameters = (ins ArrayRefParameter<"::mlir::tiles::ThreadDigit">:$digits);
   let hasCustomAssemblyFormat = 1;
 }
 

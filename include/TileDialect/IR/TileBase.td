@@ -7,7 +7,8 @@ include "mlir/IR/OpBase.td"
 
 def Tile_Dialect : Dialect {
   let name = "tile";
-  let cppNamespace = "::mlir::tile";
+  // Upstream has a function named `mlir::tile`.
+  let cppNamespace = "::mlir::tiles";
   let summary = "Sequential programs over tiles, for NVIDIA Hopper";
   let description = [{
     A program is an ordinary `func.func` on memrefs and scalars that holds host

@@ -17,7 +17,7 @@
 #define GET_TYPEDEF_CLASSES
 #include "TileDialect/IR/TileTypes.h.inc"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Limits on a program, all well above anything that fits on a GPU.
 constexpr int64_t kMaxTileRank = 12;
@@ -43,6 +43,6 @@ SharedLayout getSharedLayout(Type shared);
 RankedTensorType withLayout(Type tensor, const ThreadLayout &layout);
 SharedType withLayout(Type shared, const SharedLayout &layout);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_IR_TILEDIALECT_H

@@ -6,7 +6,7 @@
 include "mlir/IR/OpBase.td"
 
 def Tile_WindowOpInterface : OpInterface<"WindowOpInterface"> {
-  let cppNamespace = "::mlir::tile";
+  let cppNamespace = "::mlir::tiles";
   let description = "An op that can move a tile to or from global memory.";
   let methods = [
     InterfaceMethod<"The memory that the op names: a memref, or a shared tile "

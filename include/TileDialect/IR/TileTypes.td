@@ -52,10 +52,10 @@ def Tile_TensorMapType : Tile_Type<"TensorMap", "tensor_map"> {
   let summary = "internal: a TMA tensor map that the host has encoded";
 }
 
-def Tile_Registers : Type<CPred<"::mlir::tile::isRegisterTile($_self)">,
+def Tile_Registers : Type<CPred<"::mlir::tiles::isRegisterTile($_self)">,
     "a tensor of static, non-empty shape and rank 1 or more",
     "::mlir::RankedTensorType">;
-def Tile_Global : Type<CPred<"::mlir::tile::isGlobalMemRef($_self)">,
+def Tile_Global : Type<CPred<"::mlir::tiles::isGlobalMemRef($_self)">,
     "a ranked memref with a strided layout", "::mlir::MemRefType">;
 
 #endif // TILEDIALECT_IR_TILETYPES_TD

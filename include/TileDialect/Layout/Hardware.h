@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 // Threads.
 constexpr int64_t kWarpThreads = 32;
@@ -48,6 +48,6 @@ constexpr int64_t kWgmmaColumnStep = 8;
 constexpr int64_t kWgmmaMaxColumns = 256;
 constexpr int64_t kWgmmaDepthBytes = 32;
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LAYOUT_HARDWARE_H

@@ -18,7 +18,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 struct SharedLayout {
   /// In bytes. That of the minor dimension is the size of an element.
@@ -53,6 +53,6 @@ struct SharedLayout {
   bool isRowMajor(ArrayRef<int64_t> shape) const;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LAYOUT_SHAREDLAYOUT_H

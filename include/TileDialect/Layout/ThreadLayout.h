@@ -29,7 +29,7 @@
 
 #include <optional>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 struct ThreadDigit {
   static constexpr int64_t kSame = -1;
@@ -102,6 +102,6 @@ private:
   SmallVector<ThreadDigit> digits;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LAYOUT_THREADLAYOUT_H

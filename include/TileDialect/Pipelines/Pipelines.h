@@ -5,7 +5,7 @@
 
 #include "mlir/Pass/PassOptions.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
   Option<std::string> arch{*this, "arch", llvm::cl::desc("The target GPU"),
@@ -25,6 +25,6 @@ void buildTileLowerTmaPipeline(OpPassManager &passes,
 void buildTileToNVVMPipeline(OpPassManager &passes,
                              const PipelineOptions &options = {});
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_PIPELINES_PIPELINES_H

@@ -6,7 +6,7 @@
 namespace mlir {
 class DialectRegistry;
 
-namespace tile {
+namespace tiles {
 
 /// Adds the tile dialect, and the upstream dialects and interfaces that its
 /// programs and passes use.
@@ -15,7 +15,7 @@ void registerTileDialects(DialectRegistry &registry);
 /// Registers every pass and pipeline of this project. It may be called twice.
 void registerTilePasses();
 
-} // namespace tile
+} // namespace tiles
 } // namespace mlir
 
 #endif // TILEDIALECT_PIPELINES_REGISTRATION_H

@@ -18,7 +18,7 @@
 namespace mlir {
 class ExecutionEngine;
 
-namespace tile {
+namespace tiles {
 class Machine;
 
 /// One function, ready to run. Failures are diagnostics on the module's
@@ -51,7 +51,7 @@ private:
   void (*entry)(void **) = nullptr;
 };
 
-} // namespace tile
+} // namespace tiles
 } // namespace mlir
 
 #endif // TILEDIALECT_REFERENCE_REFERENCE_H

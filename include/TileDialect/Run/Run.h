@@ -7,7 +7,7 @@
 #include "TileDialect/Runner/Compare.h"
 #include "TileDialect/Target/Compiler.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 namespace runner = ::tile::runner;
 
@@ -48,6 +48,6 @@ runner::Error withProgram(const std::string &path,
 /// Says what a check has compared, in one line.
 std::string summarizeCheck(const Outcome &outcome);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_RUN_RUN_H

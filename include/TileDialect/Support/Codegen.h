@@ -8,7 +8,7 @@
 #include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/Target/TargetMachine.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// The target must have been initialised. The machine makes
 /// position-independent code, and fuses only the operations whose flags allow
@@ -37,6 +37,6 @@ private:
   bool hasFailed = false;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_SUPPORT_CODEGEN_H

@@ -11,7 +11,7 @@
 
 #include <string>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Replaces a file all at once, or not at all. "-" is standard output.
 LogicalResult writeFile(Location loc, StringRef path, StringRef contents);
@@ -34,6 +34,6 @@ struct FilterResult {
 FailureOr<FilterResult> runFilter(Location loc, const Filter &filter,
                                   StringRef input);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_SUPPORT_SYSTEM_H

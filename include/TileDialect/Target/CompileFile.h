@@ -5,7 +5,7 @@
 
 #include "TileDialect/Target/Compiler.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 struct CompileJob {
   std::string input;
@@ -20,6 +20,6 @@ struct CompileJob {
 /// Prints diagnostics to standard error. A failure leaves no output file.
 LogicalResult compileFile(const CompileJob &job);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_TARGET_COMPILEFILE_H

@@ -22,7 +22,7 @@ class LLJIT;
 } // namespace orc
 } // namespace llvm
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Adds every dialect and interface that a program may need on its way to code.
 void registerCompilerDialects(DialectRegistry &registry);
@@ -72,6 +72,6 @@ private:
   const TileLibrary *library = nullptr;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_TARGET_COMPILER_H

@@ -6,7 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Builders.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// A builder for integer arithmetic that folds as it goes.
 class Emitter : public ImplicitLocOpBuilder {
@@ -97,6 +97,6 @@ private:
   Value compare(arith::CmpIPredicate predicate, Value a, Operand b);
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_TRANSFORMS_EMITTER_H

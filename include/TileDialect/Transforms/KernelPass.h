@@ -9,7 +9,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Reports a launch or a kernel within `root` that has not been through
 /// `stage`.
@@ -33,6 +33,6 @@ GridOp getGrid(KernelOp kernel);
 /// Erases the unused pure ops within `root`.
 void eraseDeadOps(Operation *root);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_TRANSFORMS_KERNELPASS_H

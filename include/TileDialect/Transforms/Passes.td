@@ -9,7 +9,7 @@ include "mlir/Pass/PassBase.td"
 class Tile_KernelPass<string name> : Pass<name> {
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
-                           "::mlir::scf::SCFDialect", "::mlir::tile::TileDialect"];
+                           "::mlir::scf::SCFDialect", "::mlir::tiles::TileDialect"];
 }
 
 def TileFormKernels : Tile_KernelPass<"tile-form-kernels"> {

@@ -6,7 +6,7 @@
 #include "TileDialect/Analysis/Window.h"
 #include "TileDialect/Transforms/Emitter.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Computes with a window's sizes, strides and offsets, on the host or in a
 /// kernel. Results are `index` values, or `i1`.
@@ -43,6 +43,6 @@ private:
   SmallVector<Value> strideBytes;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_TRANSFORMS_WINDOWEMITTER_H

@@ -6,7 +6,7 @@
 #include "TileDialect/Timing/Race.h"
 #include "mlir/IR/BuiltinOps.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 namespace runner = ::tile::runner;
 namespace timing = ::tile::timing;
@@ -30,6 +30,6 @@ struct TuneOptions {
 /// details are diagnostics on its context, which must not use threads.
 runner::Error tune(ModuleOp program, const TuneOptions &options);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_TUNE_TUNE_H

@@ -17,13 +17,13 @@
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringSet.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILELOWERKERNELS
 #include "TileDialect/Conversion/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// A name that PTX allows, and that none of its own words or of libdevice's
 /// functions has.
@@ -142,7 +142,7 @@ static LogicalResult convertToLLVM(gpu::GPUModuleOp kernels) {
 }
 
 namespace {
-struct LowerKernels : tile::impl::TileLowerKernelsBase<LowerKernels> {
+struct LowerKernels : tiles::impl::TileLowerKernelsBase<LowerKernels> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     SmallVector<gpu::GPUModuleOp> modules = getKernelModules(module);

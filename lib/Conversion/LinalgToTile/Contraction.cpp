@@ -3,7 +3,7 @@
 #include "Contraction.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// The argument of the body that `value` is, or is a signed extension of.
 static Value skipExtension(Value value) {
@@ -82,7 +82,7 @@ static bool classifyLoops(linalg::LinalgOp op, Contraction &result) {
   return isComplete();
 }
 
-std::optional<Contraction> tile::matchContraction(const Group &group) {
+std::optional<Contraction> tiles::matchContraction(const Group &group) {
   linalg::LinalgOp op = group.root.op;
   if (op.getNumDpsInputs() != 2 || op.getNumDpsInits() != 1 ||
       !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>) ||

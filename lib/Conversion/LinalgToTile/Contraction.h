@@ -6,7 +6,7 @@
 #include "LoopNest.h"
 #include "TileDialect/IR/TileDialect.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// A convolution whose image `tile.copy` can gather with `im2col`.
 struct Im2col {
@@ -40,6 +40,6 @@ std::optional<Contraction> matchContraction(const Group &group);
 std::optional<Im2col> matchIm2col(const Group &group,
                                   const Contraction &contraction);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_CONTRACTION_H

@@ -11,7 +11,7 @@
 #include <limits>
 #include <numeric>
 
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 // Rates of an H100, fitted to timings of persistent kernels. Times are in
 // nanoseconds.

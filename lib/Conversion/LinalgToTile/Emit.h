@@ -7,7 +7,7 @@
 #include "TileDialect/Conversion/LinalgToTile/CostModel.h"
 #include "TileEmitter.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// What the user has said about a gemm.
 struct GemmOptions {
@@ -33,6 +33,6 @@ void emitElementwise(ImplicitLocOpBuilder &builder, const LoopNest &nest,
                      const Loops &parallel, ArrayRef<Access> accesses,
                      function_ref<void(TileEmitter &)> emitTile);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_EMIT_H

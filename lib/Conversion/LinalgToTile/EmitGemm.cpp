@@ -13,7 +13,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 constexpr int64_t kL2LineBytes = 128;
 
@@ -385,10 +385,10 @@ void GemmEmitter::emitChoice(ArrayRef<GemmTiling> tilings,
   emit(tilings.back());
 }
 
-std::vector<GemmTiling> tile::emitGemm(ImplicitLocOpBuilder &builder,
-                                       const Group &group,
-                                       const Contraction &contraction,
-                                       const GemmOptions &options) {
+std::vector<GemmTiling> tiles::emitGemm(ImplicitLocOpBuilder &builder,
+                                        const Group &group,
+                                        const Contraction &contraction,
+                                        const GemmOptions &options) {
   GemmEmitter emitter(builder, group, contraction, options);
   GemmCostModel model(emitter.describe(), options.sms);
   std::vector<GemmTiling> tilings;

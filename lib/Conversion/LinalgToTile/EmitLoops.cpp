@@ -12,7 +12,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Elements of a tile: enough that each thread moves whole vectors, and few
 /// enough that several tiles fit in its registers.
@@ -66,9 +66,9 @@ static Offsets enterLaunchOver(ImplicitLocOpBuilder &builder,
   return enterLaunch(builder, nest, grid);
 }
 
-void tile::emitElementwise(ImplicitLocOpBuilder &builder, const LoopNest &nest,
-                           const Loops &parallel, ArrayRef<Access> accesses,
-                           function_ref<void(TileEmitter &)> emitTile) {
+void tiles::emitElementwise(ImplicitLocOpBuilder &builder, const LoopNest &nest,
+                            const Loops &parallel, ArrayRef<Access> accesses,
+                            function_ref<void(TileEmitter &)> emitTile) {
   OpBuilder::InsertionGuard guard(builder);
   TileShape shape = chooseShape(nest, parallel, accesses, kTileElements);
   TileEmitter emitter(builder, nest, shape,
@@ -249,7 +249,7 @@ void ReductionEmitter::emitSpread(const Loops &reduced, Combiner combiner) {
   emitter.finish(group);
 }
 
-void tile::emitLoops(ImplicitLocOpBuilder &builder, const Group &group) {
+void tiles::emitLoops(ImplicitLocOpBuilder &builder, const Group &group) {
   linalg::LinalgOp root = group.root.op;
   LoopNest nest(builder, group.root);
   SmallVector<Access> accesses = group.getAccesses();

@@ -9,7 +9,7 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// How many unrelated ops a search passes over, which keeps the pass linear.
 constexpr int kMaxDistance = 256;
@@ -23,7 +23,7 @@ bool Access::dependsOn(unsigned loop) const {
       indices, [&](AffineExpr index) { return index.isFunctionOfDim(loop); });
 }
 
-int64_t tile::getCoefficient(AffineExpr index, std::optional<unsigned> loop) {
+int64_t tiles::getCoefficient(AffineExpr index, std::optional<unsigned> loop) {
   if (auto constant = dyn_cast<AffineConstantExpr>(index))
     return loop ? 0 : constant.getValue();
   if (auto dim = dyn_cast<AffineDimExpr>(index))
@@ -92,7 +92,7 @@ bool Group::usesLoopIndices() const {
   });
 }
 
-Member tile::asRoot(linalg::LinalgOp op) {
+Member tiles::asRoot(linalg::LinalgOp op) {
   AffineMap identity =
       AffineMap::getMultiDimIdentityMap(op.getNumLoops(), op.getContext());
   return {op, llvm::to_vector(identity.getResults())};
@@ -141,7 +141,7 @@ static std::string getOperandObstacle(linalg::LinalgOp op, OpOperand &operand) {
   return "";
 }
 
-std::string tile::getObstacle(Operation *operation) {
+std::string tiles::getObstacle(Operation *operation) {
   if (llvm::any_of(operation->getOperandTypes(), llvm::IsaPred<TensorType>))
     return "it works on tensors; bufferize it first";
   auto op = dyn_cast<linalg::LinalgOp>(operation);
@@ -192,8 +192,8 @@ static bool mayAlias(Value first, Value second) {
   return first == second || !isDistinct(first) || !isDistinct(second);
 }
 
-bool tile::conflicts(Operation *op, ArrayRef<Value> reads,
-                     ArrayRef<Value> writes) {
+bool tiles::conflicts(Operation *op, ArrayRef<Value> reads,
+                      ArrayRef<Value> writes) {
   auto isConflict = [&](const MemoryEffects::EffectInstance &effect) {
     if (isa<MemoryEffects::Allocate>(effect.getEffect()))
       return false;
@@ -345,7 +345,7 @@ static bool isTemporary(const Group &group, const Access &output) {
          llvm::all_of(output.memory.getUsers(), isInside);
 }
 
-Group tile::formGroup(linalg::LinalgOp root) {
+Group tiles::formGroup(linalg::LinalgOp root) {
   Group group;
   group.root = asRoot(root);
   addInitializer(group);

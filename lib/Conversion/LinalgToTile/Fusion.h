@@ -10,7 +10,7 @@
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// The element of a memref that each point of the root's loops touches.
 struct Access {
@@ -72,6 +72,6 @@ Group formGroup(linalg::LinalgOp root);
 /// these memrefs.
 bool conflicts(Operation *op, ArrayRef<Value> reads, ArrayRef<Value> writes);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_FUSION_H

@@ -5,7 +5,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// An im2col tensor map has up to three spatial dimensions and a stride of up
 /// to 8. The bits of its window's corners are shared among the dimensions.
@@ -182,8 +182,8 @@ static bool hasFlatPixels(const Group &group, const Access &image,
          canMerge(pixels, group.root.op.getStaticLoopRanges(), others);
 }
 
-std::optional<Im2col> tile::matchIm2col(const Group &group,
-                                        const Contraction &contraction) {
+std::optional<Im2col> tiles::matchIm2col(const Group &group,
+                                         const Contraction &contraction) {
   std::optional<Im2col> result;
   if (std::optional<Padding> padding =
           matchPadding(group, contraction.a.memory))

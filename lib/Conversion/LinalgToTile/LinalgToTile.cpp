@@ -10,19 +10,20 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_LINALGTOTILE
 #include "TileDialect/Conversion/LinalgToTile/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Far more than any GPU has.
 constexpr int64_t kMaxSms = 1 << 16;
 
 namespace {
-class LinalgToTilePass : public tile::impl::LinalgToTileBase<LinalgToTilePass> {
+class LinalgToTilePass
+    : public tiles::impl::LinalgToTileBase<LinalgToTilePass> {
 public:
   using Base::Base;
   void runOnOperation() override;

@@ -7,7 +7,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 Value IndexBuilder::materialize(OpFoldResult index) {
   return getValueOrCreateConstantIndexOp(builder, builder.getLoc(), index);
@@ -28,7 +28,7 @@ TileShape TileShape::filter(function_ref<bool(unsigned)> keep) const {
   return result;
 }
 
-TileShape tile::getUnitShape(ArrayRef<unsigned> loops) {
+TileShape tiles::getUnitShape(ArrayRef<unsigned> loops) {
   return {Loops(loops), SmallVector<int64_t>(loops.size(), 1)};
 }
 
@@ -36,8 +36,8 @@ TileShape tile::getUnitShape(ArrayRef<unsigned> loops) {
 // Strides
 //===----------------------------------------------------------------------===//
 
-std::optional<int64_t> tile::getStaticStride(const Access &access,
-                                             unsigned loop) {
+std::optional<int64_t> tiles::getStaticStride(const Access &access,
+                                              unsigned loop) {
   int64_t total = 0;
   for (auto [index, stride] : llvm::zip_equal(
            access.indices, access.getType().getStridesAndOffset().first)) {
@@ -50,7 +50,7 @@ std::optional<int64_t> tile::getStaticStride(const Access &access,
   return total;
 }
 
-void tile::sortByStride(Loops &loops, const Access &access) {
+void tiles::sortByStride(Loops &loops, const Access &access) {
   // Dynamic strides count as the largest, and keep the order of the memref.
   auto getRank = [&](unsigned loop) -> std::pair<bool, int64_t> {
     if (std::optional<int64_t> stride = getStaticStride(access, loop))
@@ -97,8 +97,8 @@ static bool isContiguous(const Access &access, unsigned outer, unsigned inner,
          findOnlyDim(access, inner) == *outerDim + 1;
 }
 
-bool tile::canMerge(ArrayRef<unsigned> loops, ArrayRef<int64_t> extents,
-                    ArrayRef<Access> accesses) {
+bool tiles::canMerge(ArrayRef<unsigned> loops, ArrayRef<int64_t> extents,
+                     ArrayRef<Access> accesses) {
   Loops moving = llvm::filter_to_vector(
       loops, [&](unsigned loop) { return extents[loop] != 1; });
   for (size_t next = 1; next < moving.size(); ++next)
@@ -267,8 +267,8 @@ void Sweep::locate(Value counter, Offsets &offsets) const {
   }
 }
 
-Offsets tile::enterLaunch(ImplicitLocOpBuilder &builder, const LoopNest &nest,
-                          ArrayRef<TileShape> grid) {
+Offsets tiles::enterLaunch(ImplicitLocOpBuilder &builder, const LoopNest &nest,
+                           ArrayRef<TileShape> grid) {
   SmallVector<Sweep, kMaxGridRank> sweeps;
   SmallVector<OpFoldResult> bounds, steps;
   for (const TileShape &shape : grid) {

@@ -12,7 +12,7 @@
 
 #include "Fusion.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 using Loops = SmallVector<unsigned>;
 
@@ -128,6 +128,6 @@ Offsets enterLaunch(ImplicitLocOpBuilder &builder, const LoopNest &nest,
 /// A tile that has extent 1 along each of `loops`.
 TileShape getUnitShape(ArrayRef<unsigned> loops);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_LOOPNEST_H

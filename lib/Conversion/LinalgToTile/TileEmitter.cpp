@@ -9,7 +9,7 @@
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 Value TileEmitter::splat(TypedAttr constant) {
   return arith::ConstantOp::create(

@@ -5,7 +5,7 @@
 
 #include "LoopNest.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Emits code, inside a launch, in which each scalar of a linalg body is a
 /// register tile of one shape.
@@ -51,6 +51,6 @@ private:
   SmallVector<std::pair<Access, Value>> known;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_TILEEMITTER_H

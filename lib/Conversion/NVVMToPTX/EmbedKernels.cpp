@@ -5,15 +5,15 @@
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/IR/TileDialect.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEEMBEDKERNELS
 #include "TileDialect/Conversion/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
-FailureOr<DeviceCode> tile::emitDeviceCode(ModuleOp lowered) {
+FailureOr<DeviceCode> tiles::emitDeviceCode(ModuleOp lowered) {
   FailureOr<std::string> ptx = emitPtx(lowered);
   if (failed(ptx))
     return failure();
@@ -25,7 +25,7 @@ FailureOr<DeviceCode> tile::emitDeviceCode(ModuleOp lowered) {
   return DeviceCode{std::move(*ptx), std::move(*cubin)};
 }
 
-void tile::embedDeviceCode(ModuleOp lowered, const DeviceCode &code) {
+void tiles::embedDeviceCode(ModuleOp lowered, const DeviceCode &code) {
   for (gpu::GPUModuleOp kernels : getKernelModules(lowered))
     kernels.erase();
   LLVM::GlobalOp declaration = findModuleDeclaration(lowered);
@@ -42,7 +42,7 @@ void tile::embedDeviceCode(ModuleOp lowered, const DeviceCode &code) {
 }
 
 namespace {
-struct EmbedKernels : tile::impl::TileEmbedKernelsBase<EmbedKernels> {
+struct EmbedKernels : tiles::impl::TileEmbedKernelsBase<EmbedKernels> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     if (getKernelModules(module).empty())

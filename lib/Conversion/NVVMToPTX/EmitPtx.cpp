@@ -24,7 +24,7 @@
 #include <mutex>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static FailureOr<std::unique_ptr<llvm::TargetMachine>>
 createMachine(Location loc) {
@@ -140,7 +140,7 @@ static LogicalResult linkLibdevice(ModuleOp lowered, llvm::Module &module) {
   return success();
 }
 
-FailureOr<std::string> tile::emitPtx(ModuleOp lowered) {
+FailureOr<std::string> tiles::emitPtx(ModuleOp lowered) {
   Location loc = lowered.getLoc();
   auto machine = createMachine(loc);
   if (failed(machine))

@@ -21,7 +21,7 @@ static LLVM::DIFileAttr getFile(FileLineColLoc line) {
   return LLVM::DIFileAttr::get(line.getContext(), name, "");
 }
 
-void tile::addLineTables(gpu::GPUModuleOp kernels) {
+void tiles::addLineTables(gpu::GPUModuleOp kernels) {
   MLIRContext *context = kernels.getContext();
   auto createId = [&] { return DistinctAttr::create(UnitAttr::get(context)); };
   LLVM::DICompileUnitAttr unit;

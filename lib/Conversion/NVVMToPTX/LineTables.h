@@ -5,12 +5,12 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Rewrites the kernels' locations so that they become `.file` and `.loc`
 /// directives. Real debug information would stop ptxas from optimising.
 void addLineTables(gpu::GPUModuleOp kernels);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_NVVMTOPTX_LINETABLES_H

@@ -8,9 +8,9 @@
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
-bool tile::hasPtxas() { return findPtxas().has_value(); }
+bool tiles::hasPtxas() { return findPtxas().has_value(); }
 
 namespace {
 /// Turns what `ptxas -v` prints into diagnostics at the kernels.
@@ -76,7 +76,7 @@ void LogReader::reportFindings(StringRef log) {
   }
 }
 
-FailureOr<std::string> tile::assemblePtx(ModuleOp lowered, StringRef ptx) {
+FailureOr<std::string> tiles::assemblePtx(ModuleOp lowered, StringRef ptx) {
   std::optional<std::string> ptxas = findPtxas();
   if (!ptxas)
     return emitError(lowered.getLoc())

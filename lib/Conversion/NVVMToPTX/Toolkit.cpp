@@ -14,14 +14,14 @@ static std::string getToolkitRoot() {
   return sys::Process::GetEnv("CUDA_HOME").value_or("/usr/local/cuda");
 }
 
-std::optional<std::string> tile::findPtxas() {
+std::optional<std::string> tiles::findPtxas() {
   if (llvm::ErrorOr<std::string> onPath = sys::findProgramByName("ptxas"))
     return *onPath;
   std::string path = getToolkitRoot() + "/bin/ptxas";
   return sys::fs::can_execute(path) ? std::optional(path) : std::nullopt;
 }
 
-std::optional<std::string> tile::findLibdevice() {
+std::optional<std::string> tiles::findLibdevice() {
   llvm::SmallVector<std::string> roots;
   llvm::SmallString<128> real;
   if (auto ptxas = findPtxas(); ptxas && !sys::fs::real_path(*ptxas, real))

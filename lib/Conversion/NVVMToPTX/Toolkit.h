@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 std::optional<std::string> findPtxas();
 std::optional<std::string> findLibdevice();
@@ -18,6 +18,6 @@ constexpr llvm::StringLiteral kToolkitAdvice =
     "install CUDA Toolkit 12.8 or later (or conda-forge's cuda-nvcc-tools), "
     "and put its bin folder on PATH or set CUDA_HOME";
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_NVVMTOPTX_TOOLKIT_H

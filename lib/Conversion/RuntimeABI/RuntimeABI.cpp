@@ -5,9 +5,9 @@
 #include "TileDialect/IR/TileDialect.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
-std::optional<TileElement> tile::getRuntimeElement(Type type) {
+std::optional<TileElement> tiles::getRuntimeElement(Type type) {
   const std::pair<bool, TileElement> elements[] = {
       {type.isInteger(1), TILE_I1},
       {type.isInteger(8), TILE_I8},
@@ -29,7 +29,7 @@ std::optional<TileElement> tile::getRuntimeElement(Type type) {
 
 // A signature is made of builtin attributes, so that tools without this dialect
 // can still read a lowered module.
-void tile::setSignature(Operation *function, const Signature &signature) {
+void tiles::setSignature(Operation *function, const Signature &signature) {
   Builder builder(function->getContext());
   function->setDiscardableAttr(
       TileDialect::kSignatureAttr,
@@ -39,7 +39,7 @@ void tile::setSignature(Operation *function, const Signature &signature) {
            {"on_host", builder.getDenseBoolArrayAttr(signature.onHost)}}));
 }
 
-std::optional<Signature> tile::getSignature(Operation *function) {
+std::optional<Signature> tiles::getSignature(Operation *function) {
   auto fields =
       function->getAttrOfType<DictionaryAttr>(TileDialect::kSignatureAttr);
   if (!fields)
@@ -58,14 +58,14 @@ std::optional<Signature> tile::getSignature(Operation *function) {
                    SmallVector<bool>(onHost.asArrayRef())};
 }
 
-SmallVector<gpu::GPUModuleOp> tile::getKernelModules(ModuleOp module) {
+SmallVector<gpu::GPUModuleOp> tiles::getKernelModules(ModuleOp module) {
   return llvm::filter_to_vector(
       module.getOps<gpu::GPUModuleOp>(), [](gpu::GPUModuleOp kernels) {
         return kernels->hasAttr(TileDialect::kKernelsAttr);
       });
 }
 
-LLVM::GlobalOp tile::findModuleDeclaration(ModuleOp module) {
+LLVM::GlobalOp tiles::findModuleDeclaration(ModuleOp module) {
   for (auto global : module.getOps<LLVM::GlobalOp>())
     if (global->hasAttr(TileDialect::kKernelsAttr))
       return global;
@@ -78,9 +78,9 @@ static void addSymbol(SymbolTable &symbols, Operation *symbol) {
   symbols.insert(symbol, symbols.getOp()->getRegion(0).front().begin());
 }
 
-FailureOr<Value> tile::callExternal(ImplicitLocOpBuilder &builder,
-                                    SymbolTable &symbols, StringRef name,
-                                    Type result, ValueRange arguments) {
+FailureOr<Value> tiles::callExternal(ImplicitLocOpBuilder &builder,
+                                     SymbolTable &symbols, StringRef name,
+                                     Type result, ValueRange arguments) {
   MLIRContext *context = builder.getContext();
   auto type = LLVM::LLVMFunctionType::get(
       result ? result : LLVM::LLVMVoidType::get(context),
@@ -119,8 +119,8 @@ static std::string findFreeName(SymbolTable &symbols, StringRef name) {
   return (name + "." + Twine(free)).str();
 }
 
-LLVM::GlobalOp tile::addString(SymbolTable &symbols, Location loc,
-                               StringRef name, StringRef text) {
+LLVM::GlobalOp tiles::addString(SymbolTable &symbols, Location loc,
+                                StringRef name, StringRef text) {
   // The driver reads a cubin's headers in place.
   constexpr uint64_t kAlignment = 8;
   OpBuilder builder(loc.getContext());
@@ -133,8 +133,8 @@ LLVM::GlobalOp tile::addString(SymbolTable &symbols, Location loc,
   return global;
 }
 
-LLVM::GlobalOp tile::addStructure(SymbolTable &symbols, Location loc,
-                                  StringRef name, ArrayRef<Field> fields) {
+LLVM::GlobalOp tiles::addStructure(SymbolTable &symbols, Location loc,
+                                   StringRef name, ArrayRef<Field> fields) {
   OpBuilder builder(loc.getContext());
   auto global = LLVM::GlobalOp::create(
       builder, loc, builder.getI8Type(), /*isConstant=*/false,
@@ -144,7 +144,7 @@ LLVM::GlobalOp tile::addStructure(SymbolTable &symbols, Location loc,
   return global;
 }
 
-void tile::defineStructure(LLVM::GlobalOp global, ArrayRef<Field> fields) {
+void tiles::defineStructure(LLVM::GlobalOp global, ArrayRef<Field> fields) {
   ImplicitLocOpBuilder builder(global.getLoc(), global.getContext());
   Type pointer = builder.getType<LLVM::LLVMPointerType>();
   Type word = builder.getI64Type();

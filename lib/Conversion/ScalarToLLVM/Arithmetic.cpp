@@ -21,7 +21,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isFloat8(Type type) {
   return isa<Float8E4M3FNType, Float8E5M2Type>(getElementTypeOrSelf(type));
@@ -490,7 +490,7 @@ LogicalResult Expander::run() {
   return failure(hasFailed);
 }
 
-LogicalResult tile::expandArithmetic(Operation *root, Processor processor,
-                                     SymbolTable &symbols) {
+LogicalResult tiles::expandArithmetic(Operation *root, Processor processor,
+                                      SymbolTable &symbols) {
   return Expander(root, processor, symbols).run();
 }

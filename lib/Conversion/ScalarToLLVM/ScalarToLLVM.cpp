@@ -59,9 +59,9 @@ static LogicalResult finishConversion(ArrayRef<Operation *> roots) {
   return success();
 }
 
-LogicalResult tile::convertScalarCode(ArrayRef<Operation *> roots,
-                                      const LLVMTypeConverter &converter,
-                                      RewritePatternSet patterns) {
+LogicalResult tiles::convertScalarCode(ArrayRef<Operation *> roots,
+                                       const LLVMTypeConverter &converter,
+                                       RewritePatternSet patterns) {
   if (roots.empty())
     return success();
   if (failed(convertControlFlow(roots)))

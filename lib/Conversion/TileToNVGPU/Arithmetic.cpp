@@ -7,7 +7,7 @@
 #include <map>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// One instruction converts two values, and leaves them packed.
 static Values truncateInPairs(Emitter &e, arith::TruncFOp op,
@@ -43,7 +43,7 @@ static Values divideByReciprocal(Emitter &e, arith::DivFOp op,
   return results;
 }
 
-SmallVector<Values> tile::lowerElementwise(const Site &site, Operation *op) {
+SmallVector<Values> tiles::lowerElementwise(const Site &site, Operation *op) {
   size_t count = Share(op->getResultTypes()[0]).elements.size();
   if (auto truncate = dyn_cast<arith::TruncFOp>(op);
       truncate && count % 2 == 0 &&
@@ -80,7 +80,7 @@ SmallVector<Values> tile::lowerElementwise(const Site &site, Operation *op) {
   return results;
 }
 
-Values tile::lowerConstant(const Site &site, arith::ConstantOp op) {
+Values tiles::lowerConstant(const Site &site, arith::ConstantOp op) {
   Emitter &e = site.e;
   Share share(op.getType());
   auto table = cast<DenseElementsAttr>(op.getValue());
@@ -113,7 +113,7 @@ Values tile::lowerConstant(const Site &site, arith::ConstantOp op) {
   return results;
 }
 
-Values tile::lowerIota(const Site &site, IotaOp op) {
+Values tiles::lowerIota(const Site &site, IotaOp op) {
   Share share(op.getType());
   auto dim = static_cast<int64_t>(op.getDim());
   // Else LLVM hoists every index out of the loops around, into a register.
@@ -130,7 +130,7 @@ Values tile::lowerIota(const Site &site, IotaOp op) {
   });
 }
 
-Values tile::lowerRenaming(const Site &site, Operation *op) {
+Values tiles::lowerRenaming(const Site &site, Operation *op) {
   ArrayRef<Value> inputs = site[op->getOperand(0)];
   if (isa<ReshapeOp>(op))
     return Values(inputs);
@@ -191,8 +191,8 @@ getReducedLanes(const ThreadLayout &from, const ThreadLayout &to, int64_t dim) {
   return masks;
 }
 
-Values tile::lowerReduce(const Site &site, ReduceKind kind, Value source,
-                         int64_t dim, RankedTensorType result) {
+Values tiles::lowerReduce(const Site &site, ReduceKind kind, Value source,
+                          int64_t dim, RankedTensorType result) {
   Emitter &e = site.e;
   Share from(source.getType()), to(result);
   Type element = result.getElementType();

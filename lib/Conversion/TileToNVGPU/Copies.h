@@ -6,7 +6,7 @@
 #include "Device.h"
 #include "TileDialect/Analysis/TensorMapPlan.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// One of a group of mbarriers, in the forms that nvgpu and nvvm take.
 struct Mbarrier {
@@ -54,6 +54,6 @@ private:
 void emitThreadCopy(Emitter &e, const Device &device, WindowOpInterface op,
                     CopyMethod method, int64_t bytes);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_COPIES_H

@@ -3,16 +3,16 @@
 #include "Device.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static constexpr int64_t kAllLanes = -1;
 
-Type tile::getPointerType(Builder &builder, NVVM::NVVMMemorySpace space) {
+Type tiles::getPointerType(Builder &builder, NVVM::NVVMMemorySpace space) {
   return LLVM::LLVMPointerType::get(builder.getContext(),
                                     llvm::to_underlying(space));
 }
 
-Value tile::getGlobalPointer(Emitter &e, Value address) {
+Value tiles::getGlobalPointer(Emitter &e, Value address) {
   return LLVM::IntToPtrOp::create(
       e, getPointerType(e, NVVM::NVVMMemorySpace::Global), e.toI64(address));
 }

@@ -10,7 +10,7 @@
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// The threads that run an op together: a producer, or one team.
 struct Role {
@@ -70,6 +70,6 @@ private:
 Type getPointerType(Builder &builder, NVVM::NVVMMemorySpace space);
 Value getGlobalPointer(Emitter &e, Value address);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_DEVICE_H

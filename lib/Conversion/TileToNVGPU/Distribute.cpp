@@ -10,13 +10,13 @@
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEDISTRIBUTE
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isDistributed(Type type) {
   return isa<RankedTensorType, FutureType>(type);
@@ -228,7 +228,7 @@ static LogicalResult distribute(KernelOp kernel) {
 }
 
 namespace {
-struct DistributePass : tile::impl::TileDistributeBase<DistributePass> {
+struct DistributePass : tiles::impl::TileDistributeBase<DistributePass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::Distribute, distribute)))
       signalPassFailure();

@@ -6,7 +6,7 @@
 #include "Copies.h"
 #include "Words.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// One thread's share of a tile.
 class Share {
@@ -73,6 +73,6 @@ Values lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly);
 void lowerGlobalStore(const Site &site, StoreOp op);
 Value lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_DISTRIBUTE_H

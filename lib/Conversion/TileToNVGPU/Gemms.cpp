@@ -5,7 +5,7 @@
 #include "TileDialect/Analysis/GemmPlan.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static NVVM::WGMMATypes getWgmmaType(Type type) {
   using Types = NVVM::WGMMATypes;
@@ -210,11 +210,11 @@ private:
 };
 } // namespace
 
-Values tile::lowerGemm(const Site &site, AsyncGemmOp op) {
+Values tiles::lowerGemm(const Site &site, AsyncGemmOp op) {
   return GemmLowering(site, op).run();
 }
 
-SmallVector<Values> tile::lowerAwait(const Site &site, AwaitOp op) {
+SmallVector<Values> tiles::lowerAwait(const Site &site, AwaitOp op) {
   NVVM::WgmmaWaitGroupSyncOp::create(site.e, op.getPending());
   SmallVector<Values> results;
   for (auto [future, type] : llvm::zip(op.getFutures(), op.getResultTypes())) {

@@ -4,7 +4,7 @@
 #include "GlobalTile.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// A thread's view of a window.
@@ -98,7 +98,7 @@ private:
 };
 } // namespace
 
-Values tile::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
+Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
   Emitter &e = site.e;
   GlobalAccess access(site, op, op.getRows());
   Type element = op.getType().getElementType();
@@ -133,7 +133,7 @@ Values tile::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
   return branch.getResults();
 }
 
-void tile::lowerGlobalStore(const Site &site, StoreOp op) {
+void tiles::lowerGlobalStore(const Site &site, StoreOp op) {
   Emitter &e = site.e;
   GlobalAccess access(site, op, op.getRows());
   ArrayRef<Value> values = site[op.getValue()];
@@ -162,7 +162,7 @@ void tile::lowerGlobalStore(const Site &site, StoreOp op) {
       [&] { store(1); });
 }
 
-Value tile::lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly) {
+Value tiles::lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly) {
   Window window(op.getMemRef());
   window.offsets = getAsOpFoldResult(op.getIndices());
   Values words = loadGlobal(e, WindowEmitter(e, window).getStart(), e.i1(true),

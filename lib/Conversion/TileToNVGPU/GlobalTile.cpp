@@ -3,7 +3,7 @@
 #include "GlobalTile.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 GlobalTile::GlobalTile(Emitter &emitter, const Window &window)
     : e(emitter), window(window), values(emitter, window),

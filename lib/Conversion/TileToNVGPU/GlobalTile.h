@@ -5,7 +5,7 @@
 
 #include "TileDialect/Transforms/WindowEmitter.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Finds the elements of a tile in global memory, one dimension at a time. An
 /// element's address is the start plus the bytes of each of its coordinates,
@@ -52,6 +52,6 @@ private:
   SmallVector<Range> ranges;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_GLOBALTILE_H

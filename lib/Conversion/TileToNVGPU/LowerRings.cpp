@@ -4,13 +4,13 @@
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "llvm/ADT/TypeSwitch.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILELOWERRINGS
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 // Named barriers. Number 0 is for the whole block.
 static constexpr int64_t kFirstTeamBarrier = 1;
@@ -167,7 +167,7 @@ static LogicalResult lowerRings(KernelOp kernel) {
 }
 
 namespace {
-struct LowerRingsPass : tile::impl::TileLowerRingsBase<LowerRingsPass> {
+struct LowerRingsPass : tiles::impl::TileLowerRingsBase<LowerRingsPass> {
   void runOnOperation() override {
     if (failed(advanceKernels(getOperation(), Stage::LowerRings, lowerRings)))
       signalPassFailure();

@@ -3,7 +3,7 @@
 #include "Distribute.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// The words of a fragment. Each starts at one of `corners`, and runs along
 /// `dim`.
@@ -60,7 +60,7 @@ static Values multiply(Emitter &e, ArrayRef<Value> a, ArrayRef<Value> b,
   return unpackWords(e, sum, element);
 }
 
-Values tile::lowerMma(const Site &site, MmaOp op) {
+Values tiles::lowerMma(const Site &site, MmaOp op) {
   constexpr int64_t kHalfRows = kWgmmaWarpRows / 2;
   Share a(op.getA().getType()), b(op.getB().getType()), acc(op.getType());
   Type operand = op.getA().getType().getElementType();

@@ -7,13 +7,13 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/RegionUtils.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEOUTLINEKERNELS
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Moves to the host the ops that take a memref apart, once for each memref.
 static void hoistMetadata(KernelOp kernel) {
@@ -161,7 +161,7 @@ private:
 };
 
 struct OutlineKernelsPass
-    : tile::impl::TileOutlineKernelsBase<OutlineKernelsPass> {
+    : tiles::impl::TileOutlineKernelsBase<OutlineKernelsPass> {
   void runOnOperation() override {
     if (failed(checkKernelsReached(getOperation(), Stage::Distribute)))
       return signalPassFailure();

@@ -5,7 +5,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// The pairs of a cluster's blocks that multicast to one another along `dims`,
 /// as bit `kMaxClusterBlocks * rank + otherRank`.

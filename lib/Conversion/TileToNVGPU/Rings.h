@@ -5,7 +5,7 @@
 
 #include "Copies.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Each slot has a "full" barrier, which completes when a fill has landed, and
 /// an "empty" one, which completes when every reading warp has released it.
@@ -62,6 +62,6 @@ private:
   Counter filling, reading, releasing;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_RINGS_H

@@ -3,7 +3,7 @@
 #include "Distribute.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 Share::Share(const ThreadLayout &layout, ArrayRef<int64_t> shape)
     : layout(layout), shape(shape), elements(layout.getElements(shape)) {

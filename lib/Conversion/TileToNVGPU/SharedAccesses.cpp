@@ -4,7 +4,7 @@
 #include "TileDialect/Analysis/CopyPlan.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// The addresses of one thread's elements in a shared tile.
@@ -243,12 +243,12 @@ void SharedAccess::store(ArrayRef<Value> values) const {
   });
 }
 
-void tile::lowerSharedStore(const Site &site, StoreOp op) {
+void tiles::lowerSharedStore(const Site &site, StoreOp op) {
   SharedAccess(site, op.getValue().getType(), op.getMemory())
       .store(site[op.getValue()]);
 }
 
-Values tile::lowerSharedLoad(const Site &site, LoadOp op) {
+Values tiles::lowerSharedLoad(const Site &site, LoadOp op) {
   Emitter &e = site.e;
   SharedAccess access(site, op.getType(), op.getMemory());
   Values results(access.share.elements.size());
@@ -274,9 +274,9 @@ Values tile::lowerSharedLoad(const Site &site, LoadOp op) {
   return results;
 }
 
-void tile::storeWarpTile(const Site &site, const Share &share,
-                         const SharedLayout &layout, Value offset,
-                         ArrayRef<Value> values) {
+void tiles::storeWarpTile(const Site &site, const Share &share,
+                          const SharedLayout &layout, Value offset,
+                          ArrayRef<Value> values) {
   SharedAccess(site, share, site.device.getLane(), layout, offset,
                layout.getAlignment())
       .store(values);

@@ -5,7 +5,7 @@
 #include "Words.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Moves what `root` needs of `waiting` before it, depth first.
 static void pullDown(Operation *root, DenseSet<Operation *> &waiting) {
@@ -65,7 +65,7 @@ static void sinkFrom(Block *block, Block::iterator begin) {
       {before ? before->getIterator() : block->begin(), block->end()});
 }
 
-void tile::sinkEpilogueLoads(Operation *kernel) {
+void tiles::sinkEpilogueLoads(Operation *kernel) {
   llvm::MapVector<Block *, Operation *> lastWithGemms;
   kernel->walk([&](Operation *op) {
     if (isa<NVVM::WgmmaWaitGroupSyncOp, NVVM::MmaOp>(op))

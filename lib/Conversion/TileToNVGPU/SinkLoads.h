@@ -5,7 +5,7 @@
 
 #include "mlir/IR/Operation.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Lowering emits a whole tile for one op before it starts on the next, and
 /// ptxas moves loads up but not down. So an epilogue that loads a tile would
@@ -14,6 +14,6 @@ namespace mlir::tile {
 /// uses.
 void sinkEpilogueLoads(Operation *kernel);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_SINKLOADS_H

@@ -3,7 +3,7 @@
 #include "StagedStores.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 StagedStore::StagedStore(const Device &device, TmaEmitter &tma,
                          StagedStoreOp op)

@@ -6,7 +6,7 @@
 #include "Distribute.h"
 #include "TileDialect/Analysis/CopyPlan.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 class StagedStore {
 public:
@@ -39,6 +39,6 @@ private:
   SmallVector<Values> savedWords;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_STAGEDSTORES_H

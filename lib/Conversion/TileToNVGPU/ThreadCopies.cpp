@@ -6,7 +6,7 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 namespace {
 /// A tile as numbered chunks. Neighbouring numbers are neighbours in global
@@ -109,9 +109,9 @@ static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
   });
 }
 
-void tile::emitThreadCopy(Emitter &e, const Device &device,
-                          WindowOpInterface op, CopyMethod method,
-                          int64_t bytes) {
+void tiles::emitThreadCopy(Emitter &e, const Device &device,
+                           WindowOpInterface op, CopyMethod method,
+                           int64_t bytes) {
   const Role &role = device.getRole(op);
   Chunks chunks(e, device, op, bytes);
   // A producer has no registers for what LLVM would hoist out of its loops.

@@ -5,7 +5,7 @@
 #include "TileDialect/Transforms/WindowEmitter.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isFolded(const TensorMapPlan &plan) {
   return plan.firstFolded < plan.dims.size();

@@ -3,7 +3,7 @@
 #include "Words.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static Value bitcast(Emitter &e, Value value, Type type) {
   return value.getType() == type ? value
@@ -43,7 +43,7 @@ static int64_t getBytes(ArrayRef<Value> values) {
          getElementBytes(values[0].getType());
 }
 
-Values tile::packWords(Emitter &e, ArrayRef<Value> elements) {
+Values tiles::packWords(Emitter &e, ArrayRef<Value> elements) {
   Values parts(elements), words;
   // LLVM has no type for fp8.
   if (parts[0].getType().isFloat(8))
@@ -59,7 +59,7 @@ Values tile::packWords(Emitter &e, ArrayRef<Value> elements) {
   return words;
 }
 
-Values tile::unpackWords(Emitter &e, ArrayRef<Value> words, Type element) {
+Values tiles::unpackWords(Emitter &e, ArrayRef<Value> words, Type element) {
   Values elements;
   int64_t bytes = getElementBytes(element);
   size_t group = std::max<size_t>(1, bytes / kRegisterBytes);
@@ -75,24 +75,24 @@ Values tile::unpackWords(Emitter &e, ArrayRef<Value> words, Type element) {
   return elements;
 }
 
-Values tile::getZeroWords(Emitter &e, int64_t bytes) {
+Values tiles::getZeroWords(Emitter &e, int64_t bytes) {
   return Values(
       llvm::divideCeil(bytes, kRegisterBytes),
       e.constant(getWordsType(e, std::min(bytes, kRegisterBytes)), 0));
 }
 
-Values tile::loadShared(Emitter &e, Value pointer, int64_t bytes) {
+Values tiles::loadShared(Emitter &e, Value pointer, int64_t bytes) {
   Values words;
   split(e, LLVM::LoadOp::create(e, getWordsType(e, bytes), pointer, bytes),
         words);
   return words;
 }
 
-void tile::storeShared(Emitter &e, Value pointer, ArrayRef<Value> words) {
+void tiles::storeShared(Emitter &e, Value pointer, ArrayRef<Value> words) {
   LLVM::StoreOp::create(e, join(e, words), pointer, getBytes(words));
 }
 
-Value tile::packStruct(Emitter &e, ArrayRef<Value> fields) {
+Value tiles::packStruct(Emitter &e, ArrayRef<Value> fields) {
   SmallVector<Type> types(ValueRange(fields).getTypes());
   Value aggregate = LLVM::PoisonOp::create(
       e, LLVM::LLVMStructType::getLiteral(e.getContext(), types));
@@ -102,7 +102,7 @@ Value tile::packStruct(Emitter &e, ArrayRef<Value> fields) {
   return aggregate;
 }
 
-Values tile::unpackStruct(Emitter &e, Value aggregate) {
+Values tiles::unpackStruct(Emitter &e, Value aggregate) {
   auto type = dyn_cast<LLVM::LLVMStructType>(aggregate.getType());
   if (!type)
     return {aggregate};
@@ -130,8 +130,8 @@ static char getConstraint(Type type) {
   }
 }
 
-Values tile::emitPtx(Emitter &e, StringRef text, TypeRange results,
-                     ValueRange operands, size_t tied) {
+Values tiles::emitPtx(Emitter &e, StringRef text, TypeRange results,
+                      ValueRange operands, size_t tied) {
   SmallVector<std::string> constraints;
   for (Type type : results)
     constraints.push_back({'=', getConstraint(type)});
@@ -152,14 +152,14 @@ Values tile::emitPtx(Emitter &e, StringRef text, TypeRange results,
   return type ? unpackStruct(e, op.getRes()) : Values();
 }
 
-Values tile::pin(Emitter &e, ArrayRef<Value> registers) {
+Values tiles::pin(Emitter &e, ArrayRef<Value> registers) {
   if (registers.empty())
     return {};
   return emitPtx(e, "", ValueRange(registers).getTypes(), registers,
                  registers.size());
 }
 
-std::string tile::getPtxList(size_t first, size_t count) {
+std::string tiles::getPtxList(size_t first, size_t count) {
   std::string list = "{";
   for (size_t index = first; index < first + count; ++index)
     list += (index == first ? "$" : ", $") + std::to_string(index);
@@ -186,8 +186,8 @@ static std::string getOperandText(size_t count) {
   return count == 1 ? "$0" : getPtxList(0, count);
 }
 
-Values tile::loadGlobal(Emitter &e, Value address, Value predicate,
-                        ArrayRef<Value> otherwise, bool readOnly) {
+Values tiles::loadGlobal(Emitter &e, Value address, Value predicate,
+                         ArrayRef<Value> otherwise, bool readOnly) {
   int64_t bytes = getBytes(otherwise);
   if (getConstantIntValue(predicate).value_or(0)) {
     auto load = LLVM::LoadOp::create(e, getWordsType(e, bytes),
@@ -212,15 +212,15 @@ Values tile::loadGlobal(Emitter &e, Value address, Value predicate,
   return words;
 }
 
-bool tile::isReadOnlyLoad(Operation *op) {
+bool tiles::isReadOnlyLoad(Operation *op) {
   if (auto load = dyn_cast<LLVM::LoadOp>(op))
     return load.getInvariant();
   auto instruction = dyn_cast<LLVM::InlineAsmOp>(op);
   return instruction && instruction.getAsmString().contains("ld.global.nc");
 }
 
-void tile::storeGlobal(Emitter &e, Value address, Value predicate,
-                       ArrayRef<Value> words) {
+void tiles::storeGlobal(Emitter &e, Value address, Value predicate,
+                        ArrayRef<Value> words) {
   if (getConstantIntValue(predicate).value_or(0)) {
     Value pointer = getGlobalPointer(e, address);
     LLVM::StoreOp::create(e, join(e, words), pointer, getBytes(words));
@@ -236,8 +236,8 @@ void tile::storeGlobal(Emitter &e, Value address, Value predicate,
           {}, operands);
 }
 
-void tile::addGlobal(Emitter &e, Value address, Value predicate,
-                     Value element) {
+void tiles::addGlobal(Emitter &e, Value address, Value predicate,
+                      Value element) {
   Type type = element.getType();
   unsigned bits = type.getIntOrFloatBitWidth();
   std::string suffix = (type.isInteger() ? "u" : "f") + std::to_string(bits);

@@ -10,7 +10,7 @@
 
 #include "Device.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 using Values = SmallVector<Value>;
 
@@ -44,6 +44,6 @@ std::string getPtxList(size_t first, size_t count);
 Value packStruct(Emitter &e, ArrayRef<Value> fields);
 Values unpackStruct(Emitter &e, Value aggregate);
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_WORDS_H

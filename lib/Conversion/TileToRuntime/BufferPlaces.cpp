@@ -9,7 +9,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static bool isMemRef(Value value) {
   return isa<BaseMemRefType>(value.getType());
@@ -19,7 +19,8 @@ static auto getMemRefs(ValueRange values) {
   return llvm::filter_to_vector(values, isMemRef);
 }
 
-void tile::walkHostOps(Operation *root, function_ref<void(Operation *)> visit) {
+void tiles::walkHostOps(Operation *root,
+                        function_ref<void(Operation *)> visit) {
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     // Other people's kernels, and a nested module, are not ours to judge.
     if (op != root && isa<gpu::GPUModuleOp, gpu::LaunchOp, ModuleOp>(op))
@@ -30,7 +31,7 @@ void tile::walkHostOps(Operation *root, function_ref<void(Operation *)> visit) {
   });
 }
 
-std::optional<std::pair<Value, Value>> tile::matchCopy(Operation *op) {
+std::optional<std::pair<Value, Value>> tiles::matchCopy(Operation *op) {
   if (!isa<memref::CopyOp, linalg::CopyOp>(op) || op->getNumOperands() != 2)
     return std::nullopt;
   Value source = op->getOperand(0), target = op->getOperand(1);

@@ -8,7 +8,7 @@
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/MapVector.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// Visits the ops that the host runs, and the launches but not their bodies.
 void walkHostOps(Operation *root, function_ref<void(Operation *)> visit);
@@ -54,6 +54,6 @@ private:
   llvm::MapVector<Value, Uses> uses;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETORUNTIME_BUFFERPLACES_H

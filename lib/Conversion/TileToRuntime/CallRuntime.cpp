@@ -12,13 +12,13 @@
 
 #include <cstring>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILECALLRUNTIME
 #include "TileDialect/Conversion/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static FailureOr<TileMapFormat> getMapFormat(TensorMapOp op) {
   std::optional<TileElement> element = getRuntimeElement(op.getElementType());
@@ -312,7 +312,7 @@ LogicalResult RuntimeCaller::lower(Operation *op) {
 }
 
 namespace {
-struct CallRuntime : tile::impl::TileCallRuntimeBase<CallRuntime> {
+struct CallRuntime : tiles::impl::TileCallRuntimeBase<CallRuntime> {
   void runOnOperation() override {
     // A launch needs its maps lowered, and blocks may be in any order.
     SmallVector<Operation *> ops, launches;

@@ -24,13 +24,13 @@ namespace mlir {
 #include "mlir/Dialect/Linalg/Passes.h.inc"
 } // namespace mlir
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILELOWERHOST
 #include "TileDialect/Conversion/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 /// Whether the op can be converted without touching anything else.
 static bool isSelfContained(Operation *op) {
@@ -117,7 +117,7 @@ static LogicalResult convertFunctions(ModuleOp module,
 }
 
 namespace {
-struct LowerHost : tile::impl::TileLowerHostBase<LowerHost> {
+struct LowerHost : tiles::impl::TileLowerHostBase<LowerHost> {
   using Base::Base;
 
   void runOnOperation() override {

@@ -9,13 +9,13 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEPLACEBUFFERS
 #include "TileDialect/Conversion/Passes.h.inc"
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static void recordSignature(func::FuncOp function, const BufferPlaces &places) {
   Signature signature{function.getFunctionType(), {}, {}};
@@ -58,7 +58,7 @@ static FailureOr<Operation *> buildDeviceOp(Operation *op,
 }
 
 namespace {
-struct PlaceBuffers : tile::impl::TilePlaceBuffersBase<PlaceBuffers> {
+struct PlaceBuffers : tiles::impl::TilePlaceBuffersBase<PlaceBuffers> {
   using Base::Base;
 
   void runOnOperation() override;

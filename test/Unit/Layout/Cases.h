@@ -8,7 +8,7 @@
 #include <numeric>
 #include <random>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 class Cases {
 public:
@@ -41,6 +41,6 @@ private:
   std::mt19937 random;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_TEST_UNIT_LAYOUT_CASES_H

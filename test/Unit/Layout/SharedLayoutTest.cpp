@@ -7,7 +7,7 @@
 #include <gtest/gtest.h>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 static int64_t swizzle(const SharedLayout &layout, int64_t offset) {
   return offset ^

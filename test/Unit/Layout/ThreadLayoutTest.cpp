@@ -8,7 +8,7 @@
 #include <set>
 
 using namespace mlir;
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 constexpr unsigned kSeeds = 100;
 /// Stands for a register that lies in the overhang.

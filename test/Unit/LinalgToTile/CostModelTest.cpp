@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-using namespace mlir::tile;
+using namespace mlir::tiles;
 
 constexpr int64_t kSms = 132;
 constexpr int64_t kUnknown = GemmAxis::kUnknown;

@@ -17,7 +17,7 @@ static Values run(const std::string &x, const std::string &y,
                   const std::string &body, uint8_t undefined = 0) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
-  registry.insert<mlir::tile::TileDialect>();
+  registry.insert<mlir::tiles::TileDialect>();
   mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
   auto module = mlir::parseSourceString<mlir::ModuleOp>(
       "!x = memref<" + x + ">\n!y = memref<" + y + ">\n!tx = tensor<" + x +
@@ -28,7 +28,7 @@ static Values run(const std::string &x, const std::string &y,
   if (!module)
     return {};
   auto reference =
-      mlir::tile::Reference::create(*module, "f").value_or(nullptr);
+      mlir::tiles::Reference::create(*module, "f").value_or(nullptr);
   if (!reference)
     return {};
   Arguments arguments;

@@ -14,7 +14,7 @@
 #include <tuple>
 #include <vector>
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 /// M, N or K, as two nested loops. A tile of M or N may span both, whereas a
 /// trip along K spans only the inner one.
@@ -96,6 +96,6 @@ private:
   int64_t sms;
 };
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_CONVERSION_LINALGTOTILE_COSTMODEL_H

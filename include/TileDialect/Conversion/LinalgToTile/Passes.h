@@ -5,12 +5,12 @@
 
 #include "mlir/Pass/Pass.h"
 
-namespace mlir::tile {
+namespace mlir::tiles {
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "TileDialect/Conversion/LinalgToTile/Passes.h.inc"
 
-} // namespace mlir::tile
+} // namespace mlir::tiles
 
 #endif // TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_H

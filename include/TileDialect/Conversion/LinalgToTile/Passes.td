@@ -48,7 +48,7 @@ def LinalgToTile : Pass<"linalg-to-tile"> {
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
-    "::mlir::tile::TileDialect"
+    "::mlir::tiles::TileDialect"
   ];
 }
 

@@ -14,17 +14,17 @@ using namespace mlir;
 int main(int argc, char **argv) {
   DialectRegistry registry;
   registerAllDialects(registry);
-  tile::registerTileDialects(registry);
+  tiles::registerTileDialects(registry);
   MLIRContext context(registry);
   OwningOpRef<ModuleOp> module =
       parseSourceFile<ModuleOp>(argv[argc - 1], &context);
 
   PassManager front(&context), back(&context);
-  front.addPass(tile::createLinalgToTile());
-  tile::buildTileToNVVMPipeline(back);
+  front.addPass(tiles::createLinalgToTile());
+  tiles::buildTileToNVVMPipeline(back);
   if (!module || failed(front.run(*module)))
     return 1;
-  module->walk([](tile::GemmOp gemm) {
+  module->walk([](tiles::GemmOp gemm) {
     llvm::outs() << "// found " << gemm->getName() << '\n';
   });
   if (failed(back.run(*module)))
