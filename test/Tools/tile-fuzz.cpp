@@ -5,6 +5,8 @@
 #include "TileDialect/Run/Run.h"
 #include "TileDialect/Runner/Support.h"
 #include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -33,8 +35,8 @@ constexpr StringLiteral kRefused = "the compiler refused its schedule";
 
 /// The program as a test, to be reduced by hand and kept.
 static std::string formatTest(const generator::Program &program) {
-  std::string text =
-      "// RUN: %check %s --integers --sms " + std::to_string(program.sms);
+  std::string text = program.isOptimized ? "// RUN: %optimize %s | %check -" : "// RUN: %check %s";
+  text += " --integers --sms " + std::to_string(program.sms);
   for (const std::string &argument : program.arguments)
     text += " --arg '" + argument + "'";
   return text + "\n" + program.text;
@@ -49,6 +51,12 @@ static Error check(const generator::Program &program, const std::string &name,
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
   if (!module)
     return Error("the generator made an invalid program");
+  PassManager passes(&context);
+  passes.addPass(createCanonicalizerPass());
+  passes.addPass(createCSEPass());
+  passes.addPass(createLoopInvariantCodeMotionPass());
+  if (program.isOptimized && failed(passes.run(*module)))
+    return Error("upstream's passes failed");
   bool isRefused = false;
   ScopedDiagnosticHandler filter(&context, [&](Diagnostic &diagnostic) {
     if (diagnostic.getSeverity() == DiagnosticSeverity::Remark)

@@ -196,6 +196,7 @@ Program Builder::build() {
   }
   addStatements(fuel);
   observe(0);
+  program.isOptimized = chance(35);
   launch += pickAttributes() + " {\n";
   program.text =
       concat("func.func @generated(\n    ", join(parameters, ",\n    "),

@@ -28,6 +28,8 @@ struct Program {
   std::vector<std::string> arguments;
   /// Few, so that persistent kernels run several waves.
   uint64_t sms = 1;
+  /// Whether upstream's canonicalisation, CSE and hoisting run on it first.
+  bool isOptimized = false;
 };
 
 /// With `makesDemands` the launch may ask for a cluster or for teams, which the
