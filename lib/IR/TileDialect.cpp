@@ -3,6 +3,7 @@
 #include "TileDialect/IR/TileDialect.h"
 
 #include "TileDialect/IR/Hints.h"
+#include "TileDialect/IR/ReadOnly.h"
 #include "TileDialect/IR/ScheduledOps.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -88,8 +89,9 @@ LogicalResult TileDialect::verifyRegionArgAttribute(Operation *op, unsigned,
 
 LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
                                                     NamedAttribute attribute) {
-  if (llvm::is_contained({kKernelsAttr, kExplainAttr, kSignatureAttr},
-                         attribute.getName().getValue()))
+  if (llvm::is_contained(
+          {kKernelsAttr, kExplainAttr, kSignatureAttr, kReadOnlyAttr},
+          attribute.getName().getValue()))
     return success();
   if (isHint(attribute.getName()))
     return verifyHint(op, attribute);

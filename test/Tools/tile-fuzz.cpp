@@ -35,7 +35,8 @@ constexpr StringLiteral kRefused = "the compiler refused its schedule";
 
 /// The program as a test, to be reduced by hand and kept.
 static std::string formatTest(const generator::Program &program) {
-  std::string text = program.isOptimized ? "// RUN: %optimize %s | %check -" : "// RUN: %check %s";
+  std::string text = program.isOptimized ? "// RUN: %optimize %s | %check -"
+                                         : "// RUN: %check %s";
   text += " --integers --sms " + std::to_string(program.sms);
   for (const std::string &argument : program.arguments)
     text += " --arg '" + argument + "'";

@@ -6,6 +6,7 @@
 #include "StagedStores.h"
 #include "TileDialect/Analysis/Budget.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
+#include "TileDialect/IR/ReadOnly.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -40,7 +41,7 @@ namespace {
 class Distributor {
 public:
   explicit Distributor(KernelOp kernel)
-      : kernel(kernel), device(kernel), tma(device), writes(kernel) {}
+      : kernel(kernel), device(kernel), tma(device) {}
 
   void run() {
     for (StagedStoreOp store : collectOps<StagedStoreOp>(kernel))
@@ -131,8 +132,7 @@ private:
           return Results{
               isShared(load)
                   ? lowerSharedLoad(site, load)
-                  : lowerGlobalLoad(site, load,
-                                    !writes.mayWrite(load.getMemory()))};
+                  : lowerGlobalLoad(site, load, op->hasAttr(kReadOnlyAttr))};
         })
         .Case([&](StoreOp store) {
           (isShared(store) ? lowerSharedStore : lowerGlobalStore)(site, store);
@@ -159,7 +159,7 @@ private:
     if (auto load = dyn_cast<memref::LoadOp>(op);
         load && isDefinedOutside(load.getMemRef(), kernel)) {
       load.replaceAllUsesWith(
-          lowerScalarLoad(e, load, !writes.mayWrite(load.getMemRef())));
+          lowerScalarLoad(e, load, op->hasAttr(kReadOnlyAttr)));
       return true;
     }
     if (isa<scf::YieldOp>(op)) {
@@ -214,7 +214,6 @@ private:
   KernelOp kernel;
   Device device;
   TmaEmitter tma;
-  GlobalWrites writes;
   DenseMap<Value, Values> scalars;
   llvm::MapVector<Operation *, StagedStore> staged;
   SmallVector<Operation *> replaced;

@@ -2,6 +2,7 @@
 
 #include "Rings.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
+#include "TileDialect/IR/ReadOnly.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::tiles {
@@ -161,7 +162,22 @@ private:
 };
 } // namespace
 
+/// Once the copies are instructions, nothing shows what they write.
+static void markReadOnlyLoads(KernelOp kernel) {
+  GlobalWrites writes(kernel);
+  kernel.walk([&](Operation *op) {
+    if (!isa<LoadOp, memref::LoadOp>(op))
+      return;
+    Value memory = op->getOperand(0);
+    if (isa<MemRefType>(memory.getType()) && !writes.mayWrite(memory))
+      op->setDiscardableAttr(kReadOnlyAttr, UnitAttr::get(op->getContext()));
+    else
+      op->removeDiscardableAttr(kReadOnlyAttr);
+  });
+}
+
 static LogicalResult lowerRings(KernelOp kernel) {
+  markReadOnlyLoads(kernel);
   RingLowering(kernel).run();
   return success();
 }

@@ -85,3 +85,23 @@ func.func @pending(%A: memref<32x384xf32>, %B: memref<32x384xf32>) {
   }
   return
 }
+
+// Only copies write this memory, which does not make it read-only for a load.
+// RUN: %{on} load_after_copy
+func.func @load_after_copy(%A: !global, %T: !global, %U: memref<96x63xf32>, %B: !global) {
+  tile.launch (%m) to (96) step (32) {
+    %a = tile.alloc : !shared
+    tile.copy %A[%m, 0], %a : !global to !shared
+    tile.copy %a, %T[%m, 0] : !shared to !global
+    tile.copy %a, %U[%m, 0] : !shared to memref<96x63xf32>
+    %x = tile.load %T[%m, 4] : !global to !tile
+    %y = tile.load %U[%m, 1] : memref<96x63xf32> to !tile
+    %c7 = arith.constant 7 : index
+    %scalar = memref.load %T[%m, %c7] : !global
+    %z = tensor.splat %scalar : !tile
+    %sum = arith.addf %x, %y : !tile
+    %all = arith.addf %sum, %z : !tile
+    tile.store %all, %B[%m, 0] : !tile to !global
+  }
+  return
+}
