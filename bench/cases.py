@@ -109,10 +109,6 @@ def attention_cases() -> Iterator[SourceCase]:
                 kernels: dict[str, Source | Path] = {
                     "example": sources.attention(size, causal)
                 }
-                if size == 64:
-                    kernels["tall"] = sources.attention(size, causal).changed(
-                        {"m": "192", "n": "128"}
-                    )
                 if size == 128 and causal:
                     kernels["plain"] = sources.read("test/Kernels/attention.mlir")
                 name = f"d{size}-{'causal' if causal else 'full'}-{length}"

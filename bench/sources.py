@@ -103,12 +103,13 @@ def attention(size: int, causal: bool) -> Source:
         "%block = arith.constant 128": "%block = arith.constant {n}",
         "step 128": "step {n}",
     }
+    rules["step (1, 128)"] = "step (1, {m})"
     if causal:
         rules["%rows = arith.constant 128"] = "%rows = arith.constant {m}"
-        return read("examples/causal_attention.mlir", rules, m=128, n=128)
-    rules["step (1, 128)"] = "step (1, {m})"
-    keys = 176 if size == 64 else 128
-    return read("examples/attention.mlir", rules, m=128, n=keys)
+    path = f"examples/{'causal_' if causal else ''}attention.mlir"
+    if size == 64:
+        return read(path, rules, m=256, n=64).changed({"threads": "512"})
+    return read(path, rules, m=128, n=128)
 
 
 def copy() -> Source:

@@ -3,7 +3,9 @@
 // may have another length than Q, and fewer heads: consecutive heads of Q then
 // share one.
 //
-// For head size 64, replace each `x128x` with `x64x` in the first five types.
+// For head size 64, replace each `x128x` with `x64x` in the first five types. The
+// exponentials then take longer than the gemms, and more warps hide them best:
+// 256 queries by 64 keys, with `threads = 512`.
 // It is then faster with 176 keys to a trip.
 !global = memref<?x?x128xbf16>
 !queries = !tile.shared<128x128xbf16>

@@ -1,7 +1,9 @@
 // Causal attention, with the arguments of attention.mlir. K and V are at least
 // as long as Q, and the last query sees every key.
 //
-// For head size 64, replace each `x128x` with `x64x` in the first five types.
+// For head size 64, replace each `x128x` with `x64x` in the first five types. The
+// exponentials then take longer than the gemms, and more warps hide them best:
+// 256 queries by 64 keys, with `threads = 512`.
 !global = memref<?x?x128xbf16>
 !queries = !tile.shared<128x128xbf16>
 !keys = !tile.shared<128x128xbf16>
@@ -21,10 +23,8 @@ func.func @causal_attention(%Q: !global, %K: !global, %V: !global, %O: !global, 
   %length = memref.dim %Q, %c1 : !global
   %kv_length = memref.dim %K, %c1 : !global
   %rows = arith.constant 128 : index
-  %blocks = arith.ceildivui %length, %rows : index
-  %last = arith.subi %blocks, %c1 : index
   %cached = arith.subi %kv_length, %length : index
-  tile.launch (%h, %b) to (%heads, %blocks) step (1, 1) {
+  tile.launch (%h, %m) to (%heads, %length) step (1, 128) {
     %q = tile.alloc : !queries
     %k = tile.alloc : !keys
     %v = tile.alloc : !keys
@@ -39,9 +39,6 @@ func.func @causal_attention(%Q: !global, %K: !global, %V: !global, %O: !global, 
     %group = arith.divui %heads, %kv_heads : index
     %g = arith.divui %h, %group : index
 
-    // The last queries have the most keys, so they start first.
-    %reversed = arith.subi %last, %b : index
-    %m = arith.muli %reversed, %rows : index
     %position = arith.addi %m, %cached : index
     %horizon = arith.addi %position, %rows : index
     %end = arith.minsi %horizon, %kv_length : index

@@ -12,7 +12,8 @@ func.func @swiglu(%X: !matrix, %Gate: !matrix, %Up: !matrix, %Y: !matrix) {
   %M = memref.dim %X, %c0 : !matrix
   %K = memref.dim %X, %c1 : !matrix
   %N = memref.dim %Gate, %c0 : !matrix
-  tile.launch (%m, %n) to (%M, %N) step (128, 128) {
+  // Where rows are multiples of 128 bytes, clusters cost more than they save.
+  tile.launch (%m, %n) to (%M, %N) step (128, 128) attributes {cluster = [1, 1]} {
     %x = tile.alloc : !x
     %g = tile.alloc : !weights
     %u = tile.alloc : !weights

@@ -44,9 +44,10 @@ func.func @persistent(%A: !global) {
 // CHECK-LABEL: @grouped
 // CHECK: tile.kernel after map_grid clusters %c70
 // CHECK:   %[[FIRST_ROW:.+]] = arith.muli %{{.+}}, %c4_i32
-// CHECK:   %[[LEFT:.+]] = arith.subi %c10_i32{{.*}}, %[[FIRST_ROW]]
-// CHECK:   %[[HEIGHT:.+]] = arith.minsi %[[LEFT]], %c4_i32
-// CHECK:   arith.divui %{{.+}}, %[[HEIGHT]]
+// CHECK:   %[[COLUMN:.+]] = arith.divui %[[WITHIN:.+]], %c4_i32
+// CHECK:   %[[LAST_COLUMN:.+]] = arith.divui %[[WITHIN]], %c2_i32
+// CHECK:   %[[FULL:.+]] = arith.cmpi slt, %[[FIRST_ROW]], %c8_i32
+// CHECK:   arith.select %[[FULL]], %[[COLUMN]], %[[LAST_COLUMN]]
 func.func @grouped(%A: !global) {
   tile.launch (%i, %j) to (10, 21) step (1, 3) attributes {group = 4} {
     %x = arith.constant dense<1.0> : !tile
