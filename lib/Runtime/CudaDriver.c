@@ -64,7 +64,9 @@ static void openDriverOnce(void) {
 
 /// A new thread has no context, even where CUDA's runtime library is in use.
 static TileStatus adoptContext(void *stream, void **context) {
-  if (tileCuda.cuStreamGetCtx(stream, context) != kCudaSuccess || !*context) {
+  // The default stream has none, and compute-sanitizer reports the asking.
+  if (!stream || tileCuda.cuStreamGetCtx(stream, context) != kCudaSuccess ||
+      !*context) {
     int device = 0;
     TILE_TRY(checkCuda(tileCuda.cuDeviceGet(&device, 0), "find a GPU"));
     TILE_TRY(checkCuda(tileCuda.cuDevicePrimaryCtxRetain(context, device),

@@ -55,8 +55,9 @@ public:
     // An accumulator has few rows and many columns. Going column by column,
     // what belongs to one of them, such as its mask or its bias, is soon dead.
     if (site.device.hasGemms())
-      sortByLargest(runs, [&](const auto &run) {
-        return -share.elements[run[0]][minor];
+      llvm::sort(runs, [&](const auto &a, const auto &b) {
+        return std::pair(share.elements[a[0]][minor], a[0]) <
+               std::pair(share.elements[b[0]][minor], b[0]);
       });
     for (const auto &run : runs) {
       GlobalTile::Step at = global.getStart();
