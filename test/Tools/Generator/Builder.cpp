@@ -131,6 +131,10 @@ std::string Builder::pickAttributes() {
   if (!gemmShape.empty()) {
     int64_t blocks = std::max<int64_t>(gemmShape[0] / 64, 1);
     threads = 128 * (blocks == 4 ? 2 : pick({1, blocks, blocks}));
+    // A thread has too few registers for more of an accumulator than this.
+    constexpr int64_t kMostElements = 224;
+    if (gemmShape[0] * gemmShape[1] > threads * kMostElements)
+      threads = 128 * blocks;
   }
   bool hasTeams =
       rank > 0 && makesDemands && chance(gemmShape.empty() ? 5 : 20);
