@@ -88,7 +88,7 @@ static ConstantIntRanges findRange(OpFoldResult mixed, int depth) {
   if (induction &&
       !value.getParentBlock()->getParentOp()->hasAttr("unsignedCmp")) {
     ConstantIntRanges lower = findRange(induction->lower, depth + 1);
-    APInt first = lower.smin();
+    const APInt &first = lower.smin();
     APInt end = findRange(induction->upper, depth + 1).smax();
     if (end.sle(first))
       return ConstantIntRanges::constant(first);
