@@ -178,7 +178,7 @@ bool SharedAccess::tryLdMatrix(Type element, Values &results) const {
       return false;
 
   // One instruction takes up to four matrices that lie a fixed step apart.
-  ThreadLayout warps(ArrayRef(digits).drop_front(2));
+  ThreadLayout warps(ArrayRef<ThreadDigit>(digits).drop_front(2));
   digits[0] = {kRows, 1 - minor, 1};
   SmallVector<Coordinates> corners(1, Coordinates(2, 0));
   SmallVector<ThreadDigit> steps;
