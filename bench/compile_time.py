@@ -65,7 +65,7 @@ def measure_triton(rounds: int) -> float:
         from triton.backends.compiler import GPUTarget
         from triton.compiler import ASTSource
 
-        from bench.triton_peers import matmul_kernel
+        from bench.triton_kernels import matmul_kernel
 
         constants = {"rows": ROWS, "columns": COLUMNS, "is_nk": True}
         signature = {

@@ -52,7 +52,7 @@ tile_install_headers(${PROJECT_SOURCE_DIR}
   Runtime/Runtime.h Runtime/Types.h
   IR/ComputeOps.td IR/ControlOps.td IR/MemoryOps.td IR/TileAttrs.td
   IR/TileBase.td IR/TileInterfaces.td IR/TileTypes.td
-  Layout/SharedLayout.h Layout/ThreadLayout.h)
+  Layout/Hardware.h Layout/SharedLayout.h Layout/ThreadLayout.h)
 tile_install_headers(${PROJECT_BINARY_DIR}
   Conversion/LinalgToTile/Passes.h.inc
   IR/TileAttrs.h.inc IR/TileDialect.h.inc IR/TileEnums.h.inc

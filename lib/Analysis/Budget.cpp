@@ -35,8 +35,12 @@ RegisterBudget RegisterBudget::get(int64_t consumerThreads,
 }
 
 RegisterBudget RegisterBudget::get(KernelOp kernel) {
-  return get(kernel.getConsumerThreads(), kernel.getProducerThreads(),
-             !kernel.getLoneProducer());
+  RegisterBudget budget =
+      get(kernel.getConsumerThreads(), kernel.getProducerThreads(),
+          !kernel.getLoneProducer());
+  if (!kernel.getTarget().isHopper())
+    budget.producer = budget.consumer = budget.entry;
+  return budget;
 }
 
 int64_t tiles::getRegisterCount(Type tensor) {
@@ -154,7 +158,7 @@ static SharedMemoryPlan place(KernelOp kernel, const Lifetimes *lifetimes) {
 
 SharedMemoryPlan tiles::planSharedMemory(KernelOp kernel) {
   SharedMemoryPlan plan = place(kernel, nullptr);
-  if (plan.bytes <= kMaxSharedBytes)
+  if (plan.bytes <= kernel.getTarget().maxSharedBytes)
     return plan;
   Lifetimes lifetimes(kernel);
   return place(kernel, &lifetimes);

@@ -115,8 +115,10 @@ static void planThreads(const Window &window, Value tile, bool isStore,
 CopyPlan tiles::planCopy(const Window &window, Value tile, bool isStore,
                          bool isManual) {
   CopyPlan plan;
-  if (std::optional<CopyChoice> tma =
-          planTma(window, tile, isStore, isManual, plan.whyNotTma)) {
+  std::optional<CopyChoice> tma;
+  if (tile.getDefiningOp()->getParentOfType<KernelOp>().getTarget().isHopper())
+    tma = planTma(window, tile, isStore, isManual, plan.whyNotTma);
+  if (tma) {
     plan.choices.push_back(*tma);
     plan.whyNotTma.clear();
     if (tma->guard.empty())
@@ -185,8 +187,9 @@ std::optional<Conditions> tiles::planStagedStore(StoreOp store,
   // TMA cannot add f64.
   // Nor does a fallback, with its smaller budget, have the registers to keep a
   // tile for either of two ways out.
-  if (pieces.empty() || store->getParentOfType<KernelOp>().getFallback() ||
-      (store.getAdd() && type.getElementType().isF64()))
+  auto kernel = store->getParentOfType<KernelOp>();
+  if (pieces.empty() || !kernel.getTarget().isHopper() ||
+      kernel.getFallback() || (store.getAdd() && type.getElementType().isF64()))
     return std::nullopt;
   Window window(store);
   std::optional<StagedPiecePlan> plan =

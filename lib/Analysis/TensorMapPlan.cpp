@@ -66,12 +66,11 @@ static bool mergeOnce(SmallVector<Axis> &axes, const Window &window,
 
 /// Whether im2col's instruction has the bits for this convolution.
 static bool fitsIm2col(Im2colAttr im2col) {
-  constexpr int64_t kMaxStride = 8;
-  constexpr std::array<unsigned, 3> kBitsByRank = {16, 8, 5};
-  unsigned bits = kBitsByRank[im2col.getFilter().size() - 1];
+  unsigned bits = getIm2colCornerBits(im2col.getFilter().size());
   for (auto [dim, filter] : llvm::enumerate(im2col.getFilter())) {
     int64_t reach = (filter - 1) * im2col.getDilations()[dim];
-    if (im2col.getStrides()[dim] > kMaxStride || !llvm::isUIntN(bits, reach) ||
+    if (im2col.getStrides()[dim] > kMaxIm2colStride ||
+        !llvm::isUIntN(bits, reach) ||
         !llvm::isIntN(bits, -im2col.getLow()[dim]) ||
         !llvm::isIntN(bits, im2col.getHigh()[dim] - reach))
       return false;

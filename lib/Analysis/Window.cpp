@@ -32,6 +32,7 @@ Window::Window(Value memref) : memref(memref) {
 
 Window::Window(WindowOpInterface op) : Window(op.getMemory()) {
   offsets = op.getMixedOffsets();
+  evict = op.getEvictAttr();
   for (auto [dim, edge] : llvm::enumerate(op.getMixedEdges())) {
     if (auto value = dyn_cast<Value>(edge))
       if (auto size = value.getDefiningOp<memref::DimOp>())

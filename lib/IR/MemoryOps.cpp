@@ -29,6 +29,8 @@ static LogicalResult verifyWindow(OpT op) {
     if (offsets || edges)
       return op.emitOpError(
           "takes a whole shared tile; use 'tile.slice' for a part");
+    if (op.getEvict())
+      return op.emitOpError("takes 'evict' only for global memory");
     if (memory.getShape() != tile.getShape())
       return op.emitOpError()
              << "needs one shape, but has " << tile << " and " << memory;
@@ -112,7 +114,7 @@ void CopyOp::build(OpBuilder &builder, OperationState &state, Value source,
   auto [staticOffsets, dynamicOffsets] = decomposeMixedValues(offsets);
   auto [staticEdges, dynamicEdges] = decomposeMixedValues(edges);
   build(builder, state, source, target, dynamicOffsets, staticOffsets,
-        dynamicEdges, staticEdges, Im2colAttr());
+        dynamicEdges, staticEdges, /*evict=*/nullptr, Im2colAttr());
 }
 
 ParseResult CopyOp::parse(OpAsmParser &parser, OperationState &state) {
@@ -206,7 +208,7 @@ void LoadOp::build(OpBuilder &builder, OperationState &state, Type type,
   auto [staticOffsets, dynamicOffsets] = decomposeMixedValues(offsets);
   auto [staticEdges, dynamicEdges] = decomposeMixedValues(edges);
   build(builder, state, type, memory, dynamicOffsets, staticOffsets,
-        dynamicEdges, staticEdges, /*rows=*/Value(), pad);
+        dynamicEdges, staticEdges, /*evict=*/nullptr, /*rows=*/Value(), pad);
 }
 
 LogicalResult LoadOp::verify() {
@@ -223,7 +225,7 @@ void StoreOp::build(OpBuilder &builder, OperationState &state, Value value,
   auto [staticOffsets, dynamicOffsets] = decomposeMixedValues(offsets);
   auto [staticEdges, dynamicEdges] = decomposeMixedValues(edges);
   build(builder, state, value, memory, dynamicOffsets, staticOffsets,
-        dynamicEdges, staticEdges, /*rows=*/Value(), add);
+        dynamicEdges, staticEdges, /*evict=*/nullptr, /*rows=*/Value(), add);
 }
 
 void StoreOp::getEffects(

@@ -26,7 +26,13 @@ int64_t KernelOp::getClusterSize() {
   return size;
 }
 
+const Architecture &KernelOp::getTarget() {
+  return getArch() ? *findArchitecture(*getArch()) : kHopper;
+}
+
 LogicalResult KernelOp::verify() {
+  if (getArch() && !findArchitecture(*getArch()))
+    return emitOpError() << "has the unknown 'arch' " << getArchAttr();
   if (!getThreads() || getTeamThreads() < 1 || getTeamThreads() % kWarpThreads)
     return emitOpError() << "needs 'threads', a multiple of " << kWarpThreads;
   if (getBlockThreads() > kMaxBlockThreads)

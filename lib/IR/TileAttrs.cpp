@@ -1,6 +1,7 @@
 //===- TileAttrs.cpp - Attributes -----------------------------------------===//
 
 #include "TileDialect/IR/TileDialect.h"
+#include "TileDialect/Layout/Hardware.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -27,7 +28,7 @@ LogicalResult Im2colAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                  ArrayRef<int64_t> low,
                                  ArrayRef<int64_t> high) {
   constexpr int64_t kMaxEntry = 1 << 15;
-  if (filter.empty() || filter.size() > 3 ||
+  if (filter.empty() || filter.size() > kMaxIm2colRank ||
       !llvm::all_equal({filter.size(), strides.size(), dilations.size(),
                         low.size(), high.size()}))
     return emitError() << "im2col needs one entry in each list for each of one "

@@ -3,7 +3,7 @@
 #include "TileDialect/Pipelines/Pipelines.h"
 
 #include "TileDialect/Conversion/Passes.h"
-#include "TileDialect/Conversion/RuntimeABI.h"
+
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Transforms/Passes.h"
@@ -13,34 +13,23 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 namespace {
-/// Applies a pipeline's options, which its builder has no module to do on.
-struct Configure : PassWrapper<Configure, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Configure)
-
-  explicit Configure(const PipelineOptions &options)
-      : arch(options.arch), explain(options.explain) {}
+/// A pipeline's builder has no module to put the attribute on.
+struct AskForRemarks : PassWrapper<AskForRemarks, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(AskForRemarks)
 
   void runOnOperation() override {
-    if (arch != kHopperArch) {
-      emitError(UnknownLoc::get(&getContext()))
-          << "cannot compile for '" << arch << "'; use " << kHopperArch;
-      return signalPassFailure();
-    }
-    if (explain)
-      getOperation()->setAttr(TileDialect::kExplainAttr,
-                              UnitAttr::get(&getContext()));
+    getOperation()->setAttr(TileDialect::kExplainAttr,
+                            UnitAttr::get(&getContext()));
   }
-
-  std::string arch;
-  bool explain;
 };
 } // namespace
 
 void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
                                       const PipelineOptions &options) {
-  passes.addPass(std::make_unique<Configure>(options));
+  if (options.explain)
+    passes.addPass(std::make_unique<AskForRemarks>());
   passes.addPass(createTilePlaceBuffers());
-  passes.addPass(createTileFormKernels());
+  passes.addPass(createTileFormKernels({options.arch}));
   passes.addPass(createTileExpandGemms());
   passes.addPass(createTileInferLayouts());
   passes.addPass(createTileFormRings());

@@ -17,29 +17,35 @@ using runner::Result;
 
 constexpr StringLiteral kReference = "reference";
 
-void RunOptions::addTo(runner::CommandLine &commandLine) {
-  call.addTo(commandLine);
-  device.addTo(commandLine, {kReference.str()});
-  commandLine.addFlag("--check", "Compare the results with the reference's",
-                      check);
+void mlir::tiles::addTolerance(runner::CommandLine &commandLine,
+                               const std::string &help,
+                               std::optional<double> &tolerance) {
   commandLine.addOption(
-      "--tolerance", "X",
-      "The relative error that --check allows (default by type; 0 with "
-      "--integers)",
-      [this](const std::string &text) {
+      "--tolerance", "X", help, [&tolerance](const std::string &text) {
         tolerance = runner::parseFloat(text);
         if (!tolerance || !std::isfinite(*tolerance) || *tolerance < 0)
           return Error("'" + text + "' is not a number from 0 up");
         return Error();
       });
+}
+
+void RunOptions::addTo(runner::CommandLine &commandLine) {
+  call.addTo(commandLine);
+  device.addTo(commandLine, {kReference.str()});
+  commandLine.addFlag("--check", "Compare the results with the reference's",
+                      check);
+  addTolerance(commandLine,
+               "The relative error that --check allows (default by type; 0 "
+               "with --integers)",
+               tolerance);
   commandLine.addText("--ptx", "FILE",
                       "Run an edited copy of tile-compile's PTX", ptxPath);
-  commandLine.addText("--arch", "NAME", "The target (default sm_90a)",
+  commandLine.addText("--arch", "NAME", "sm_90a (the default) or sm_80",
                       compile.arch);
 }
 
-static Result<std::string> findEntry(ModuleOp program,
-                                     const std::string &entry) {
+Result<std::string> mlir::tiles::findEntry(ModuleOp program,
+                                           const std::string &entry) {
   std::vector<std::string> names;
   for (auto function : program.getOps<FunctionOpInterface>())
     if (function.isPublic() && !function.isExternal())
@@ -84,7 +90,7 @@ static Error runOnlyReference(Reference &reference, Outcome &outcome,
   return checkSentinels(outcome.parameters, outcome.results);
 }
 
-static void eraseOtherEntries(ModuleOp module, StringRef entry) {
+void mlir::tiles::eraseOtherEntries(ModuleOp module, StringRef entry) {
   for (auto function :
        llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
     if (function.isPublic() && function.getName() != entry &&
@@ -154,9 +160,7 @@ static Error check(Reference &reference, Outcome &outcome,
   if (!compareAll(outcome))
     return {};
 
-  // An element that changes with what is undefined may hold anything. These
-  // bytes make NaN or -1, and large numbers of both signs, in every type.
-  for (uint8_t undefined : {0xFF, 0x77, 0xF6}) {
+  for (uint8_t undefined : kUndefinedBytes) {
     Result<runner::Arguments> other =
         runReference(reference, outcome, undefined);
     if (!other)
@@ -224,16 +228,12 @@ Result<Outcome> mlir::tiles::runProgram(ModuleOp program,
 
 Error mlir::tiles::withProgram(const std::string &path,
                                function_ref<Error(ModuleOp)> body) {
-  DialectRegistry registry;
-  registerCompilerDialects(registry);
-  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  context.printOpOnDiagnostic(false);
-  llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler handler(sources, &context);
-  OwningOpRef<ModuleOp> program = readProgram(path, sources, context);
-  if (!program)
-    return Error("the program cannot be read");
-  return body(*program);
+  Error error("the program cannot be read");
+  (void)withParsedProgram(path, [&](ModuleOp program) {
+    error = body(program);
+    return success();
+  });
+  return error;
 }
 
 std::string mlir::tiles::summarizeCheck(const Outcome &outcome) {

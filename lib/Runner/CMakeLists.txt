@@ -6,6 +6,7 @@ add_library(TileRunner STATIC
   Compare.cpp
   Device.cpp
   Element.cpp
+  Isolate.cpp
   Npy.cpp
   Support.cpp)
 tile_configure_target(TileRunner)

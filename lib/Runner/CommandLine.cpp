@@ -4,6 +4,7 @@
 
 #include "TileDialect/Runner/Support.h"
 
+#include "TileDialect/Support/Config.h"
 #include <algorithm>
 #include <cstdio>
 
@@ -97,6 +98,10 @@ int CommandLine::run(const std::vector<std::string> &words,
   if (std::count(words.begin(), words.end(), "--help") ||
       std::count(words.begin(), words.end(), "-h")) {
     printHelp();
+    return 0;
+  }
+  if (std::count(words.begin(), words.end(), "--version")) {
+    std::printf("%s %s\n", tool.c_str(), mlir::tiles::kVersion);
     return 0;
   }
   Result<std::string> given = parse(words);

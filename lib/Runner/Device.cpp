@@ -121,7 +121,9 @@ Result<std::unique_ptr<Device>> Device::open(const DeviceOptions &options,
                                              bool isForTiming,
                                              const std::string &ptxName) {
   if (options.kind != "sim") {
-    TileStatus probe = tileProbeCuda();
+    // A launch has the last word on a GPU that was asked for.
+    TileStatus probe =
+        tileProbeCuda(options.kind == "auto" ? TILE_HOPPER : TILE_AMPERE);
     if (probe.code == TILE_OK) {
       if (options.kind == "auto")
         std::fprintf(stderr, "running on %s\n", probe.message);

@@ -65,17 +65,25 @@ static TileStatus loadModule(TileModule *module, unsigned long long contextId) {
   return addLoaded(&module->loaded, loaded);
 }
 
+enum { kMaxLaunchAttributes = 2 };
+
 static CudaLaunchConfig configure(const TileKernel *kernel, int64_t clusters,
-                                  CudaLaunchAttribute *cluster, void *stream) {
-  *cluster = (CudaLaunchAttribute){kCudaLaunchClusterDimension,
-                                   {(unsigned)kernel->clusterSize, 1, 1}};
+                                  CudaLaunchAttribute *attributes,
+                                  void *stream) {
+  unsigned count = 0;
+  if (kernel->clusterSize > 1)
+    attributes[count++] = (CudaLaunchAttribute){
+        kCudaLaunchClusterDimension, {(unsigned)kernel->clusterSize, 1, 1}};
+  if (kernel->dependent)
+    attributes[count++] =
+        (CudaLaunchAttribute){kCudaLaunchProgrammaticSerialization, {1}};
   return (CudaLaunchConfig){
       .grid = {(unsigned)(clusters * kernel->clusterSize), 1, 1},
       .block = {(unsigned)kernel->threads, 1, 1},
       .sharedBytes = (unsigned)kernel->sharedBytes,
       .stream = stream,
-      .attributes = cluster,
-      .numAttributes = kernel->clusterSize > 1};
+      .attributes = attributes,
+      .numAttributes = count};
 }
 
 static TileStatus countResidentClusters(const TileKernel *kernel, int device,
@@ -92,8 +100,8 @@ static TileStatus countResidentClusters(const TileKernel *kernel, int device,
     clusters *= sms;
   } else {
     // A cluster cannot span two groups of SMs, so some SMs may be left over.
-    CudaLaunchAttribute cluster;
-    CudaLaunchConfig config = configure(kernel, sms, &cluster, NULL);
+    CudaLaunchAttribute attributes[kMaxLaunchAttributes];
+    CudaLaunchConfig config = configure(kernel, sms, attributes, NULL);
     TILE_TRY(checkCuda(tileCuda.cuOccupancyMaxActiveClusters(
                            &clusters, loaded->handle, &config),
                        action));
@@ -109,7 +117,7 @@ static TileStatus loadKernel(TileKernel *kernel, unsigned long long contextId) {
   if (findLoaded(&kernel->loaded, contextId))
     return (TileStatus){TILE_OK, ""};
   int device = 0;
-  TILE_TRY(tileCheckCudaDevice(&device));
+  TILE_TRY(tileCheckCudaDevice(&device, kernel->module->capability));
   if (!findLoaded(&kernel->module->loaded, contextId))
     TILE_TRY(loadModule(kernel->module, contextId));
   void *module = findLoaded(&kernel->module->loaded, contextId)->handle;
@@ -148,8 +156,8 @@ static TileStatus launch(void *self, TileKernel *kernel, int64_t clusters,
   }
   if (kernel->persistent && clusters > loaded->residentClusters)
     clusters = loaded->residentClusters;
-  CudaLaunchAttribute cluster;
-  CudaLaunchConfig config = configure(kernel, clusters, &cluster, stream);
+  CudaLaunchAttribute attributes[kMaxLaunchAttributes];
+  CudaLaunchConfig config = configure(kernel, clusters, attributes, stream);
   return checkCuda(
       tileCuda.cuLaunchKernelEx(&config, loaded->handle, arguments, NULL),
       "launch a kernel");

@@ -9,9 +9,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/// Code for sm_90a runs on this compute capability and on no other.
-enum { kHopperMajor = 9, kHopperMinor = 0 };
-
 CudaDriver tileCuda;
 
 TileStatus tileMakeCudaStatus(int32_t code, const char *format, ...) {
@@ -46,7 +43,7 @@ static TileStatus openDriver(void) {
 #undef TILE_FIND
   if (missing)
     return tileMakeCudaStatus(
-        TILE_NO_DRIVER, "the CUDA driver is too old: it has no %s", missing);
+        TILE_WRONG_DEVICE, "the CUDA driver is too old: it has no %s", missing);
   TileStatus status = checkCuda(tileCuda.cuInit(0), "start the CUDA driver");
   if (status.code != TILE_OK)
     status.code = TILE_NO_DRIVER;
@@ -84,7 +81,7 @@ TileStatus tileEnterCuda(void *stream, void **context) {
   return *context ? (TileStatus){TILE_OK, ""} : adoptContext(stream, context);
 }
 
-TileStatus tileCheckCudaDevice(int *device) {
+TileStatus tileCheckCudaDevice(int *device, int64_t capability) {
   const char *action = "identify the GPU";
   int major = 0, minor = 0;
   char name[128] = "";
@@ -97,17 +94,20 @@ TileStatus tileCheckCudaDevice(int *device) {
   TILE_TRY(checkCuda(
       tileCuda.cuDeviceGetAttribute(&minor, kCudaDeviceMinor, *device),
       action));
-  if (major != kHopperMajor || minor != kHopperMinor)
+  // Code for sm_90a runs on no later GPU, whereas the driver can compile that
+  // for sm_80 again.
+  int found = 10 * major + minor;
+  if (capability == TILE_HOPPER ? found != capability : found < capability)
     return tileMakeCudaStatus(
-        TILE_WRONG_DEVICE,
-        "the kernels need a Hopper GPU (sm_90), but %s is sm_%d%d", name, major,
-        minor);
+        TILE_WRONG_DEVICE, "the kernels need %s, but %s is sm_%d",
+        capability == TILE_HOPPER ? "a Hopper GPU (sm_90)" : "sm_80 or later",
+        name, found);
   return tileMakeCudaStatus(TILE_OK, "%s", name);
 }
 
-TileStatus tileProbeCuda(void) {
+TileStatus tileProbeCuda(int64_t capability) {
   void *context = NULL;
   int device = 0;
   TILE_TRY(tileEnterCuda(NULL, &context));
-  return tileCheckCudaDevice(&device);
+  return tileCheckCudaDevice(&device, capability);
 }

@@ -29,6 +29,7 @@ enum {
   kCudaDeviceMinor = 76,
   kCudaFunctionMaxDynamicShared = 8,
   kCudaLaunchClusterDimension = 4,
+  kCudaLaunchProgrammaticSerialization = 6,
   kCudaCaptureRelaxed = 2,
   kCudaMemoryUnified = 4,
   kCudaJitErrorLog = 5,
@@ -138,8 +139,9 @@ extern CudaDriver tileCuda;
 /// Opens the driver, and sees to it that the thread has a context.
 TileStatus tileEnterCuda(void *stream, void **context);
 
-/// Succeeds, with the GPU's name as the message, if the context is a Hopper's.
-TileStatus tileCheckCudaDevice(int *device);
+/// Succeeds, with the GPU's name as the message, if the context's GPU runs
+/// code for this capability.
+TileStatus tileCheckCudaDevice(int *device, int64_t capability);
 
 TileStatus tileMakeCudaStatus(int32_t code, const char *format, ...)
     __attribute__((format(printf, 2, 3), cold));

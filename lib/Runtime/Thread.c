@@ -22,8 +22,6 @@ void tileFail(TileThread *thread, int32_t code, const char *format, ...) {
   va_end(values);
 }
 
-void tileSetBackend(const TileBackend *backend) { current.backend = backend; }
-
 void tileSetStream(void *stream) { current.stream = stream; }
 
 int32_t tileGetStatus(void) { return current.code; }

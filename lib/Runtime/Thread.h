@@ -17,7 +17,10 @@ typedef struct TileThread {
   char message[kMessageBytes];
 } TileThread;
 
-TileThread *tileGetThread(void);
+#ifdef __cplusplus
+extern "C"
+#endif
+    TileThread *tileGetThread(void);
 
 static inline const TileBackend *getBackend(const TileThread *thread) {
   return thread->backend ? thread->backend : tileGetCudaBackend();

@@ -102,7 +102,6 @@ public:
 
   // Operands are taken from left to right.
   bool hasOperand() const { return position < operands.size(); }
-  size_t countOperands() const { return operands.size() - position; }
   bool nextIs(Operand::Kind kind) const;
   Reg def();
   /// `a` or `a|b`. A missing `b` is `kNoReg`.

@@ -1,3 +1,4 @@
 add_tile_library(TileSupport
   Codegen.cpp
-  System.cpp)
+  System.cpp
+  Tool.cpp)

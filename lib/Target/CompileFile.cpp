@@ -76,30 +76,21 @@ static LogicalResult checkPaths(Location loc, const CompileJob &job) {
   return success();
 }
 
-LogicalResult tiles::compileFile(const CompileJob &job) {
-  DialectRegistry registry;
-  registerCompilerDialects(registry);
-  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  context.printOpOnDiagnostic(false);
-  llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler handler(sources, &context);
-  Location nowhere = UnknownLoc::get(&context);
-  if (failed(checkPaths(nowhere, job)))
+static LogicalResult compile(ModuleOp module, const CompileJob &job) {
+  Location nowhere = UnknownLoc::get(module.getContext());
+  if (failed(checkPaths(nowhere, job)) ||
+      failed(lowerProgram(module, job.options)))
     return failure();
-
-  OwningOpRef<ModuleOp> module = readProgram(job.input, sources, context);
-  if (!module || failed(lowerProgram(*module, job.options)))
-    return failure();
-  if (!usesDevice(*module))
+  if (!usesDevice(module))
     return emitError(module->getLoc(),
                      "there is no kernel to compile; write a 'tile.launch', or "
                      "a linalg op that --linalg-to-tile takes");
   FailureOr<std::string> output =
-      emit(*module, *getFormat(job.output), job.runtimePath);
+      emit(module, *getFormat(job.output), job.runtimePath);
   if (failed(output))
     return failure();
   if (!job.header.empty()) {
-    FailureOr<std::string> header = emitHeader(*module);
+    FailureOr<std::string> header = emitHeader(module);
     if (failed(header) || failed(writeFile(nowhere, job.header, *header)))
       return failure();
   }
@@ -109,4 +100,9 @@ LogicalResult tiles::compileFile(const CompileJob &job) {
       llvm::sys::fs::file_type::regular_file)
     (void)llvm::sys::fs::remove(job.header);
   return failure();
+}
+
+LogicalResult tiles::compileFile(const CompileJob &job) {
+  return withParsedProgram(
+      job.input, [&](ModuleOp module) { return compile(module, job); });
 }

@@ -75,9 +75,8 @@ FailureOr<std::string> tiles::emitHeader(ModuleOp lowered) {
          "`stream`, "
          "which is\n// a CUstream, a cudaStream_t or null, in the thread's "
          "current context.\n\n"
-      << kRuntimeTypes << "\n#if TILE_ABI_VERSION != " << TILE_ABI_VERSION
-      << "\n#error \"headers from different versions of tile-compile\"\n#endif"
-         "\n\n#include <stdbool.h>\n\n"
+      << kRuntimeTypes
+      << "\n#include <stdbool.h>\n\n"
          "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";
   for (const Entry &entry : *entries)
     declare(out, entry);

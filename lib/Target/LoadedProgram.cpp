@@ -22,7 +22,10 @@ static llvm::Error defineRuntime(orc::LLJIT &jit) {
   };
   define("tileAllocate", tileAllocate);
   define("tileCall", tileCall);
+  define("tileClearStatus", tileClearStatus);
   define("tileCopy", tileCopy);
+  define("tileGetMessage", tileGetMessage);
+  define("tileSetStream", tileSetStream);
   define("tileEncodeMap", tileEncodeMap);
   define("tileFill", tileFill);
   define("tileGetStatus", tileGetStatus);

@@ -75,6 +75,19 @@ OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
   return parseSourceFile<ModuleOp>(sources, &context);
 }
 
+LogicalResult
+tiles::withParsedProgram(StringRef path,
+                         function_ref<LogicalResult(ModuleOp)> body) {
+  DialectRegistry registry;
+  registerCompilerDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler handler(sources, &context);
+  OwningOpRef<ModuleOp> program = readProgram(path, sources, context);
+  return program ? body(*program) : failure();
+}
+
 LogicalResult tiles::lowerProgram(ModuleOp module,
                                   const CompileOptions &options) {
   MLIRContext *context = module.getContext();

@@ -1,6 +1,5 @@
 add_library(TileTiming STATIC
   Folder.cpp
-  Isolate.cpp
   Judge.cpp
   Race.cpp
   Resident.cpp

@@ -12,8 +12,8 @@
 #include "Judge.h"
 #include "Resident.h"
 #include "Stopwatch.h"
+#include "TileDialect/Runner/Isolate.h"
 #include "TileDialect/Runner/Support.h"
-#include "TileDialect/Timing/Isolate.h"
 
 #include <algorithm>
 #include <array>
@@ -88,7 +88,7 @@ private:
 } // namespace
 
 static Error probeGpu(std::array<char, 128> &name) {
-  TileStatus probe = tileProbeCuda();
+  TileStatus probe = tileProbeCuda(TILE_HOPPER);
   if (probe.code != TILE_OK)
     return Error(probe.message).within("timing needs a GPU");
   std::snprintf(name.data(), name.size(), "%s", probe.message);

@@ -34,15 +34,17 @@ static LogicalResult reportOverflow(KernelOp kernel,
   for (BufferOp buffer : buffers)
     if (buffer.getSlots() == deepest)
       stageBytes += getBufferBytes(buffer) / static_cast<int64_t>(deepest);
-  int64_t stages = static_cast<int64_t>(deepest) -
-                   llvm::divideCeilSigned(plan.bytes - kMaxSharedBytes,
-                                          std::max<int64_t>(stageBytes, 1));
+  int64_t stages =
+      static_cast<int64_t>(deepest) -
+      llvm::divideCeilSigned(plan.bytes - kernel.getTarget().maxSharedBytes,
+                             std::max<int64_t>(stageBytes, 1));
 
   InFlightDiagnostic error =
       emitError(kernel.getLoc())
-      << llvm::formatv("kernel needs {0:N} bytes of shared memory, but sm_90a "
-                       "has {1:N}; try {2}",
-                       plan.bytes, kMaxSharedBytes,
+      << llvm::formatv("kernel needs {0:N} bytes of shared memory, but {1} "
+                       "has {2:N}; try {3}",
+                       plan.bytes, kernel.getTarget().name,
+                       kernel.getTarget().maxSharedBytes,
                        stages > 0 ? "stages(" + std::to_string(stages) + ")"
                                   : "smaller tiles")
              .str();
@@ -94,7 +96,7 @@ static void explainKernel(KernelOp kernel, const SharedMemoryPlan &plan) {
 
 static LogicalResult allocateShared(KernelOp kernel) {
   SharedMemoryPlan plan = planSharedMemory(kernel);
-  if (plan.bytes > kMaxSharedBytes)
+  if (plan.bytes > kernel.getTarget().maxSharedBytes)
     return reportOverflow(kernel, plan);
   if (failed(checkRegisters(kernel)))
     return failure();

@@ -100,6 +100,12 @@ static Value expandToMma(GemmOp gemm) {
   return MmaOp::create(e, a, b, gemm.getAcc());
 }
 
+static void expand(GemmOp gemm) {
+  gemm.replaceAllUsesWith(fitsMma(gemm) ? expandToMma(gemm)
+                                        : expandToLoop(gemm));
+  gemm.erase();
+}
+
 /// The tensor cores sum fp8 products with few bits, so their accumulator must
 /// not carry a long sum.
 static void accumulateOutside(GemmOp gemm) {
@@ -116,14 +122,22 @@ static void accumulateOutside(GemmOp gemm) {
 
 static LogicalResult expandGemms(KernelOp kernel) {
   for (GemmOp gemm : collectOps<GemmOp>(kernel)) {
+    if (!kernel.getTarget().isHopper()) {
+      if (fitsMma(gemm))
+        explain(gemm, "multiplied with mma.sync");
+      else
+        alwaysExplain(gemm, "multiplied without tensor cores: mma.sync has no "
+                            "such types or shape");
+      expand(gemm);
+      continue;
+    }
     if (std::optional<std::string> why =
             whyNotWgmma(gemm, kernel.getTeamThreads())) {
-      bool mma = fitsMma(gemm);
-      alwaysExplain(gemm, Twine("multiplied ") +
-                              (mma ? "with mma.sync" : "without tensor cores") +
-                              ", not by wgmma: " + *why);
-      gemm.replaceAllUsesWith(mma ? expandToMma(gemm) : expandToLoop(gemm));
-      gemm.erase();
+      alwaysExplain(
+          gemm, Twine("multiplied ") +
+                    (fitsMma(gemm) ? "with mma.sync" : "without tensor cores") +
+                    ", not by wgmma: " + *why);
+      expand(gemm);
       continue;
     }
     if (isa<RankedTensorType>(gemm.getA().getType()) && gemm.getTransposeA()) {

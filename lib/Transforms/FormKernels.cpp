@@ -50,7 +50,8 @@ static void requirePositiveSteps(Emitter &e, LaunchOp launch) {
                         "the step of a grid or a loop is not positive");
 }
 
-static KernelOp buildKernel(Emitter &e, LaunchOp launch, IRMapping &mapping) {
+static KernelOp buildKernel(Emitter &e, LaunchOp launch,
+                            const Architecture &target, IRMapping &mapping) {
   KernelOp::Properties properties;
   properties.setStage(StageAttr::get(e.getContext(), Stage::FormKernels));
   auto kernel = KernelOp::create(e, TypeRange(), ValueRange(), properties);
@@ -59,6 +60,8 @@ static KernelOp buildKernel(Emitter &e, LaunchOp launch, IRMapping &mapping) {
                            attribute.getName().getValue()))
       kernel->setAttr(attribute.getName(), attribute.getValue());
 
+  if (&target != &kHopper)
+    kernel.setArch(target.name);
   OpBuilder::InsertionGuard guard(e);
   e.createBlock(&kernel.getRegion());
   auto grid = GridOp::create(e, launch.getBounds(), launch.getStaticBounds(),
@@ -68,8 +71,8 @@ static KernelOp buildKernel(Emitter &e, LaunchOp launch, IRMapping &mapping) {
   return kernel;
 }
 
-static LogicalResult formKernels(LaunchOp launch) {
-  if (failed(prepareLaunch(launch)))
+static LogicalResult formKernels(LaunchOp launch, const Architecture &target) {
+  if (failed(prepareLaunch(launch)) || failed(fitToTarget(launch, target)))
     return failure();
   if (!launch.getThreads())
     launch.setThreads(chooseThreads(launch));
@@ -94,11 +97,11 @@ static LogicalResult formKernels(LaunchOp launch) {
         IRMapping mapping;
         for (Value memref : memrefs)
           mapping.map(memref, AlignedOp::create(e, memref));
-        buildKernel(e, launch, mapping);
+        buildKernel(e, launch, target, mapping);
       },
       [&] {
         IRMapping mapping;
-        KernelOp kernel = buildKernel(e, launch, mapping);
+        KernelOp kernel = buildKernel(e, launch, target, mapping);
         kernel.setFallback(true);
         // Multicast needs TMA, which is what a fallback cannot count on.
         kernel.removeClusterAttr();
@@ -109,9 +112,18 @@ static LogicalResult formKernels(LaunchOp launch) {
 
 namespace {
 struct FormKernelsPass : tiles::impl::TileFormKernelsBase<FormKernelsPass> {
+  using Base::Base;
+
   void runOnOperation() override {
+    const Architecture *target = findArchitecture(arch);
+    if (!target) {
+      emitError(UnknownLoc::get(&getContext()))
+          << "cannot compile for '" << arch << "'; use " << kHopper.name
+          << " or " << kAmpere.name;
+      return signalPassFailure();
+    }
     for (LaunchOp launch : collectOps<LaunchOp>(getOperation()))
-      if (failed(formKernels(launch)))
+      if (failed(formKernels(launch, *target)))
         return signalPassFailure();
     if (failed(checkHostCode(getOperation())))
       signalPassFailure();

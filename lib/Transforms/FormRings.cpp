@@ -43,8 +43,11 @@ static LogicalResult chooseRoles(KernelOp kernel,
       llvm::any_of(candidates, [](auto &ring) { return ring.getPipeline(); });
   bool hasRoom =
       kernel.getConsumerThreads() + kWarpgroupThreads <= kMaxBlockThreads;
+  // Before Hopper, a producer could neither hand its copies to TMA nor give
+  // its registers away.
   bool specialized = kernel.getWarpSpecialize().value_or(
-                         inPipeline || kernel.getTeamCount() > 1) &&
+                         (inPipeline && kernel.getTarget().isHopper()) ||
+                         kernel.getTeamCount() > 1) &&
                      hasRoom && !candidates.empty();
   if (kernel.getWarpSpecialize() == true && !specialized)
     alwaysExplain(kernel,
@@ -82,19 +85,20 @@ static Value rebaseView(Emitter &e, Value tile, Value root) {
 
 static void makeAsync(CopyOp copy, Value ring) {
   Emitter e(copy);
-  AsyncLoadOp::create(
-      e, copy.getSource(), copy.getTarget(), ring, copy.getOffsets(),
-      copy.getStaticOffsets(), copy.getEdges(), copy.getStaticEdges(),
-      CopyMethod::Unplanned, nullptr, nullptr, copy.getIm2colAttr());
+  AsyncLoadOp::create(e, copy.getSource(), copy.getTarget(), ring,
+                      copy.getOffsets(), copy.getStaticOffsets(),
+                      copy.getEdges(), copy.getStaticEdges(),
+                      copy.getEvictAttr(), CopyMethod::Unplanned, nullptr,
+                      nullptr, copy.getIm2colAttr());
 }
 
 template <typename OpT>
 static void makeAsyncStore(OpT op) {
   Emitter e(op);
-  AsyncStoreOp::create(e, op.getSource(), op.getMemory(), op.getOffsets(),
-                       op.getStaticOffsets(), op.getEdges(),
-                       op.getStaticEdges(), CopyMethod::Unplanned, nullptr,
-                       std::is_same_v<OpT, TmaStoreOp>);
+  AsyncStoreOp::create(
+      e, op.getSource(), op.getMemory(), op.getOffsets(), op.getStaticOffsets(),
+      op.getEdges(), op.getStaticEdges(), op.getEvictAttr(),
+      CopyMethod::Unplanned, nullptr, std::is_same_v<OpT, TmaStoreOp>);
   op.erase();
 }
 
@@ -200,7 +204,8 @@ static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
   auto fits = [&](int64_t stagingSlots) {
     int64_t staging = std::min(pieces, stagingSlots) * kStagingSlotBytes *
                       kernel.getConsumerThreads() / kWarpThreads;
-    return planSharedMemory(kernel).bytes + staging <= kMaxSharedBytes;
+    return planSharedMemory(kernel).bytes + staging <=
+           kernel.getTarget().maxSharedBytes;
   };
   auto setDepths = [&](int64_t depth) {
     for (Ring &ring : rings)

@@ -4,6 +4,7 @@
 
 #include "TileDialect/Analysis/Window.h"
 #include "TileDialect/IR/HostOps.h"
+#include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/WindowEmitter.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -76,10 +77,9 @@ static Value chooseGroup(Emitter &e, KernelOp kernel) {
   if (bytes[0] == 0 || bytes[1] == 0)
     return e.i32(1);
 
-  constexpr double kBlocksInAWave = 132;
   constexpr int64_t kCachedBytes = 10 << 20, kFlatGroup = 4;
-  int64_t square = int64_t{1} << std::lround(std::log2(std::max(
-                       1.0, std::sqrt(kBlocksInAWave * bytes[1] / bytes[0]))));
+  int64_t square = int64_t{1} << std::lround(std::log2(
+                       std::max(1.0, std::sqrt(kSms * bytes[1] / bytes[0]))));
   Value span = e.index(0);
   for (Value memref : readByColumns) {
     Window window(memref);

@@ -33,11 +33,12 @@ static std::string describe(const CopyChoice &choice) {
 static void report(Operation *op, const CopyPlan &plan) {
   const CopyChoice &first = plan.choices.front();
   std::string text = "copied with " + describe(first);
-  if (!isTma(first.method))
+  if (!isTma(first.method) && !plan.whyNotTma.empty())
     alwaysExplain(op, text + ", not TMA: " + plan.whyNotTma);
   else if (plan.choices.size() > 1)
     explain(op, text + ", but with " + describe(plan.choices[1]) + " if " +
-                    plan.whyNotTma);
+                    (plan.whyNotTma.empty() ? "the window is not aligned"
+                                            : plan.whyNotTma));
   else
     explain(op, text);
 }
@@ -150,7 +151,7 @@ static Value allocateStaging(KernelOp kernel, int64_t pieces, Location loc) {
   constexpr int64_t kMaxSlots = 4;
   for (int64_t slots = std::min(pieces, kMaxSlots); slots > 0; --slots) {
     buffer.setSlots(slots * kernel.getConsumerThreads() / kWarpThreads);
-    if (planSharedMemory(kernel).bytes <= kMaxSharedBytes)
+    if (planSharedMemory(kernel).bytes <= kernel.getTarget().maxSharedBytes)
       return buffer;
   }
   buffer.erase();
@@ -191,7 +192,7 @@ static void stageStores(KernelOp kernel) {
           StagedStoreOp::create(e, store.getValue(), store.getMemory(), staging,
                                 store.getOffsets(), store.getStaticOffsets(),
                                 store.getEdges(), store.getStaticEdges(),
-                                store.getAdd());
+                                store.getEvictAttr(), store.getAdd());
         },
         [&] { e.clone(*store); });
     store.erase();

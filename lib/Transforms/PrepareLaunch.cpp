@@ -148,6 +148,41 @@ LogicalResult tiles::prepareLaunch(LaunchOp launch) {
   return success();
 }
 
+/// What `op` needs that came after Ampere, or nothing.
+static StringRef findHopperFeature(Operation *op) {
+  if (isa<TmaStoreOp, TmaStoreWaitOp>(op))
+    return "TMA; use 'tile.copy'";
+  auto truncate = dyn_cast<arith::TruncFOp>(op);
+  if (truncate && getElementTypeOrSelf(truncate.getType()).isBF16() &&
+      truncate.getRoundingmode().value_or(
+          arith::RoundingMode::to_nearest_even) !=
+          arith::RoundingMode::to_nearest_even)
+    return "directed rounding to bf16; use 'to_nearest_even'";
+  auto isFp8 = [](Type type) { return getElementTypeOrSelf(type).isFloat(8); };
+  bool computes =
+      isa<GemmOp, ReduceOp>(op) ||
+      (isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) &&
+       !isa<arith::ConstantOp, arith::SelectOp, arith::BitcastOp>(op));
+  if (computes && (llvm::any_of(op->getOperandTypes(), isFp8) ||
+                   llvm::any_of(op->getResultTypes(), isFp8)))
+    return "arithmetic on fp8; use f16 or bf16";
+  return {};
+}
+
+LogicalResult tiles::fitToTarget(LaunchOp launch, const Architecture &target) {
+  if (target.isHopper())
+    return success();
+  for (Operation *op : collectOps<Operation *>(launch))
+    if (StringRef feature = findHopperFeature(op); !feature.empty())
+      return emitError(op->getLoc()) << target.name << " has no " << feature;
+  for (StringAttr name :
+       {launch.getClusterAttrName(), launch.getDependentLaunchAttrName()})
+    if (launch->removeAttr(name))
+      emitRemark(launch.getLoc()) << "'" << name.getValue()
+                                  << "' went unused: it needs " << kHopper.name;
+  return success();
+}
+
 LogicalResult tiles::checkHostCode(Operation *root) {
   WalkResult result =
       root->walk<WalkOrder::PreOrder>([](Operation *op) -> WalkResult {

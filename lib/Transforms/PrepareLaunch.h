@@ -4,12 +4,17 @@
 #define TILEDIALECT_LIB_TRANSFORMS_PREPARELAUNCH_H
 
 #include "TileDialect/IR/TileOps.h"
+#include "TileDialect/Layout/Architecture.h"
 
 namespace mlir::tiles {
 
 /// Clones into a launch the tiles that were computed outside it, moves its
 /// views of memrefs out, and reports the first op in it that a GPU cannot run.
 LogicalResult prepareLaunch(LaunchOp launch);
+
+/// Drops the attributes that `target` has no use for, and reports the first op
+/// that it cannot run.
+LogicalResult fitToTarget(LaunchOp launch, const Architecture &target);
 
 /// Reports the first op on tiles within `root` that is left on the host.
 LogicalResult checkHostCode(Operation *root);

@@ -62,6 +62,13 @@ static bool rewritesTheSame(CopyOp copy, Block *block) {
   return copy->getBlock() == block;
 }
 
+/// The `tile.mma` that alone uses what `op` loads, or null.
+static Operation *findMmaUser(Operation *op) {
+  while (isa<LoadOp, TransposeOp>(op) && op->hasOneUse())
+    op = *op->user_begin();
+  return isa<MmaOp>(op) ? op : nullptr;
+}
+
 /// Fills in `ring`, or says why its tile cannot be one.
 static StringRef analyze(AllocOp alloc, const GlobalWrites &writes,
                          RingCandidate &ring) {
@@ -82,6 +89,9 @@ static StringRef analyze(AllocOp alloc, const GlobalWrites &writes,
     if (!isSharedWrite(*use)) {
       extend(op, ring.firstRead, ring.lastRead);
       ring.feedsGemm |= isa<GemmOp>(user);
+      // An operand of mma.sync is loaded piece by piece, as it is multiplied.
+      if (Operation *mma = findMmaUser(user); mma && mma->getBlock() == block)
+        extend(mma, ring.firstRead, ring.lastRead);
       continue;
     }
     extend(op, ring.firstWrite, ring.lastWrite);
@@ -112,7 +122,8 @@ static bool areInOneBurst(Operation *a, Operation *b) {
   return a == b ||
          std::all_of(a->getIterator(), std::next(b->getIterator()),
                      [](Operation &op) {
-                       return isa<GemmOp, LoadOp, arith::ConstantOp>(op) ||
+                       return isa<GemmOp, MmaOp, LoadOp, TransposeOp,
+                                  arith::ConstantOp>(op) ||
                               (op.getNumRegions() == 0 &&
                                llvm::none_of(op.getResultTypes(),
                                              llvm::IsaPred<TensorType>));

@@ -174,6 +174,15 @@ static scf::ForOp rotate(scf::ForOp loop, LateGemm &late) {
   return loop;
 }
 
+/// A loop's only gemm, if vector work waits for it in each trip.
+static GemmOp findLoneGemm(scf::ForOp loop) {
+  SmallVector<GemmOp> gemms = collectOps<GemmOp>(loop);
+  if (gemms.size() != 1 || gemms[0]->getParentOp() != loop ||
+      llvm::all_of(gemms[0]->getUsers(), llvm::IsaPred<scf::YieldOp>))
+    return nullptr;
+  return gemms[0];
+}
+
 static LogicalResult scheduleLoops(KernelOp kernel) {
   for (scf::ForOp loop : collectOps<scf::ForOp>(kernel))
     deferSums(loop);
@@ -190,19 +199,24 @@ static LogicalResult scheduleLoops(KernelOp kernel) {
     std::optional<LateGemm> late;
     if (kernel.getOverlap().value_or(true))
       late = findLateGemm(loop, registers);
-    if (!late)
-      continue;
-    loop = rotate(loop, *late);
-    rotated = true;
-    explain(late->gemm,
-            "runs one trip behind, beside the vector work that feeds it");
+    GemmOp first, last;
+    if (late) {
+      loop = rotate(loop, *late);
+      rotated = true;
+      explain(late->gemm,
+              "runs one trip behind, beside the vector work that feeds it");
+      first = late->leader;
+      last = late->gemm;
+    } else if (kernel.getTakeTurns() == true) {
+      first = last = findLoneGemm(loop);
+    }
     // A tile that threads write needs a barrier, which must not fall in a turn.
-    if (!mayTakeTurns || !isSteady(late->leader.getA(), loop) ||
-        !isSteady(late->leader.getB(), loop))
+    if (!first || !mayTakeTurns || !isSteady(first.getA(), loop) ||
+        !isSteady(first.getB(), loop))
       continue;
-    Emitter e(late->leader);
+    Emitter e(first);
     TakeTurnOp::create(e);
-    e.setInsertionPointAfter(late->gemm);
+    e.setInsertionPointAfter(last);
     PassTurnOp::create(e);
     tookTurns = true;
     explain(loop, "warpgroups take turns on the tensor cores");
@@ -213,7 +227,7 @@ static LogicalResult scheduleLoops(KernelOp kernel) {
   if (kernel.getTakeTurns() == true && !tookTurns)
     alwaysExplain(kernel,
                   "'take_turns' went unused: it needs a producer, several "
-                  "warpgroups and a gemm that runs a trip behind");
+                  "warpgroups and a loop of gemms and vector work");
   return success();
 }
 

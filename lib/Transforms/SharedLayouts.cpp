@@ -20,6 +20,7 @@ struct Needs {
   SmallVector<SharedOperand> operands;
   /// Those of explicit stores come first, since they have no fallback.
   SmallVector<Window, 2> windows;
+  size_t explicitStores = 0;
   SmallVector<RankedTensorType> registers;
 
   void collect(Value tile, int64_t threads) {
@@ -30,7 +31,7 @@ struct Needs {
       else if (isa<GemmOp>(op))
         operands.push_back(SharedOperand::get(use, threads));
       else if (auto store = dyn_cast<TmaStoreOp>(op))
-        windows.insert(windows.begin(), Window(store));
+        windows.insert(windows.begin() + explicitStores++, Window(store));
       else if (auto copy = dyn_cast<CopyOp>(op))
         windows.emplace_back(copy);
       else
@@ -88,6 +89,21 @@ static int64_t chooseMinor(const Needs &needs, int64_t rank) {
   return rank - 1;
 }
 
+/// A bulk copy cannot clip. An ordinary copy may check for that as it runs, but
+/// an explicit store has nothing to fall back on.
+static bool suitsBulkCopies(const Needs &needs) {
+  for (auto [index, window] : llvm::enumerate(needs.windows)) {
+    Truth least = index < needs.explicitStores ? Truth::Always : Truth::Maybe;
+    for (int64_t dim = 0; dim < window.getRank(); ++dim)
+      if (window.evaluate({Condition::StartsInside, dim}) < least ||
+          window.evaluate({Condition::EndsInside, dim}) < least)
+        return false;
+    if (!window.isContiguous())
+      return false;
+  }
+  return true;
+}
+
 static SharedLayout chooseLayout(SharedType type, const Needs &needs) {
   ArrayRef<int64_t> shape = type.getShape();
   int64_t bytes = getElementBytes(type);
@@ -115,8 +131,7 @@ static SharedLayout chooseLayout(SharedType type, const Needs &needs) {
     return panels(kVectorBytes / bytes, false);
 
   // A bulk copy needs row-major order, and a box needs whole, short rows.
-  if (rows == 1 ||
-      llvm::all_of(needs.windows, std::mem_fn(&Window::isContiguous)))
+  if (rows == 1 || suitsBulkCopies(needs))
     return panels(length, false);
   for (int64_t width = std::min(grain, kMaxBoxExtent); width > 0; --width)
     if (grain % width == 0 && width * bytes % kVectorBytes == 0)

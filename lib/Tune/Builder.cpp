@@ -2,9 +2,10 @@
 
 #include "Builder.h"
 
+#include "TileDialect/Run/Run.h"
+#include "TileDialect/Runner/Isolate.h"
 #include "TileDialect/Runner/Support.h"
 #include "TileDialect/Target/Compiler.h"
-#include "TileDialect/Timing/Isolate.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/Support/xxhash.h"
 
@@ -16,13 +17,6 @@ static std::string print(ModuleOp module) {
   std::string text;
   llvm::raw_string_ostream(text) << module << '\n';
   return text;
-}
-
-static void eraseOtherEntries(ModuleOp module, StringRef entry) {
-  for (auto function :
-       llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
-    if (function.getName() != entry && function.symbolKnownUseEmpty(module))
-      function.erase();
 }
 
 Error CandidateBuilder::compile(ModuleOp program, Build &build) const {
@@ -71,13 +65,13 @@ Error CandidateBuilder::compile(ModuleOp program, Build &build) const {
 runner::Result<bool> CandidateBuilder::add(const Candidate &candidate) {
   if (!candidate.program)
     return Error("its linalg ops cannot be converted");
-  runner::Result<std::shared_ptr<Build>> shared = timing::share<Build>();
+  runner::Result<std::shared_ptr<Build>> shared = runner::share<Build>();
   if (!shared)
     return shared.getError();
   Build &build = **shared;
   // LLVM aborts on what it cannot compile, which must not end the search.
   Error error =
-      timing::isolate([&] { return compile(*candidate.program, build); });
+      runner::isolate([&] { return compile(*candidate.program, build); });
   seen.insert_range(build.hashes);
   if (error)
     return error;

@@ -15,6 +15,7 @@
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
 #include <cmath>
 #include <map>
 
@@ -49,60 +50,6 @@ static LogicalResult specialize(func::FuncOp function,
   return passes.run(function);
 }
 
-static int64_t getBytes(Value memory) {
-  Type element = getElementTypeOrSelf(memory);
-  return element.isIntOrFloat() ? element.getIntOrFloatBitWidth() / CHAR_BIT
-                                : 0;
-}
-
-/// Sees any sum over two operands as a gemm. That is enough to rank tilings:
-/// the conversion has the last word on what it makes of each.
-static std::optional<GemmProblem> describe(linalg::LinalgOp op) {
-  if (op.getNumDpsInputs() != 2 || op.getNumDpsInits() != 1 ||
-      !op.getNumReductionLoops() || op.hasDynamicShape() ||
-      !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
-    return std::nullopt;
-  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  SmallVector<utils::IteratorType> iterators = op.getIteratorTypesArray();
-  GemmProblem problem;
-  bool hasM = false, hasN = false;
-  for (auto [loop, extent] : llvm::enumerate(op.getStaticLoopRanges())) {
-    bool inA = maps[0].isFunctionOfDim(loop);
-    bool inB = maps[1].isFunctionOfDim(loop);
-    if (extent < 1)
-      return std::nullopt;
-    if (iterators[loop] == utils::IteratorType::reduction) {
-      problem.k = {extent, problem.k.inner * problem.k.outer};
-    } else if (inA == inB) {
-      problem.batches *= extent;
-    } else {
-      (inA ? problem.m : problem.n).inner *= extent;
-      (inA ? hasM : hasN) = true;
-      AffineExpr dense = maps[inA ? 0 : 1].getResults().back();
-      (inA ? problem.isMMajor : problem.isNMajor) |=
-          dense.isFunctionOfDim(loop);
-    }
-  }
-
-  Value a = op->getOperand(0);
-  problem.operandBytes = getBytes(a);
-  problem.resultBytes = getBytes(op->getOperand(2));
-  problem.isInteger = getElementTypeOrSelf(a).isInteger();
-  problem.usesWgmma = problem.operandBytes <= 2 ||
-                      (problem.operandBytes == 4 && op->hasAttr(kTf32Hint));
-  problem.needsPartialSums = problem.operandBytes == 1 && !problem.isInteger &&
-                             !op->hasAttr(kFastAccumulateHint);
-  if (!hasM || !hasN || !problem.operandBytes || !problem.resultBytes)
-    return std::nullopt;
-  constexpr int64_t kL2LineBytes = 128;
-  for (Value operand : op.getDpsInputs()) {
-    int64_t row = cast<MemRefType>(operand.getType()).getShape().back() *
-                  problem.operandBytes;
-    problem.isAligned &= row <= kL2LineBytes || row % kL2LineBytes == 0;
-  }
-  return problem;
-}
-
 /// The tilings that the op's own attributes leave open, the best first.
 static std::multimap<double, GemmTiling>
 rankTilings(Operation *op, const GemmProblem &problem) {
@@ -131,7 +78,8 @@ static double getPadding(const GemmProblem &problem, const GemmTiling &tiling) {
     return static_cast<double>(llvm::alignTo(extent, size)) /
            static_cast<double>(extent);
   };
-  return along(problem.m.inner, tiling.m) * along(problem.n.inner, tiling.n);
+  return along(problem.m.inner * problem.m.outer, tiling.m) *
+         along(problem.n.inner * problem.n.outer, tiling.n);
 }
 
 /// By their doubt.
@@ -189,7 +137,8 @@ mlir::tiles::listTilings(func::FuncOp function,
   sized->walk([&](linalg::LinalgOp op) {
     auto *original =
         OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(op.getLoc());
-    if (std::optional<GemmProblem> problem = describe(op); problem && original)
+    if (std::optional<GemmProblem> problem = describeGemm(op);
+        problem && problem->isKnown() && original)
       products.emplace_back(original, *problem);
   });
   std::vector<Change> changes;

@@ -14,6 +14,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "TileDialect/Run/Run.h"
 #include <cmath>
 
 using namespace mlir;
@@ -39,27 +40,9 @@ void TuneOptions::addTo(runner::CommandLine &commandLine) {
                       "Only compile the candidates, for tile-time", folder);
   commandLine.addNumber("--budget", "The most candidates to time", budget, 1,
                         timing::kMaxCandidates);
-  commandLine.addOption(
-      "--tolerance", "X",
-      "The relative error that a candidate may have (default by type)",
-      [this](const std::string &text) {
-        tolerance = runner::parseFloat(text);
-        if (!tolerance || !std::isfinite(*tolerance) || *tolerance < 0)
-          return Error("'" + text + "' is not a number from 0 up");
-        return Error();
-      });
-}
-
-static Result<func::FuncOp> findEntry(ModuleOp program,
-                                      const std::string &entry) {
-  std::vector<std::string> names;
-  for (auto function : program.getOps<func::FuncOp>())
-    if (function.isPublic() && !function.isExternal())
-      names.push_back(function.getName().str());
-  Result<size_t> index = runner::chooseEntry(names, entry);
-  if (!index)
-    return index.getError();
-  return program.lookupSymbol<func::FuncOp>(names[*index]);
+  addTolerance(commandLine,
+               "The relative error that a candidate may have (default by type)",
+               tolerance);
 }
 
 /// The compiler inlines before it fuses, so the candidates must too.
@@ -74,9 +57,9 @@ static LogicalResult inlineCalls(ModuleOp program, func::FuncOp function) {
 static Error runReference(Reference &reference,
                           const runner::Arguments &initial,
                           std::vector<runner::Expectation> &expectations) {
-  // An element that changes with what is undefined may hold anything. These
-  // bytes make zero, NaN or -1, and large numbers of both signs.
-  for (uint8_t undefined : {0x00, 0xFF, 0x77, 0xF6}) {
+  SmallVector<uint8_t> fills = {0};
+  llvm::append_range(fills, kUndefinedBytes);
+  for (uint8_t undefined : fills) {
     Result<runner::Arguments> results = cloneArguments(initial);
     if (!results)
       return results.getError();
@@ -157,22 +140,22 @@ static Error buildCandidates(Search &search, timing::Folder &folder,
 
 static Error prepare(ModuleOp program, timing::Folder &folder,
                      const TuneOptions &options) {
-  Result<func::FuncOp> function = findEntry(program, options.entry);
-  if (!function)
-    return function.getError();
-  if (failed(inlineCalls(program, *function)))
+  Result<std::string> entry = findEntry(program, options.entry);
+  if (!entry)
+    return entry.getError();
+  auto function = program.lookupSymbol<func::FuncOp>(*entry);
+  if (function && failed(inlineCalls(program, function)))
     return Error("the program's calls cannot be inlined");
-  if (!containsOp<LaunchOp>(*function) &&
-      !containsOp<linalg::LinalgOp>(*function))
-    return Error("'" + function->getName().str() +
+  if (!function || !containsOp<LaunchOp, linalg::LinalgOp>(function))
+    return Error("'" + *entry +
                  "' has no 'tile.launch' and no linalg op to tune");
-  folder.entry = function->getName();
+  folder.entry = *entry;
   folder.recipe = options.recipe;
   Result<runner::Arguments> arguments =
       planChecks(program, folder, options.tolerance);
   if (!arguments)
     return arguments.getError();
-  Search search(program, folder.entry, listTilings(*function, *arguments));
+  Search search(program, folder.entry, listTilings(function, *arguments));
   // Each candidate's process would have to map them all.
   arguments->clear();
 

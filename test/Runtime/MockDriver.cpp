@@ -315,12 +315,22 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
         "stream %d\n",
         function->name.c_str(), config->gridDimX, config->blockDimX, size,
         config->sharedMemBytes, config->hStream ? config->hStream->number : 0);
+  for (unsigned i = 0; i < config->numAttrs; ++i)
+    if (config->attrs[i].id ==
+        CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
+      trace("  dependent: %d\n",
+            config->attrs[i].value.programmaticStreamSerializationAllowed);
   if (driver.isIdle)
     return CUDA_SUCCESS;
-  TileModule module{TILE_ABI_VERSION, function->module->ptx.c_str(), nullptr,
-                    nullptr};
-  TileKernel kernel{&module, function->name.c_str(), config->blockDimX,
-                    size,    config->sharedMemBytes, /*persistent=*/0,
+  TileModule module{TILE_ABI_VERSION, TILE_HOPPER,
+                    function->module->ptx.c_str(), nullptr, nullptr};
+  TileKernel kernel{&module,
+                    function->name.c_str(),
+                    config->blockDimX,
+                    size,
+                    config->sharedMemBytes,
+                    /*persistent=*/0,
+                    /*dependent=*/0,
                     nullptr};
   return report(driver.device.launch(driver.device.self, &kernel,
                                      config->gridDimX / size, arguments,

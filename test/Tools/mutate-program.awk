@@ -83,7 +83,7 @@ BEGIN {
   schedules = "threads = 32|threads = 96|threads = 256|threads = 384|threads = 1024" \
     "|warp_specialize = true|warp_specialize = false|persistent = true|persistent = false" \
     "|cluster = [2]|cluster = [1, 2]|cluster = [3, 2]|group = 3|teams = 2|teams = 3" \
-    "|overlap = false|take_turns = true"
+    "|overlap = false|take_turns = true|dependent_launch = true"
   gemm_flags = "transpose_a|transpose_b|tf32|fast_accumulate"
   an_op = "^ *[%a-z].*[.].*[^{]$"
   an_effect = "^ *tile[.](copy|store|tma_store)"

@@ -11,7 +11,8 @@
 #include "llvm/Support/SourceMgr.h"
 
 #include <cstring>
-#include <sys/wait.h>
+
+#include "TileDialect/Runner/Isolate.h"
 #include <unistd.h>
 
 using namespace mlir;
@@ -37,7 +38,8 @@ constexpr StringLiteral kRefused = "the compiler refused its schedule";
 static std::string formatTest(const generator::Program &program) {
   std::string text = program.isOptimized ? "// RUN: %optimize %s | %check -"
                                          : "// RUN: %check %s";
-  text += " --integers --sms " + std::to_string(program.sms);
+  text += " --arch " + program.arch + " --integers --sms " +
+          std::to_string(program.sms);
   for (const std::string &argument : program.arguments)
     text += " --arg '" + argument + "'";
   return text + "\n" + program.text;
@@ -69,6 +71,7 @@ static Error check(const generator::Program &program, const std::string &name,
   });
   RunOptions run;
   run.check = true;
+  run.compile.arch = program.arch;
   run.call.recipe.specs = program.arguments;
   run.call.recipe.smallIntegers = true;
   run.device = options.device;
@@ -86,25 +89,18 @@ static Error check(const generator::Program &program, const std::string &name,
 static bool passes(generator::Family family, uint64_t seed,
                    const std::string &name, const Options &options,
                    MLIRContext &context) {
-  pid_t child = fork();
-  if (child == 0) {
+  Error failure = runner::isolate([&] {
     alarm(options.seconds);
     Error error = check(generate(family, seed, !options.isModest), name,
                         options, context);
     if (error.getMessage() == kRefused)
       error = check(generate(family, seed, false), name + "-modest", options,
                     context);
-    if (error)
-      llvm::errs() << "FAIL " << name << ": " << error.getMessage() << "\n";
-    _exit(error ? 1 : 0);
-  }
-  int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) < 0)
-    return false;
-  if (WIFSIGNALED(status))
-    llvm::errs() << "FAIL " << name << ": " << strsignal(WTERMSIG(status))
-                 << "\n";
-  return status == 0;
+    return error;
+  });
+  if (failure)
+    llvm::errs() << "FAIL " << name << ": " << failure.getMessage() << "\n";
+  return !failure;
 }
 
 static Error fuzz(const std::string &familyName, const Options &options) {

@@ -13,7 +13,8 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
-#include <sys/mman.h>
+
+#include "TileDialect/Runner/Isolate.h"
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -133,11 +134,10 @@ static Error replayPack(const std::string &folder, const Options &options) {
   Result<std::vector<Case>> cases = readPack(folder, options.filter);
   if (!cases)
     return cases.getError();
-  void *memory = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED)
-    return Error("cannot share memory with a worker");
-  Progress &progress = *new (memory) Progress();
+  Result<std::shared_ptr<Progress>> shared = share<Progress>();
+  if (!shared)
+    return shared.getError();
+  Progress &progress = **shared;
   while (progress.current < cases->size() && !progress.hasNoDevice) {
     pid_t worker = fork();
     if (worker == 0) {

@@ -1,12 +1,14 @@
 //===- tile-run.cpp - Runs a program, and checks it -----------------------===//
 
 #include "TileDialect/Run/Run.h"
+#include "TileDialect/Support/Tool.h"
 #include "llvm/Support/InitLLVM.h"
 
 using namespace mlir::tiles;
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
+  exitOnFatalError();
   runner::CommandLine commandLine("tile-run", "FILE.mlir",
                                   "Runs a tile or linalg program on a GPU, the "
                                   "simulator or the reference.");

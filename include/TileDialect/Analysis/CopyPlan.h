@@ -18,7 +18,7 @@ struct CopyChoice {
 struct CopyPlan {
   /// Fastest first. The last has no guard.
   SmallVector<CopyChoice, 3> choices;
-  /// Why TMA is not the only choice, if it is not.
+  /// Why TMA is not the only choice, if it is not and the GPU has it.
   std::string whyNotTma;
 };
 

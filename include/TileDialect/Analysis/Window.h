@@ -60,6 +60,8 @@ struct Window {
   /// Whether indices, not the offset alone, place the tile's rows.
   bool hasRows = false;
   Im2colAttr im2col;
+  /// The hint for L2, or null.
+  StringAttr evict;
 
   int64_t getRank() const { return sizes.size(); }
   int64_t getMemRefDim(int64_t tileDim) const;

@@ -7,13 +7,11 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
+#include "TileDialect/Layout/Architecture.h"
 #include <optional>
 #include <variant>
 
 namespace mlir::tiles {
-
-/// The GPU that the runtime accepts.
-constexpr StringLiteral kHopperArch = "sm_90a";
 
 /// The runtime's name for a scalar type, if it has one.
 std::optional<TileElement> getRuntimeElement(Type type);
@@ -32,6 +30,12 @@ std::optional<Signature> getSignature(Operation *function);
 
 /// The `gpu.module`s that hold our kernels.
 SmallVector<gpu::GPUModuleOp> getKernelModules(ModuleOp module);
+
+/// What a module of kernels is compiled for: Hopper, unless its target names
+/// another that we know.
+const Architecture &getTarget(gpu::GPUModuleOp kernels);
+/// The same for the first of a program's.
+const Architecture &getTarget(ModuleOp module);
 
 /// The declaration of the `TileModule` that the launches refer to, or null.
 LLVM::GlobalOp findModuleDeclaration(ModuleOp module);

@@ -38,6 +38,7 @@ def Tile_LaunchOp : Tile_GridLikeOp<"launch",
     | `overlap` | Whether a gemm may run one trip behind its loop |
     | `take_turns` | Whether warpgroups may alternate on the tensor cores |
     | `teams` | Sets of `threads` threads that each own a different point |
+    | `dependent_launch` | Whether it may start up while the kernel before it still runs |
   }];
   let arguments = !con(gridArguments, Tile_ScheduleAttrs);
   let skipDefaultBuilders = 1;

@@ -49,7 +49,8 @@ def Tile_LaunchKernelOp : Tile_Op<"launch_kernel",
   let arguments = (ins SymbolRefAttr:$kernel, Index:$clusters,
                        Variadic<AnyType>:$arguments, I64Attr:$threads,
                        I64Attr:$cluster_size, I64Attr:$shared_bytes,
-                       UnitAttr:$persistent);
+                       UnitAttr:$persistent,
+                       UnitAttr:$dependent_launch);
   let assemblyFormat = [{
     $kernel `clusters` $clusters (`args` `(` $arguments^ `:` type($arguments) `)`)?
     attr-dict

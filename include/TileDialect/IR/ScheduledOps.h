@@ -4,6 +4,7 @@
 #define TILEDIALECT_IR_SCHEDULEDOPS_H
 
 #include "TileDialect/IR/TileOps.h"
+#include "TileDialect/Layout/Architecture.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 
 #define GET_OP_CLASSES

@@ -46,6 +46,7 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
     runs as a single thread.
   }];
   let arguments = !con((ins Optional<Index>:$clusters, Tile_Stage:$stage,
+                            OptionalAttr<StrAttr>:$arch,
                             UnitAttr:$fallback, UnitAttr:$lone_producer,
                             DefaultValuedAttr<I64Attr, "0">:$producer_threads,
                             DefaultValuedAttr<I64Attr, "0">:$shared_bytes),
@@ -62,6 +63,8 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
     int64_t getConsumerThreads() { return getTeamThreads() * getTeamCount(); }
     int64_t getBlockThreads() { return getConsumerThreads() + getProducerThreads(); }
     int64_t getClusterSize();
+    /// Hopper, unless `arch` names another.
+    const Architecture &getTarget();
   }];
 }
 

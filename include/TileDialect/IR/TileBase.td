@@ -27,8 +27,9 @@ def Tile_Dialect : Dialect {
 
     An access to global memory names a *window*: one offset for each dimension
     of the memref. The tile covers the trailing dimensions, and the leading
-    ones have extent 1. Elements outside the memref, or at or past the edges
-    that `until` gives, read as zero and are never written.
+    ones have extent 1. Elements outside the memref, or at or past the edges that `until` gives, read as zero and are never written. Any such
+    access takes `{evict = "first"}` or `{evict = "last"}`, which tell the L2
+    cache when to give up the window's lines, and change only speed.
 
     `{tile.name = "A"}` on a function argument names it in headers and messages.
   }];
@@ -93,6 +94,7 @@ defvar Tile_ScheduleAttrs = (ins
   OptionalAttr<I64Attr>:$group,
   OptionalAttr<BoolAttr>:$overlap,
   OptionalAttr<BoolAttr>:$take_turns,
-  OptionalAttr<I64Attr>:$teams);
+  OptionalAttr<I64Attr>:$teams,
+    OptionalAttr<BoolAttr>:$dependent_launch);
 
 #endif // TILEDIALECT_IR_TILEBASE_TD

@@ -27,14 +27,23 @@ def Tile_WindowOpInterface : OpInterface<"WindowOpInterface"> {
                     "getMixedEdges", (ins), [{
       return getMixedValues($_op.getStaticEdges(), $_op.getEdges(),
                             $_op.getContext());
-    }]>];
+    }]>,
+    InterfaceMethod<"When L2 should give up the window's lines, if it is told.",
+                    "::mlir::StringAttr", "getEvictAttr">];
 }
+
+def Tile_EvictAttr : StringBasedAttr<
+    CPred<[{::llvm::isa<::mlir::StringAttr>($_self) &&
+            (::llvm::cast<::mlir::StringAttr>($_self) == "first" ||
+             ::llvm::cast<::mlir::StringAttr>($_self) == "last")}]>,
+    "the string 'first' or 'last'">;
 
 defvar Tile_WindowArguments = (ins
   Variadic<Index>:$offsets,
   DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$static_offsets,
   Variadic<Index>:$edges,
-  DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$static_edges);
+  DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$static_edges,
+    OptionalAttr<Tile_EvictAttr>:$evict);
 defvar Tile_WindowFormat =
     " `` custom<Window>($offsets, $static_offsets, $edges, $static_edges) ";
 

@@ -7,6 +7,16 @@
 
 namespace mlir::tiles {
 
+// An H100 or H200, in its SXM form.
+constexpr int64_t kSms = 132;
+constexpr int64_t kL2LineBytes = 128;
+
+/// Whether rows that lie `pitch` bytes apart straddle more lines of L2 than
+/// they must. Short rows share their lines, and so waste none.
+constexpr bool straddlesLines(int64_t pitch) {
+  return pitch > kL2LineBytes && pitch % kL2LineBytes != 0;
+}
+
 // Threads.
 constexpr int64_t kWarpThreads = 32;
 constexpr int64_t kWarpgroupWarps = 4;
@@ -39,6 +49,13 @@ constexpr int64_t kMaxBoxExtent = 256;
 constexpr int64_t kBoxAlignment = 128;
 constexpr int64_t kMaxMapExtent = (int64_t{1} << 31) - (int64_t{1} << 20);
 constexpr int64_t kMaxMapStrideBytes = (int64_t{1} << 40) - kVectorBytes;
+
+// TMA's im2col mode. The dimensions share the bits of a window's corner.
+constexpr int64_t kMaxIm2colRank = 3;
+constexpr int64_t kMaxIm2colStride = 8;
+constexpr unsigned getIm2colCornerBits(int64_t spatialRank) {
+  return 16 / spatialRank;
+}
 
 // One wgmma computes 64 rows and up to 256 columns, over 32 bytes of K. Each
 // warp holds 16 of the rows.

@@ -8,7 +8,8 @@
 namespace mlir::tiles {
 
 struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
-  Option<std::string> arch{*this, "arch", llvm::cl::desc("The target GPU"),
+  Option<std::string> arch{*this, "arch",
+                           llvm::cl::desc("The target GPU: sm_90a or sm_80"),
                            llvm::cl::init("sm_90a")};
   Option<bool> explain{*this, "explain",
                        llvm::cl::desc("Say what was chosen, in remarks")};

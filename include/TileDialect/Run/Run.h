@@ -41,6 +41,21 @@ struct Outcome {
 /// or of a fault that the reference finds, are diagnostics on its context.
 runner::Result<Outcome> runProgram(ModuleOp program, const RunOptions &options);
 
+/// Adds `--tolerance`.
+void addTolerance(runner::CommandLine &commandLine, const std::string &help,
+                  std::optional<double> &tolerance);
+
+/// The name of the public function that `entry` picks. Empty picks the only
+/// one.
+runner::Result<std::string> findEntry(ModuleOp program,
+                                      const std::string &entry);
+void eraseOtherEntries(ModuleOp module, StringRef entry);
+
+/// An element that changes when undefined memory holds these bytes, and not
+/// zeros, may hold anything. They make NaN or -1, and large numbers of both
+/// signs, in every type.
+constexpr std::array<uint8_t, 3> kUndefinedBytes = {0xFF, 0x77, 0xF6};
+
 /// Reads a program, and calls `body` with its diagnostics going to stderr.
 runner::Error withProgram(const std::string &path,
                           function_ref<runner::Error(ModuleOp)> body);

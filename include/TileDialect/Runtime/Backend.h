@@ -14,6 +14,9 @@
 extern "C" {
 #endif
 
+/// Changes whenever compiled code stops working with an older runtime.
+#define TILE_ABI_VERSION 1
+
 typedef enum TileElement {
   TILE_I1,
   TILE_I8,
@@ -53,6 +56,8 @@ static inline int64_t tileGetElementBytes(int64_t element) {
 /// The device code of one compiled program.
 typedef struct TileModule {
   int64_t abiVersion;
+  /// The compute capability that it is for, times ten.
+  int64_t capability;
   /// Ends in a zero byte.
   const char *ptx;
   /// Null if ptxas has not assembled the PTX.
@@ -72,6 +77,8 @@ typedef struct TileKernel {
   int64_t sharedBytes;
   /// If set, the back end starts no more clusters than it runs at once.
   int64_t persistent;
+  /// If set, it may start before the stream's previous kernel has finished.
+  int64_t dependent;
   /// Belongs to the CUDA back end.
   void *loaded;
 } TileKernel;
@@ -145,12 +152,11 @@ typedef struct TileBackend {
 /// of device 0.
 const TileBackend *tileGetCudaBackend(void);
 
-/// Succeeds if there is a driver, and that context's GPU is a Hopper. The
-/// message is then the GPU's name.
-TileStatus tileProbeCuda(void);
+enum { TILE_AMPERE = 80, TILE_HOPPER = 90 };
 
-/// Sets this thread's back end. It starts as null, which means CUDA.
-void tileSetBackend(const TileBackend *backend);
+/// Succeeds if there is a driver, and that context's GPU runs code for this
+/// capability. The message is then the GPU's name.
+TileStatus tileProbeCuda(int64_t capability);
 
 #ifdef __cplusplus
 }

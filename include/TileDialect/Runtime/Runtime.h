@@ -20,7 +20,8 @@ extern "C" {
 void tileSetStream(void *stream);
 
 /// The `TileCode` of this thread's first failure. While it is not `TILE_OK`,
-/// the thread's launches, copies, fills and allocations are skipped.
+/// the thread's launches, copies, fills and allocations are skipped. A C entry
+/// returns its own status, and leaves this one cleared.
 int32_t tileGetStatus(void);
 
 /// Says what that failure was, or is empty.

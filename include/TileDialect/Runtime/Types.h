@@ -5,9 +5,6 @@
 
 #include <stdint.h>
 
-/// Changes whenever compiled code stops working with an older runtime.
-#define TILE_ABI_VERSION 1
-
 typedef enum TileCode {
   TILE_OK = 0,
   /// An argument contradicts the signature, or the program cannot take it.

@@ -32,6 +32,11 @@ void registerCompilerDialects(DialectRegistry &registry);
 OwningOpRef<ModuleOp> readProgram(StringRef path, llvm::SourceMgr &sources,
                                   MLIRContext &context);
 
+/// Reads a program into a new context, and calls `body` with the diagnostics
+/// going to standard error.
+LogicalResult withParsedProgram(StringRef path,
+                                function_ref<LogicalResult(ModuleOp)> body);
+
 struct CompileOptions {
   std::string arch = "sm_90a";
   /// Whether passes say what they chose, in remarks.

@@ -30,6 +30,9 @@ def TileFormKernels : Tile_KernelPass<"tile-form-kernels"> {
     }
     ```
   }];
+  let options = [
+    Option<"arch", "arch", "std::string", "\"sm_90a\"",
+           "The target GPU: sm_90a or sm_80">];
 }
 
 def TileExpandGemms : Tile_KernelPass<"tile-expand-gemms"> {

@@ -18,6 +18,10 @@ struct GemmOptions {
   bool tf32 = false, fastAccumulate = false;
 };
 
+GemmProblem describeGemm(ImplicitLocOpBuilder &builder, const Group &group,
+                         const Contraction &contraction,
+                         const GemmOptions &options);
+
 /// Emits a group whose root is a contraction, and returns the tilings used.
 std::vector<GemmTiling> emitGemm(ImplicitLocOpBuilder &builder,
                                  const Group &group,

@@ -15,8 +15,6 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-constexpr int64_t kL2LineBytes = 128;
-
 namespace {
 /// A, with the loops of M, or B, with those of N.
 struct Operand {
@@ -174,9 +172,7 @@ GemmProblem GemmEmitter::describe() const {
   for (const Operand *operand : {&a, &b}) {
     std::optional<int64_t> pitch = getStaticStride(
         operand->access, operand->isDense ? k.back() : operand->loops.back());
-    int64_t bytes = pitch.value_or(0) * problem.operandBytes;
-    // Shorter rows share lines, and so waste none.
-    if (bytes > kL2LineBytes && bytes % kL2LineBytes)
+    if (straddlesLines(pitch.value_or(0) * problem.operandBytes))
       problem.isAligned = false;
   }
   return problem;
@@ -383,6 +379,13 @@ void GemmEmitter::emitChoice(ArrayRef<GemmTiling> tilings,
     builder.setInsertionPointToStart(branch.elseBlock());
   }
   emit(tilings.back());
+}
+
+GemmProblem tiles::describeGemm(ImplicitLocOpBuilder &builder,
+                                const Group &group,
+                                const Contraction &contraction,
+                                const GemmOptions &options) {
+  return GemmEmitter(builder, group, contraction, options).describe();
 }
 
 std::vector<GemmTiling> tiles::emitGemm(ImplicitLocOpBuilder &builder,

@@ -2,16 +2,11 @@
 
 #include "Contraction.h"
 
+#include "TileDialect/Layout/Hardware.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
-
-/// An im2col tensor map has up to three spatial dimensions and a stride of up
-/// to 8. The bits of its window's corners are shared among the dimensions.
-constexpr int64_t kMaxSpatialRank = 3;
-constexpr int64_t kMaxStride = 8;
-constexpr int64_t kCornerBits = 16;
 
 namespace {
 /// An allocation that holds an image in a border of zeros.
@@ -115,13 +110,13 @@ static std::optional<Im2col> match(const Group &group,
   int64_t spatialRank = image.getRank() - 2;
   auto batch = dyn_cast<AffineDimExpr>(indices.front());
   auto channel = dyn_cast<AffineDimExpr>(indices.back());
-  if (spatialRank < 1 || spatialRank > kMaxSpatialRank || !batch || !channel ||
+  if (spatialRank < 1 || spatialRank > kMaxIm2colRank || !batch || !channel ||
       !image.isLastDimUnitStride() || !contraction.batch.empty())
     return std::nullopt;
 
   SmallVector<int64_t> extents = group.root.op.getStaticLoopRanges();
   SmallVector<int64_t> filter, strides, dilations, low, high;
-  int64_t maxCorner = (int64_t{1} << (kCornerBits / spatialRank - 1)) - 1;
+  int64_t maxCorner = llvm::maxIntN(getIm2colCornerBits(spatialRank));
   bool isPointwise = true;
   result.pixels = {batch.getPosition()};
   for (int64_t dim = 1; dim <= spatialRank; ++dim) {
@@ -135,7 +130,7 @@ static std::optional<Im2col> match(const Group &group,
     int64_t dilation = getCoefficient(indices[dim], *tap);
     // Dynamic values are negative.
     if (std::min({size, outputs, extents[*tap], stride, dilation}) < 1 ||
-        before < 0 || stride > kMaxStride)
+        before < 0 || stride > kMaxIm2colStride)
       return std::nullopt;
 
     // The copy visits every window that fits, so the output must have them all.

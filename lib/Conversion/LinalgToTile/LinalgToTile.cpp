@@ -3,6 +3,7 @@
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
 
 #include "Emit.h"
+#include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -30,7 +31,7 @@ public:
 
 private:
   LogicalResult verifyOptions();
-  GemmOptions getOptions(Operation *op, Type operand);
+  GemmOptions getOptions(Operation *op, const Contraction &contraction);
   void convert(const Group &group);
   void erase(Operation *op);
   void eraseIfUnused(Value memory);
@@ -49,8 +50,32 @@ LogicalResult LinalgToTilePass::verifyOptions() {
       (splits != 0 && failed(verifySplits(loc, "splits", splits))));
 }
 
-GemmOptions LinalgToTilePass::getOptions(Operation *op, Type operand) {
+/// Both are permissions, which other types have no use for.
+static GemmOptions getPermissions(Operation *op,
+                                  const Contraction &contraction) {
+  Type operand = contraction.a.getType().getElementType();
   GemmOptions options;
+  options.tf32 = op->hasAttr(kTf32Hint) && operand.isF32();
+  options.fastAccumulate =
+      op->hasAttr(kFastAccumulateHint) && operand.isFloat(8);
+  return options;
+}
+
+std::optional<GemmProblem> tiles::describeGemm(Operation *op) {
+  if (!getObstacle(op).empty())
+    return std::nullopt;
+  Group group = formGroup(cast<linalg::LinalgOp>(op));
+  std::optional<Contraction> contraction = matchContraction(group);
+  if (!contraction)
+    return std::nullopt;
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  return describeGemm(builder, group, *contraction,
+                      getPermissions(op, *contraction));
+}
+
+GemmOptions LinalgToTilePass::getOptions(Operation *op,
+                                         const Contraction &contraction) {
+  GemmOptions options = getPermissions(op, contraction);
   options.sms = sms;
   options.sizes.assign(sizes.begin(), sizes.end());
   if (auto hint = op->getAttrOfType<ArrayAttr>(kSizesHint))
@@ -59,10 +84,6 @@ GemmOptions LinalgToTilePass::getOptions(Operation *op, Type operand) {
     options.splits = splits;
   if (auto hint = op->getAttrOfType<IntegerAttr>(kSplitsHint))
     options.splits = hint.getInt();
-  // Both are permissions, which other types have no use for.
-  options.tf32 = op->hasAttr(kTf32Hint) && operand.isF32();
-  options.fastAccumulate = op->hasAttr(kFastAccumulateHint) &&
-                           isa<Float8E4M3FNType, Float8E5M2Type>(operand);
   return options;
 }
 
@@ -133,9 +154,9 @@ void LinalgToTilePass::convert(const Group &group) {
 
   std::optional<Contraction> contraction = matchContraction(group);
   if (contraction) {
-    Type operand = contraction->a.getType().getElementType();
-    explain(root,
-            emitGemm(builder, group, *contraction, getOptions(root, operand)));
+
+    explain(root, emitGemm(builder, group, *contraction,
+                           getOptions(root, *contraction)));
   } else {
     if (root->hasAttr(kSizesHint) || root->hasAttr(kSplitsHint))
       emitRemark(root.getLoc())

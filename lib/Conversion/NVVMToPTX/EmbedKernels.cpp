@@ -26,6 +26,7 @@ FailureOr<DeviceCode> tiles::emitDeviceCode(ModuleOp lowered) {
 }
 
 void tiles::embedDeviceCode(ModuleOp lowered, const DeviceCode &code) {
+  int64_t capability = getTarget(lowered).capability;
   for (gpu::GPUModuleOp kernels : getKernelModules(lowered))
     kernels.erase();
   LLVM::GlobalOp declaration = findModuleDeclaration(lowered);
@@ -37,8 +38,8 @@ void tiles::embedDeviceCode(ModuleOp lowered, const DeviceCode &code) {
   if (!code.cubin.empty())
     cubin = addString(symbols, loc, "tile.cubin", code.cubin);
   declaration->removeAttr(TileDialect::kKernelsAttr);
-  defineStructure(declaration,
-                  {int64_t{TILE_ABI_VERSION}, ptx, cubin, LLVM::GlobalOp()});
+  defineStructure(declaration, {int64_t{TILE_ABI_VERSION}, capability, ptx,
+                                cubin, LLVM::GlobalOp()});
 }
 
 namespace {

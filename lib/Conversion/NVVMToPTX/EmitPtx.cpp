@@ -27,7 +27,7 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 static FailureOr<std::unique_ptr<llvm::TargetMachine>>
-createMachine(Location loc) {
+createMachine(Location loc, const Architecture &target) {
   static std::mutex mutex;
   std::lock_guard<std::mutex> lock(mutex);
   LLVMInitializeNVPTXTargetInfo();
@@ -42,8 +42,8 @@ createMachine(Location loc) {
   bool before = shortPointers;
   shortPointers = true;
   auto machine =
-      createTargetMachine(loc, llvm::Triple("nvptx64-nvidia-cuda"), kHopperArch,
-                          "+ptx87", llvm::CodeGenOptLevel::Aggressive);
+      createTargetMachine(loc, llvm::Triple("nvptx64-nvidia-cuda"), target.name,
+                          kPtxFeature, llvm::CodeGenOptLevel::Aggressive);
   shortPointers = before;
   return machine;
 }
@@ -142,12 +142,17 @@ static LogicalResult linkLibdevice(ModuleOp lowered, llvm::Module &module) {
 
 FailureOr<std::string> tiles::emitPtx(ModuleOp lowered) {
   Location loc = lowered.getLoc();
-  auto machine = createMachine(loc);
+  const Architecture &target = getTarget(lowered);
+  auto machine = createMachine(loc, target);
   if (failed(machine))
     return failure();
   CodegenContext context(loc);
   std::unique_ptr<llvm::Module> module;
   for (gpu::GPUModuleOp kernels : getKernelModules(lowered)) {
+    if (&getTarget(kernels) != &target)
+      return emitError(kernels.getLoc())
+             << "one program cannot hold kernels for both " << target.name
+             << " and " << getTarget(kernels).name;
     std::unique_ptr<llvm::Module> part = translate(kernels, context);
     if (!part)
       return failure();

@@ -83,10 +83,10 @@ FailureOr<std::string> tiles::assemblePtx(ModuleOp lowered, StringRef ptx) {
            << "a cubin needs ptxas, which was not found; " << kToolkitAdvice;
   // Neither line tables, which let profilers show the source, nor compiling on
   // all cores changes an instruction.
-  Filter filter{
-      *ptxas,
-      {("-arch=" + kHopperArch).str(), "-v", "-lineinfo", "--split-compile=0"},
-      "ptx"};
+  Filter filter{*ptxas,
+                {("-arch=" + getTarget(lowered).name).str(), "-v", "-lineinfo",
+                 "--split-compile=0"},
+                "ptx"};
   FailureOr<FilterResult> result = runFilter(lowered.getLoc(), filter, ptx);
   if (failed(result))
     return failure();

@@ -3,6 +3,7 @@
 #include "TileDialect/Conversion/RuntimeABI.h"
 
 #include "TileDialect/IR/TileDialect.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -63,6 +64,20 @@ SmallVector<gpu::GPUModuleOp> tiles::getKernelModules(ModuleOp module) {
       module.getOps<gpu::GPUModuleOp>(), [](gpu::GPUModuleOp kernels) {
         return kernels->hasAttr(TileDialect::kKernelsAttr);
       });
+}
+
+const Architecture &tiles::getTarget(gpu::GPUModuleOp kernels) {
+  if (ArrayAttr targets = kernels.getTargetsAttr())
+    for (Attribute target : targets)
+      if (auto nvvm = dyn_cast<NVVM::NVVMTargetAttr>(target))
+        if (const Architecture *known = findArchitecture(nvvm.getChip()))
+          return *known;
+  return kHopper;
+}
+
+const Architecture &tiles::getTarget(ModuleOp module) {
+  SmallVector<gpu::GPUModuleOp> modules = getKernelModules(module);
+  return modules.empty() ? kHopper : getTarget(modules.front());
 }
 
 LLVM::GlobalOp tiles::findModuleDeclaration(ModuleOp module) {

@@ -61,11 +61,14 @@ const Role &Device::getRole(Operation *op) const {
              : consumer;
 }
 
-void Device::inOneLane(Emitter &e, function_ref<void()> body) {
-  e.when(NVVM::ElectSyncOp::create(e, e.getI1Type(), Value()), body);
+void Device::inOneLane(Emitter &e, function_ref<void()> body) const {
+  e.when(isHopper() ? NVVM::ElectSyncOp::create(e, e.getI1Type(), Value())
+                    : e.eq(lane, 0),
+         body);
 }
 
-void Device::asLeader(Emitter &e, const Role &role, function_ref<void()> body) {
+void Device::asLeader(Emitter &e, const Role &role,
+                      function_ref<void()> body) const {
   if (role.isSingleThread)
     return body();
   e.when(role.threads == kWarpThreads ? e.i1(true) : e.eq(role.warp, 0),

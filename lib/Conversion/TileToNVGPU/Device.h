@@ -30,6 +30,7 @@ public:
   explicit Device(KernelOp kernel);
 
   KernelOp getKernel() const { return kernel; }
+  bool isHopper() const { return getKernel().getTarget().isHopper(); }
   bool hasGemms() const { return gemms; }
   /// Returns an emitter for more code at the start of the kernel.
   Emitter atStart() const { return Emitter(prologueEnd); }
@@ -41,9 +42,9 @@ public:
   const Role &getRole(Operation *op) const;
 
   /// Runs `body` in one lane of each warp; always the same one.
-  static void inOneLane(Emitter &e, function_ref<void()> body);
+  void inOneLane(Emitter &e, function_ref<void()> body) const;
   /// Runs `body` in one thread of `role`; always the same one.
-  static void asLeader(Emitter &e, const Role &role, function_ref<void()> body);
+  void asLeader(Emitter &e, const Role &role, function_ref<void()> body) const;
   static void syncWarp(Emitter &e);
   static void fenceProxy(Emitter &e, bool global = false);
 

@@ -58,6 +58,7 @@ public:
     for (RolesOp roles : collectOps<RolesOp>(kernel))
       lowerRoles(roles);
     eraseDeadOps(kernel);
+    sinkMatrixLoads(kernel);
     sinkEpilogueLoads(kernel);
   }
 
@@ -199,7 +200,7 @@ private:
           if (!kernel.getLoneProducer())
             return inlineRegion(roles.getProducer());
           e.when(e.eq(device.getWarp(), firstProducer), [&] {
-            Device::inOneLane(e, [&] { inlineRegion(roles.getProducer()); });
+            device.inOneLane(e, [&] { inlineRegion(roles.getProducer()); });
           });
         },
         [&] {

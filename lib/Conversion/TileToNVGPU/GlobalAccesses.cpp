@@ -103,13 +103,15 @@ Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
   Emitter &e = site.e;
   GlobalAccess access(site, op, op.getRows());
   Type element = op.getType().getElementType();
+  Value policy = getCachePolicy(e, op.getEvictAttr());
   auto load = [&](int64_t length) {
     Values padding = op.getPad()
                          ? packWords(e, Values(length, op.getPad()))
                          : getZeroWords(e, length * getElementBytes(element));
     Values results(access.getShare().elements.size());
     access.forEachRun(length, [&](const GlobalAccess::Run &run) {
-      Values words = loadGlobal(e, run.address, run.inside, padding, readOnly);
+      Values words =
+          loadGlobal(e, run.address, run.inside, padding, readOnly, policy);
       for (auto [index, value] :
            llvm::zip(run.registers, unpackWords(e, words, element)))
         results[index] = value;
@@ -134,20 +136,34 @@ Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
   return branch.getResults();
 }
 
+/// Before Hopper no instruction adds a bf16, so LLVM loops on a
+/// compare-and-swap.
+static void addByExchange(Emitter &e, Value address, Value predicate,
+                          Value element) {
+  e.when(predicate, [&] {
+    LLVM::AtomicRMWOp::create(e, LLVM::AtomicBinOp::fadd,
+                              getGlobalPointer(e, address), element,
+                              LLVM::AtomicOrdering::monotonic, "device");
+  });
+}
+
 void tiles::lowerGlobalStore(const Site &site, StoreOp op) {
   Emitter &e = site.e;
   GlobalAccess access(site, op, op.getRows());
   ArrayRef<Value> values = site[op.getValue()];
   Value owner = access.getShare().isOwner(e, site.role.thread);
+  Value policy = getCachePolicy(e, op.getEvictAttr());
   auto store = [&](int64_t length) {
     access.forEachRun(length, [&](const GlobalAccess::Run &run) {
       Value predicate = e.both(run.inside, owner);
       Values elements = llvm::map_to_vector(
           run.registers, [&](size_t index) { return values[index]; });
-      if (op.getAdd())
-        addGlobal(e, run.address, predicate, elements[0]);
+      if (!op.getAdd())
+        storeGlobal(e, run.address, predicate, packWords(e, elements), policy);
+      else if (site.device.isHopper() || !elements[0].getType().isBF16())
+        addGlobal(e, run.address, predicate, elements[0], policy);
       else
-        storeGlobal(e, run.address, predicate, packWords(e, elements));
+        addByExchange(e, run.address, predicate, elements[0]);
     });
   };
   if (op.getAdd()) {
@@ -167,7 +183,8 @@ Value tiles::lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly) {
   Window window(op.getMemRef());
   window.offsets = getAsOpFoldResult(op.getIndices());
   Values words = loadGlobal(e, WindowEmitter(e, window).getStart(), e.i1(true),
-                            getZeroWords(e, window.elementBytes), readOnly);
+                            getZeroWords(e, window.elementBytes), readOnly,
+                            /*policy=*/nullptr);
   if (isStorableElement(op.getType()))
     return unpackWords(e, words, op.getType())[0];
   return e.convert(

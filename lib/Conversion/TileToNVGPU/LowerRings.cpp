@@ -17,6 +17,15 @@ using namespace mlir::tiles;
 static constexpr int64_t kFirstTeamBarrier = 1;
 static constexpr int64_t kFirstTurnBarrier = 8;
 
+static bool hasDependentLaunch(Operation *function) {
+  return function
+      ->walk<WalkOrder::PreOrder>([](KernelOp kernel) {
+        return kernel.getDependentLaunch() == true ? WalkResult::interrupt()
+                                                   : WalkResult::skip();
+      })
+      .wasInterrupted();
+}
+
 namespace {
 class RingLowering {
 public:
@@ -31,6 +40,7 @@ public:
     // Ops are erased last, since a fill is lowered by looking at all of it.
     llvm::erase_if(ops, [&](Operation *op) { return !lower(op); });
     initializeBarriers();
+    orderWithOtherKernels();
     for (RolesOp roles : kernel.getOps<RolesOp>()) {
       Emitter e(roles);
       e.setInsertionPointToEnd(&roles.getProducer().front());
@@ -50,7 +60,8 @@ private:
     e.when(e.eq(device.getThread(), 0), [&] {
       for (const auto &ring : rings)
         ring.second.initialize(e);
-      NVVM::FenceMbarrierInitOp::create(e);
+      if (device.isHopper())
+        NVVM::FenceMbarrierInitOp::create(e);
     });
     if (kernel.getClusterSize() == 1) {
       NVVM::Barrier0Op::create(e);
@@ -58,6 +69,18 @@ private:
     }
     NVVM::ClusterArriveOp::create(e, e.getUnitAttr());
     NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
+  }
+
+  /// A dependent kernel gets this far while the one before it runs. It waits
+  /// before it lets the next one start, so that no more than two overlap.
+  void orderWithOtherKernels() {
+    Emitter e = device.atStart();
+    if (kernel.getDependentLaunch() == true)
+      NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
+    if (hasDependentLaunch(
+            kernel->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()))
+      NVVM::GriddepcontrolOp::create(
+          e, NVVM::GridDepActionKind::launch_dependents);
   }
 
   int64_t getPartyThreads() {
@@ -110,7 +133,7 @@ private:
 
   void store(Emitter &e, AsyncStoreOp op) {
     if (isTma(op.getMethod()))
-      Device::asLeader(e, device.getRole(op), [&] { tma.store(e, op); });
+      device.asLeader(e, device.getRole(op), [&] { tma.store(e, op); });
     else
       emitThreadCopy(e, device, op, op.getMethod(),
                      static_cast<int64_t>(*op.getBytes()));
@@ -169,7 +192,9 @@ static void markReadOnlyLoads(KernelOp kernel) {
     if (!isa<LoadOp, memref::LoadOp>(op))
       return;
     Value memory = op->getOperand(0);
-    if (isa<MemRefType>(memory.getType()) && !writes.mayWrite(memory))
+    // While a dependent kernel runs, so may one that writes what it reads.
+    if (isa<MemRefType>(memory.getType()) && !writes.mayWrite(memory) &&
+        kernel.getDependentLaunch() != true)
       op->setDiscardableAttr(kReadOnlyAttr, UnitAttr::get(op->getContext()));
     else
       op->removeDiscardableAttr(kReadOnlyAttr);

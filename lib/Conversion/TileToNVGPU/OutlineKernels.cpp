@@ -45,8 +45,8 @@ namespace {
 /// The `gpu.module` that takes the kernels of one module.
 class KernelModule {
 public:
-  explicit KernelModule(ModuleOp parent)
-      : module(create(parent)), symbols(module) {
+  KernelModule(ModuleOp parent, const Architecture &arch)
+      : module(create(parent, arch)), symbols(module) {
     auto builder = OpBuilder::atBlockEnd(module.getBody());
     Attribute space = builder.getI64IntegerAttr(
         llvm::to_underlying(NVVM::NVVMMemorySpace::Shared));
@@ -64,22 +64,22 @@ public:
     SmallVector<Value> arguments = makeIsolated(kernel);
     gpu::GPUFuncOp function = createFunction(kernel, arguments);
     Emitter e(kernel);
-    LaunchKernelOp::create(e,
-                           SymbolRefAttr::get(module.getNameAttr(),
-                                              FlatSymbolRefAttr::get(function)),
-                           kernel.getClusters(), arguments,
-                           kernel.getBlockThreads(), kernel.getClusterSize(),
-                           kernel.getSharedBytes(),
-                           kernel.getPersistent().value_or(false));
+    LaunchKernelOp::create(
+        e,
+        SymbolRefAttr::get(module.getNameAttr(),
+                           FlatSymbolRefAttr::get(function)),
+        kernel.getClusters(), arguments, kernel.getBlockThreads(),
+        kernel.getClusterSize(), kernel.getSharedBytes(),
+        kernel.getPersistent() == true, kernel.getDependentLaunch() == true);
     kernel.erase();
   }
 
 private:
-  static gpu::GPUModuleOp create(ModuleOp parent) {
+  static gpu::GPUModuleOp create(ModuleOp parent, const Architecture &arch) {
     OpBuilder builder(parent.getContext());
-    Attribute target =
-        NVVM::NVVMTargetAttr::get(parent.getContext(), /*optLevel=*/3,
-                                  "nvptx64-nvidia-cuda", kHopperArch, "+ptx87");
+    Attribute target = NVVM::NVVMTargetAttr::get(
+        parent.getContext(), /*optLevel=*/3, "nvptx64-nvidia-cuda", arch.name,
+        kPtxFeature);
     auto module = gpu::GPUModuleOp::create(builder, parent.getLoc(),
                                            "tile_kernels", ArrayRef(target));
     module->setAttr(TileDialect::kKernelsAttr, builder.getUnitAttr());
@@ -165,11 +165,14 @@ struct OutlineKernelsPass
   void runOnOperation() override {
     if (failed(checkKernelsReached(getOperation(), Stage::Distribute)))
       return signalPassFailure();
-    llvm::MapVector<ModuleOp, SmallVector<KernelOp>> groups;
+    llvm::MapVector<std::pair<ModuleOp, const Architecture *>,
+                    SmallVector<KernelOp>>
+        groups;
     for (KernelOp kernel : collectOps<KernelOp>(getOperation()))
-      groups[kernel->getParentOfType<ModuleOp>()].push_back(kernel);
-    for (auto &[parent, kernels] : groups) {
-      KernelModule module(parent);
+      groups[{kernel->getParentOfType<ModuleOp>(), &kernel.getTarget()}]
+          .push_back(kernel);
+    for (auto &[key, kernels] : groups) {
+      KernelModule module(key.first, *key.second);
       for (KernelOp kernel : kernels)
         module.outline(kernel);
     }

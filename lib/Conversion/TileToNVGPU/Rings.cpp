@@ -85,13 +85,35 @@ Mbarrier LoweredRing::get(Emitter &e, const Barriers &barriers,
           e.add(e.mul(slot, kMbarrierBytes), barriers.offset)};
 }
 
+/// Before Hopper, a thread could only test a barrier, and not sleep on it.
+static void spin(Emitter &e, Value barrier, Value phase) {
+  Value parity = arith::ExtUIOp::create(e, e.getI32Type(), phase);
+  Value yes = e.i1(true);
+  scf::WhileOp::create(
+      e, TypeRange(), ValueRange(),
+      [&](OpBuilder &test, Location loc, ValueRange) {
+        Value done = NVVM::MBarrierTestWaitOp::create(
+            test, loc, test.getI1Type(), barrier, parity);
+        scf::ConditionOp::create(test, loc,
+                                 arith::XOrIOp::create(test, loc, done, yes),
+                                 ValueRange());
+      },
+      [](OpBuilder &body, Location loc, ValueRange) {
+        scf::YieldOp::create(body, loc);
+      });
+}
+
 void LoweredRing::waitFor(Emitter &e, const Barriers &barriers,
                           const Counter &counter) const {
   // How long one try may sleep, in nanoseconds. A completed phase wakes it.
   constexpr int64_t kPatience = 10'000'000;
-  Value id = get(e, barriers, counter).id, phase = e.read(counter.phase);
-  nvgpu::MBarrierTryWaitParityOp::create(e, barriers.group, phase,
-                                         e.index(kPatience), id);
+  Mbarrier barrier = get(e, barriers, counter);
+  Value phase = e.read(counter.phase);
+  if (device.isHopper())
+    nvgpu::MBarrierTryWaitParityOp::create(e, barriers.group, phase,
+                                           e.index(kPatience), barrier.id);
+  else
+    spin(e, device.getSharedPointer(e, barrier.offset), phase);
 }
 
 void LoweredRing::advance(Emitter &e, const Counter &counter) const {
@@ -134,7 +156,7 @@ Value LoweredRing::acquire(Emitter &e, AcquireOp op) const {
     waitFor(e, empty, filling);
   std::optional<int64_t> bytes = getFixedBytes(op);
   if ((released && !byThreads) || bytes) {
-    Device::asLeader(e, writer, [&] {
+    device.asLeader(e, writer, [&] {
       if (released)
         waitFor(e, empty, filling);
       if (!bytes)
@@ -151,7 +173,7 @@ void LoweredRing::load(Emitter &e, AsyncLoadOp op, TmaEmitter &tma) const {
   if (!isTma(op.getMethod()))
     return emitThreadCopy(e, device, op, op.getMethod(),
                           static_cast<int64_t>(*op.getBytes()));
-  Device::asLeader(e, writer, [&] {
+  device.asLeader(e, writer, [&] {
     Mbarrier barrier = get(e, full, filling);
     if (!getFixedBytes(op)) {
       Value pointer = device.getSharedPointer(e, barrier.offset);
@@ -172,7 +194,7 @@ void LoweredRing::commit(Emitter &e, CommitOp op) const {
   if (byThreads)
     arrive();
   else if (!getFixedBytes(op))
-    Device::asLeader(e, writer, arrive);
+    device.asLeader(e, writer, arrive);
   advance(e, filling);
 }
 
@@ -207,7 +229,7 @@ void LoweredRing::release(Emitter &e) const {
       NVVM::MBarrierArriveOp::create(e, Type(), remote, Value());
     });
   } else {
-    Device::inOneLane(e, [&] {
+    device.inOneLane(e, [&] {
       nvgpu::MBarrierArriveOp::create(e, empty.group, barrier.id);
     });
   }
@@ -230,7 +252,7 @@ void LoweredRing::finish(Emitter &e) const {
   // has waited for every phase so far, and so can tell the last from the
   // others.
   if (peers) {
-    Device::asLeader(e, writer, [&] {
+    device.asLeader(e, writer, [&] {
       e.loop(e.i32(0), depth, 1, [&](Value) {
         waitFor(e, empty, filling);
         advance(e, filling);

@@ -120,7 +120,7 @@ struct SharedAccess {
 /// of 8x8 whose rows the lanes point at.
 bool SharedAccess::tryStMatrix(ArrayRef<Value> values) const {
   constexpr int64_t kSide = 16, kHalf = 8;
-  if (share.getRank() != 2 || layout.minor != 1 ||
+  if (!site.device.isHopper() || share.getRank() != 2 || layout.minor != 1 ||
       layout.getElementBytes() != 2 || !share.layout.hasAccumulatorLanes() ||
       getSharedVectorBytes(layout, share.shape, alignment) != kVectorBytes)
     return false;

@@ -7,6 +7,10 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
+static bool isMovable(Operation &op) {
+  return !op.getNumRegions() && op.getNumResults() && isMemoryEffectFree(&op);
+}
+
 /// Moves what `root` needs of `waiting` before it, depth first.
 static void pullDown(Operation *root, DenseSet<Operation *> &waiting) {
   SmallVector<std::pair<Operation *, unsigned>> stack;
@@ -55,8 +59,7 @@ static void sinkFrom(Block *block, Block::iterator begin) {
   DenseSet<Operation *> waiting;
   for (Operation &op :
        llvm::make_early_inc_range(llvm::make_range(first, block->end()))) {
-    if (isReadOnlyLoad(&op) ||
-        (!op.getNumRegions() && op.getNumResults() && isMemoryEffectFree(&op)))
+    if (isReadOnlyLoad(&op) || isMovable(op))
       waiting.insert(&op);
     else
       pullDown(&op, waiting);
@@ -79,5 +82,28 @@ void tiles::sinkEpilogueLoads(Operation *kernel) {
          llvm::make_range(std::next(gemms->getIterator()), block->end()))
       if (auto branch = dyn_cast<scf::IfOp>(op))
         sinkFrom(branch.thenBlock(), branch.thenBlock()->begin());
+  }
+}
+
+void tiles::sinkMatrixLoads(Operation *kernel) {
+  llvm::SetVector<Block *> blocks;
+  kernel->walk([&](NVVM::MmaOp mma) { blocks.insert(mma->getBlock()); });
+  for (Block *block : blocks) {
+    // Nothing moves past another op with an effect, so what still waits there
+    // goes just before it, after everything that it may use.
+    SmallVector<Operation *> seen;
+    DenseSet<Operation *> waiting;
+    for (Operation &op : llvm::make_early_inc_range(*block)) {
+      if (isa<NVVM::MmaOp>(op)) {
+        pullDown(&op, waiting);
+      } else if (isa<NVVM::LdMatrixOp>(op) || isMovable(op)) {
+        seen.push_back(&op);
+        waiting.insert(&op);
+      } else {
+        for (Operation *left : std::exchange(seen, {}))
+          if (waiting.erase(left))
+            left->moveBefore(&op);
+      }
+    }
   }
 }

@@ -14,6 +14,9 @@ namespace mlir::tiles {
 /// uses.
 void sinkEpilogueLoads(Operation *kernel);
 
+/// Likewise moves each `ldmatrix` down to the first `mma.sync` that needs it.
+void sinkMatrixLoads(Operation *kernel);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_SINKLOADS_H

@@ -57,7 +57,7 @@ void StagedStore::send(const Site &site, size_t number,
   Device::fenceProxy(e);
   Device::syncWarp(e);
 
-  Device::inOneLane(e, [&] {
+  site.device.inOneLane(e, [&] {
     llvm::copy(offsets, plan.window.offsets.begin());
     Value firstThread = e.mul(site.role.warp, kWarpThreads);
     for (auto [dim, start] :

@@ -4,6 +4,7 @@
 #include "GlobalTile.h"
 #include "Words.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -71,7 +72,7 @@ private:
 } // namespace
 
 static void emitCpAsync(Emitter &e, Chunks &chunks, Value number, int64_t bytes,
-                        int64_t elementBytes) {
+                        int64_t elementBytes, Value policy) {
   Chunks::Chunk chunk = chunks.locate(number);
   // What is not read is filled with zeros.
   Value read = e.select(chunk.inside,
@@ -80,12 +81,26 @@ static void emitCpAsync(Emitter &e, Chunks &chunks, Value number, int64_t bytes,
       e, e.select(chunk.inside, chunk.address, chunks.getBase()));
   auto cache = bytes == kVectorBytes ? NVVM::LoadCacheModifierKind::CG
                                      : NVVM::LoadCacheModifierKind::CA;
-  NVVM::CpAsyncOp::create(e, chunk.sharedPointer, source, bytes, cache, read);
+  if (!policy) {
+    NVVM::CpAsyncOp::create(e, chunk.sharedPointer, source, bytes, cache, read);
+    return;
+  }
+  // NVVM's op takes no hint.
+  Value target =
+      LLVM::PtrToIntOp::create(e, e.getI32Type(), chunk.sharedPointer);
+  source = LLVM::PtrToIntOp::create(e, e.getI64Type(), source);
+  emitPtx(
+      e,
+      llvm::formatv(
+          "cp.async.{0}.shared.global.L2::cache_hint [$0], [$1], {1}, $2, $3;",
+          stringifyEnum(cache), bytes)
+          .str(),
+      {}, {target, source, read, policy});
 }
 
 /// Each thread has several loads in flight before it stores the first.
 static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
-                           Value thread, int64_t bytes) {
+                           Value thread, int64_t bytes, Value policy) {
   constexpr int64_t kInFlight = 4;
   int64_t count = chunks.getCount();
   int64_t batch =
@@ -101,7 +116,7 @@ static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
       loaded.emplace_back(exists, chunk.sharedPointer,
                           loadGlobal(e, chunk.address, inside,
                                      getZeroWords(e, bytes),
-                                     /*readOnly=*/false));
+                                     /*readOnly=*/false, policy));
     }
     for (auto &chunk : loaded)
       e.when(std::get<0>(chunk),
@@ -116,14 +131,15 @@ void tiles::emitThreadCopy(Emitter &e, const Device &device,
   Chunks chunks(e, device, op, bytes);
   // A producer has no registers for what LLVM would hoist out of its loops.
   Value thread = pin(e, role.thread)[0];
+  Value policy = getCachePolicy(e, op.getEvictAttr());
   if (!op.isStore() && method == CopyMethod::Plain)
-    return emitPlainLoads(e, chunks, role, thread, bytes);
+    return emitPlainLoads(e, chunks, role, thread, bytes, policy);
   e.loop(thread, chunks.getCount(), role.threads, [&](Value number) {
     if (!op.isStore())
       return emitCpAsync(e, chunks, number, bytes,
-                         getElementBytes(op.getMemory().getType()));
+                         getElementBytes(op.getMemory().getType()), policy);
     Chunks::Chunk chunk = chunks.locate(number);
     storeGlobal(e, chunk.address, chunk.inside,
-                loadShared(e, chunk.sharedPointer, bytes));
+                loadShared(e, chunk.sharedPointer, bytes), policy);
   });
 }

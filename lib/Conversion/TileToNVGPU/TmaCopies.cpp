@@ -3,6 +3,7 @@
 #include "Copies.h"
 #include "TileDialect/IR/HostOps.h"
 #include "TileDialect/Transforms/WindowEmitter.h"
+#include "Words.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -156,7 +157,8 @@ void TmaEmitter::loadBox(Emitter &e, const Window &window,
                          Value sharedOffset, const Mbarrier &barrier,
                          Value multicastMask) {
   SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
-  if (!window.im2col) {
+  // nvgpu's op has neither im2col nor hints.
+  if (!window.im2col && !window.evict) {
     Value view = getBoxView(e, device, window, plan, box, sharedOffset);
     Value map =
         getMap(e, window, plan, box, getDescriptorType(view, plan.swizzle));
@@ -165,22 +167,28 @@ void TmaEmitter::loadBox(Emitter &e, const Window &window,
     return;
   }
 
-  WindowEmitter values(e, window);
-  Value pixel = e.toI32(e.min(coordinates[1], values.getPixelCount()));
-  coordinates = {e.toI32(coordinates[0])};
-  llvm::append_range(coordinates, llvm::reverse(values.locatePixel(pixel)));
   SmallVector<Value> taps;
-  for (int64_t dim = window.getRank() - 2; dim > 0; --dim)
-    taps.push_back(e.convert(
-        e.mul(values.getOffset(dim), window.im2col.getDilations()[dim - 1]),
-        e.getI16Type()));
+  if (window.im2col) {
+    WindowEmitter values(e, window);
+    Value pixel = e.toI32(e.min(coordinates[1], values.getPixelCount()));
+    coordinates.truncate(1);
+    llvm::append_range(coordinates, llvm::reverse(values.locatePixel(pixel)));
+    for (int64_t dim = window.getRank() - 2; dim > 0; --dim)
+      taps.push_back(e.convert(
+          e.mul(values.getOffset(dim), window.im2col.getDilations()[dim - 1]),
+          e.getI16Type()));
+  }
+  for (Value &coordinate : coordinates)
+    coordinate = e.toI32(coordinate);
+  Value policy = getCachePolicy(e, window.evict);
   Value target = inClusterSpace(
       e, device.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset)));
   Value map =
       getMap(e, window, plan, box, LLVM::LLVMPointerType::get(e.getContext()));
   NVVM::CpAsyncBulkTensorGlobalToSharedClusterOp::create(
       e, target, map, coordinates, device.getSharedPointer(e, barrier.offset),
-      taps, multicastMask, Value(), NVVM::TMALoadMode::IM2COL,
+      taps, multicastMask, policy,
+      window.im2col ? NVVM::TMALoadMode::IM2COL : NVVM::TMALoadMode::TILE,
       /*isCTAOnly=*/false, nullptr, Value());
 }
 
@@ -233,9 +241,10 @@ void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
     Value target = inClusterSpace(e, device.getSharedPointer(e, offset));
     Value source = getGlobalPointer(e, WindowEmitter(e, window).getStart());
     Value signal = device.getSharedPointer(e, barrier.offset);
+    Value policy = getCachePolicy(e, window.evict);
     NVVM::CpAsyncBulkGlobalToSharedClusterOp::create(
         e, target, source, signal, getTileBytes(e, op.getTile().getType()),
-        Value(), Value());
+        /*multicastMask=*/Value(), policy);
     return;
   }
   Sharers sharers = findSharers(
@@ -257,7 +266,7 @@ void TmaEmitter::storeBoxes(Emitter &e, const Window &window,
                             bool add) {
   for (const TmaBox &box : plan.boxes) {
     SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
-    if (!add) {
+    if (!add && !window.evict) {
       Value view = getBoxView(e, device, window, plan, box, sharedOffset);
       Value map =
           getMap(e, window, plan, box, getDescriptorType(view, plan.swizzle));
@@ -268,11 +277,17 @@ void TmaEmitter::storeBoxes(Emitter &e, const Window &window,
       coordinate = e.toI32(coordinate);
     Value map = getMap(e, window, plan, box,
                        LLVM::LLVMPointerType::get(e.getContext()));
-    NVVM::CpAsyncBulkTensorReduceOp::create(
-        e, map,
-        device.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset)),
-        NVVM::TMAReduxKind::ADD, NVVM::TMAStoreMode::TILE, coordinates,
-        Value());
+    Value source =
+        device.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset));
+    Value policy = getCachePolicy(e, window.evict);
+    if (add)
+      NVVM::CpAsyncBulkTensorReduceOp::create(
+          e, map, source, NVVM::TMAReduxKind::ADD, NVVM::TMAStoreMode::TILE,
+          coordinates, policy);
+    else
+      NVVM::CpAsyncBulkTensorSharedCTAToGlobalOp::create(
+          e, map, source, coordinates, policy, NVVM::TMAStoreMode::TILE,
+          /*predicate=*/Value());
   }
 }
 
@@ -283,8 +298,9 @@ void TmaEmitter::store(Emitter &e, AsyncStoreOp op) {
   if (op.getMethod() == CopyMethod::Bulk) {
     Value target = getGlobalPointer(e, WindowEmitter(e, window).getStart());
     Value source = device.getSharedPointer(e, offset);
+    Value policy = getCachePolicy(e, window.evict);
     NVVM::CpAsyncBulkSharedCTAToGlobalOp::create(
-        e, target, source, getTileBytes(e, type), Value(), Value());
+        e, target, source, getTileBytes(e, type), policy, /*byteMask=*/Value());
   } else {
     storeBoxes(
         e, window,

@@ -186,10 +186,39 @@ static std::string getOperandText(size_t count) {
   return count == 1 ? "$0" : getPtxList(0, count);
 }
 
+Value tiles::getCachePolicy(Emitter &e, StringAttr evict) {
+  if (!evict)
+    return nullptr;
+  return emitPtx(
+      e, "createpolicy.fractional.L2::evict_" + evict.str() + ".b64 $0;",
+      e.getI64Type(), {})[0];
+}
+
+/// Emits `@predicate opcode.suffix`, with the address before or after `data`.
+/// A load's `data` is what it gives where the predicate is false.
+static Values emitAccess(Emitter &e, StringRef opcode, StringRef suffix,
+                         Values data, Value address, Value predicate,
+                         Value policy) {
+  size_t count = data.size(), results = opcode.starts_with("ld") ? count : 0;
+  size_t next = results + count;
+  std::string text = llvm::formatv(
+      results ? "@${0} {1}{2}{3} {4}, [${5}]" : "@${0} {1}{2}{3} [${5}], {4}",
+      next + 1, opcode, policy ? ".L2::cache_hint" : "", suffix,
+      getOperandText(count), next);
+  SmallVector<Type> types(results, data[0].getType());
+  data.append({e.toI64(address), predicate});
+  if (policy) {
+    text += ", $" + std::to_string(next + 2);
+    data.push_back(policy);
+  }
+  return emitPtx(e, text + ";", types, data, results);
+}
+
 Values tiles::loadGlobal(Emitter &e, Value address, Value predicate,
-                         ArrayRef<Value> otherwise, bool readOnly) {
+                         ArrayRef<Value> otherwise, bool readOnly,
+                         Value policy) {
   int64_t bytes = getBytes(otherwise);
-  if (getConstantIntValue(predicate).value_or(0)) {
+  if (getConstantIntValue(predicate).value_or(0) && !policy) {
     auto load = LLVM::LoadOp::create(e, getWordsType(e, bytes),
                                      getGlobalPointer(e, address), bytes);
     load.setInvariant(readOnly);
@@ -197,17 +226,9 @@ Values tiles::loadGlobal(Emitter &e, Value address, Value predicate,
     split(e, load, words);
     return words;
   }
-  Values operands = widenBytes(e, otherwise);
-  size_t count = operands.size();
-  SmallVector<Type> types(count, operands[0].getType());
-  operands.append({e.toI64(address), predicate});
-  Values words =
-      emitPtx(e,
-              llvm::formatv("@${0} ld.global{1}{2} {3}, [${4}];", 2 * count + 1,
-                            readOnly ? ".nc" : "", getAccessSuffix(otherwise),
-                            getOperandText(count), 2 * count)
-                  .str(),
-              types, operands, count);
+  Values words = emitAccess(
+      e, readOnly ? "ld.global.nc" : "ld.global", getAccessSuffix(otherwise),
+      widenBytes(e, otherwise), address, predicate, policy);
   words[0] = e.convert(words[0], otherwise[0].getType());
   return words;
 }
@@ -220,31 +241,24 @@ bool tiles::isReadOnlyLoad(Operation *op) {
 }
 
 void tiles::storeGlobal(Emitter &e, Value address, Value predicate,
-                        ArrayRef<Value> words) {
-  if (getConstantIntValue(predicate).value_or(0)) {
+                        ArrayRef<Value> words, Value policy) {
+  if (getConstantIntValue(predicate).value_or(0) && !policy) {
     Value pointer = getGlobalPointer(e, address);
     LLVM::StoreOp::create(e, join(e, words), pointer, getBytes(words));
     return;
   }
-  Values operands = widenBytes(e, words);
-  operands.append({e.toI64(address), predicate});
-  emitPtx(e,
-          llvm::formatv("@${0} st.global{1} [${2}], {3};", words.size() + 1,
-                        getAccessSuffix(words), words.size(),
-                        getOperandText(words.size()))
-              .str(),
-          {}, operands);
+  emitAccess(e, "st.global", getAccessSuffix(words), widenBytes(e, words),
+             address, predicate, policy);
 }
 
-void tiles::addGlobal(Emitter &e, Value address, Value predicate,
-                      Value element) {
+void tiles::addGlobal(Emitter &e, Value address, Value predicate, Value element,
+                      Value policy) {
   Type type = element.getType();
   unsigned bits = type.getIntOrFloatBitWidth();
-  std::string suffix = (type.isInteger() ? "u" : "f") + std::to_string(bits);
-  if (bits == 16) {
-    suffix = type.isBF16() ? "noftz.bf16" : "noftz.f16";
-    element = packWords(e, element)[0];
-  }
-  emitPtx(e, "@$2 red.global.add." + suffix + " [$1], $0;", {},
-          {element, e.toI64(address), predicate});
+  std::string suffix =
+      type.isBF16() ? ".bf16"
+                    : (type.isInteger() ? ".u" : ".f") + std::to_string(bits);
+  emitAccess(e, bits == 16 ? "red.global.add.noftz" : "red.global.add", suffix,
+             bits == 16 ? packWords(e, element) : Values{element}, address,
+             predicate, policy);
 }

@@ -21,14 +21,19 @@ Values getZeroWords(Emitter &e, int64_t bytes);
 Values loadShared(Emitter &e, Value pointer, int64_t bytes);
 void storeShared(Emitter &e, Value pointer, ArrayRef<Value> words);
 
+/// The operand that carries an `evict` hint to L2, or null for none. The
+/// accesses below take it as `policy`.
+Value getCachePolicy(Emitter &e, StringAttr evict);
+
 /// Gives `otherwise` where `predicate` is false. `readOnly` says that the
 /// kernel never writes this memory.
 Values loadGlobal(Emitter &e, Value address, Value predicate,
-                  ArrayRef<Value> otherwise, bool readOnly);
+                  ArrayRef<Value> otherwise, bool readOnly, Value policy);
 bool isReadOnlyLoad(Operation *op);
 void storeGlobal(Emitter &e, Value address, Value predicate,
-                 ArrayRef<Value> words);
-void addGlobal(Emitter &e, Value address, Value predicate, Value element);
+                 ArrayRef<Value> words, Value policy);
+void addGlobal(Emitter &e, Value address, Value predicate, Value element,
+               Value policy);
 
 /// One instruction that NVVM lacks. In `text`, `$0` is the first result, and
 /// the operands follow the results. The first `tied` operands share the

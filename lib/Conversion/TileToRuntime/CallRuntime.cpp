@@ -225,7 +225,8 @@ LogicalResult RuntimeCaller::lowerOp(LaunchKernelOp op) {
       symbols, op.getLoc(), "tile.kernel",
       {getModuleDeclaration(), name, op.getThreadsAttr().getInt(),
        op.getClusterSizeAttr().getInt(), op.getSharedBytesAttr().getInt(),
-       int64_t{op.getPersistent()}, LLVM::GlobalOp()});
+       int64_t{op.getPersistent()}, int64_t{op.getDependentLaunch()},
+       LLVM::GlobalOp()});
   return call("tileLaunch", {address(constants), toWord(op.getClusters()),
                              spill(pointer, arguments)});
 }

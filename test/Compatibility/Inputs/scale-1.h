@@ -6,9 +6,6 @@
 
 #include <stdint.h>
 
-/// Changes whenever compiled code stops working with an older runtime.
-#define TILE_ABI_VERSION 1
-
 typedef enum TileCode {
   TILE_OK = 0,
   /// An argument contradicts the signature, or the program cannot take it.
@@ -42,10 +39,6 @@ typedef struct TileBuffer {
 } TileBuffer;
 
 #endif // TILEDIALECT_RUNTIME_TYPES_H
-
-#if TILE_ABI_VERSION != 1
-#error "headers from different versions of tile-compile"
-#endif
 
 #include <stdbool.h>
 

@@ -144,7 +144,8 @@ std::string Builder::pickAttributes() {
   maybe(hasTeams ? 100 : 50, "threads", threads);
   maybe(60, "warp_specialize", hasTeams || hasCluster ? "true" : flip());
   maybe(25, "overlap", flip());
-  maybe(20, "take_turns", flip());
+  maybe(30, "take_turns", flip());
+  maybe(10, "dependent_launch", flip());
   if (rank > 0) {
     Shape cluster(rank, 1);
     for (int64_t size : {pick({2, 2, 3, 4}), pick({1, 1, 2})})
@@ -205,6 +206,15 @@ Program Builder::build() {
   program.text =
       concat("func.func @generated(\n    ", join(parameters, ",\n    "),
              ") {\n", host, launch, prologue, body, "  }\n  return\n}\n");
+  // Ampere has no explicit stores, no arithmetic on fp8, and less shared
+  // memory.
+  constexpr int64_t kAmpereBudget = 100 << 10;
+  auto has = [&](const char *text) {
+    return body.find(text) != std::string::npos;
+  };
+  if (chance(25) && !has("tma_store") && !has("f8E") &&
+      sharedBytes < kAmpereBudget)
+    program.arch = "sm_80";
   return program;
 }
 

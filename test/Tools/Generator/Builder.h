@@ -144,6 +144,8 @@ private:
   std::string pickAttributes();
 
   // Global and shared memory: Memory.cpp.
+  /// The attributes of an access to global memory: `given`, and perhaps a hint.
+  std::string pickHint(const std::string &given = "");
   Window makeMemRef(const Tile &tile, Shape sizes, bool suitsTma);
   Window makeWindow(const Tile &tile, WindowNeeds needs = {});
   bool hasRoom(const Shape &shape, Element element) const;

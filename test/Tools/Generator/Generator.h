@@ -30,6 +30,7 @@ struct Program {
   uint64_t sms = 1;
   /// Whether upstream's canonicalisation, CSE and hoisting run on it first.
   bool isOptimized = false;
+  std::string arch = "sm_90a";
 };
 
 /// With `makesDemands` the launch may ask for a cluster or for teams, which the

@@ -18,6 +18,16 @@ static int64_t roundUp(int64_t value, int64_t unit) {
 // Global memory
 //===----------------------------------------------------------------------===//
 
+std::string Builder::pickHint(const std::string &given) {
+  std::vector<std::string> attributes;
+  if (!given.empty())
+    attributes.push_back(given);
+  if (chance(12))
+    attributes.push_back(
+        pick<std::string>({"evict = \"first\"", "evict = \"last\""}));
+  return attributes.empty() ? "" : concat(" {", join(attributes), "}");
+}
+
 Window Builder::makeMemRef(const Tile &tile, Shape sizes, bool suitsTma) {
   size_t rank = sizes.size();
   int64_t unit = kTmaAlignment / getBytes(tile.element);
@@ -217,13 +227,13 @@ Tile Builder::pickView(const Tile &shared) {
 }
 
 void Builder::copyIn(const Window &window, const Tile &shared) {
-  emit("tile.copy ", window.str(), ", ", shared.name, " : ", window.type,
-       " to ", shared.getType());
+  emit("tile.copy ", window.str(), ", ", shared.name, pickHint(), " : ",
+       window.type, " to ", shared.getType());
 }
 
 void Builder::copyOut(const Tile &shared, const Window &window) {
-  emit("tile.copy ", shared.name, ", ", window.str(), " : ", shared.getType(),
-       " to ", window.type);
+  emit("tile.copy ", shared.name, ", ", window.str(), pickHint(), " : ",
+       shared.getType(), " to ", window.type);
   scope.written.push_back(window);
 }
 
@@ -292,7 +302,7 @@ void Builder::drain(const Tile &shared) {
   Window window = makeWindow(shared, needs);
   if (!needs.suitsTma)
     return copyOut(shared, window);
-  emit("tile.tma_store ", shared.name, ", ", window.str(), " : ",
+  emit("tile.tma_store ", shared.name, ", ", window.str(), pickHint(), " : ",
        shared.getType(), " to ", window.type);
   // Without a full wait, a later trip's store could overtake this one.
   if (scope.depth == 0 && chance(50))
@@ -313,8 +323,8 @@ Tile Builder::load(const Window &window) {
     pad = " pad " + define("arith.constant ", pick({-1, 1}),
                            isFloat(value.element) ? ".0 : " : " : ",
                            getName(value.element));
-  value.name = define("tile.load ", window.str(), pad, " : ", window.type,
-                      " to ", value.getType());
+  value.name = define("tile.load ", window.str(), pad, pickHint(), " : ",
+                      window.type, " to ", value.getType());
   return value;
 }
 
@@ -332,8 +342,8 @@ void Builder::store(const Tile &value, const Tile &shared) {
 }
 
 void Builder::store(const Tile &value, const Window &window, bool add) {
-  emit("tile.store ", value.name, ", ", window.str(), add ? " {add}" : "",
-       " : ", value.getType(), " to ", window.type);
+  emit("tile.store ", value.name, ", ", window.str(),
+       pickHint(add ? "add" : ""), " : ", value.getType(), " to ", window.type);
 }
 
 static int64_t countExecutions(const Scope &scope) {

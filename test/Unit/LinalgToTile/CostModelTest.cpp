@@ -9,7 +9,6 @@
 
 using namespace mlir::tiles;
 
-constexpr int64_t kSms = 132;
 constexpr int64_t kUnknown = GemmAxis::kUnknown;
 
 static GemmProblem makeProblem(int64_t m, int64_t n, int64_t k) {

@@ -4,6 +4,7 @@
 #include "TileDialect/Runtime/Runtime.h"
 #include "gtest/gtest.h"
 
+#include "../../../lib/Runtime/Thread.h"
 #include <algorithm>
 #include <cstring>
 #include <numeric>
@@ -35,10 +36,10 @@ protected:
           std::memcpy(getRow(target, row) + at, &pattern, patternBytes);
       return TileStatus{TILE_OK, ""};
     };
-    tileSetBackend(&backend);
+    tileGetThread()->backend = &backend;
     tileClearStatus();
   }
-  void TearDown() override { tileSetBackend(nullptr); }
+  void TearDown() override { tileGetThread()->backend = nullptr; }
 
   static char *getRow(TileRows rows, int64_t row) {
     return static_cast<char *>(rows.data) + row * rows.pitch;

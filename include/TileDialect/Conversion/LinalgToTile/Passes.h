@@ -3,6 +3,7 @@
 #ifndef TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_H
 #define TILEDIALECT_CONVERSION_LINALGTOTILE_PASSES_H
 
+#include "TileDialect/Layout/Hardware.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::tiles {

@@ -43,7 +43,7 @@ def LinalgToTile : Pass<"linalg-to-tile"> {
     ListOption<"sizes", "sizes", "int64_t", "A gemm's tile: M, N and K">,
     Option<"splits", "splits", "int64_t", "0",
            "Blocks that share each tile's K; 0 lets the cost model choose">,
-    Option<"sms", "sms", "int64_t", "132", "The SMs of the GPU to plan for">
+    Option<"sms", "sms", "int64_t", "kSms", "The SMs of the GPU to plan for">
   ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",

@@ -1,6 +1,6 @@
 //===- Isolate.cpp - Work that may crash or hang --------------------------===//
 
-#include "TileDialect/Timing/Isolate.h"
+#include "TileDialect/Runner/Isolate.h"
 
 #include <array>
 #include <cerrno>
@@ -15,7 +15,7 @@
 using namespace tile;
 using namespace tile::runner;
 
-Result<std::shared_ptr<void>> timing::shareBytes(size_t bytes) {
+Result<std::shared_ptr<void>> runner::shareBytes(size_t bytes) {
   void *memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED)
@@ -24,7 +24,7 @@ Result<std::shared_ptr<void>> timing::shareBytes(size_t bytes) {
       memory, [bytes](void *address) { munmap(address, bytes); });
 }
 
-Error timing::isolate(const std::function<Error()> &body) {
+Error runner::isolate(const std::function<Error()> &body) {
   struct Reply {
     bool hasReturned;
     std::array<char, 2048> message;

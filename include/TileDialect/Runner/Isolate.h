@@ -1,7 +1,7 @@
 //===- Isolate.h - Work that may crash or hang ----------------------------===//
 
-#ifndef TILEDIALECT_TIMING_ISOLATE_H
-#define TILEDIALECT_TIMING_ISOLATE_H
+#ifndef TILEDIALECT_RUNNER_ISOLATE_H
+#define TILEDIALECT_RUNNER_ISOLATE_H
 
 #include "TileDialect/Runner/Error.h"
 
@@ -9,24 +9,24 @@
 #include <memory>
 #include <type_traits>
 
-namespace tile::timing {
+namespace tile::runner {
 
 /// Runs `body` in a copy of this process, which must have a single thread. A
 /// crash becomes a failure, and so does the signal of an `alarm`.
-runner::Error isolate(const std::function<runner::Error()> &body);
+Error isolate(const std::function<Error()> &body);
 
 /// Zeroed memory in which an isolated body can leave its results.
-runner::Result<std::shared_ptr<void>> shareBytes(size_t bytes);
+Result<std::shared_ptr<void>> shareBytes(size_t bytes);
 
 template <typename T>
-runner::Result<std::shared_ptr<T>> share() {
+Result<std::shared_ptr<T>> share() {
   static_assert(std::is_trivially_copyable_v<T>);
-  runner::Result<std::shared_ptr<void>> memory = shareBytes(sizeof(T));
+  Result<std::shared_ptr<void>> memory = shareBytes(sizeof(T));
   if (!memory)
     return memory.getError();
   return std::shared_ptr<T>(*memory, new (memory->get()) T());
 }
 
-} // namespace tile::timing
+} // namespace tile::runner
 
-#endif // TILEDIALECT_TIMING_ISOLATE_H
+#endif // TILEDIALECT_RUNNER_ISOLATE_H
