@@ -136,3 +136,8 @@ bool tiles::mayHoldTwoSlots(RingOp ring) {
   return ring.getDepth() > 1 && (kernel.getWarpSpecialize() == true ||
                                  ring.getAhead() < ring.getDepth());
 }
+
+bool tiles::stagesForTma(KernelOp kernel) {
+  return llvm::any_of(collectOps<StagedStoreOp>(kernel),
+                      [](StagedStoreOp store) { return !store.getBytes(); });
+}

@@ -178,33 +178,56 @@ std::optional<StagedPiecePlan> tiles::planStagedPiece(const Window &whole,
   return StagedPiecePlan{window, layout, *map};
 }
 
-std::optional<Conditions> tiles::planStagedStore(StoreOp store,
-                                                 std::string *why) {
+CopyPlan tiles::planStagedStore(StoreOp store) {
+  CopyPlan plan;
   if (isa<SharedType>(store.getMemory().getType()) || store.getRows())
-    return std::nullopt;
+    return plan;
   RankedTensorType type = store.getValue().getType();
   SmallVector<StagedPiece> pieces = getStagedPieces(type);
-  // TMA cannot add f64.
-  // Nor does a fallback, with its smaller budget, have the registers to keep a
-  // tile for either of two ways out.
-  auto kernel = store->getParentOfType<KernelOp>();
-  if (pieces.empty() || !kernel.getTarget().isHopper() ||
-      kernel.getFallback() || (store.getAdd() && type.getElementType().isF64()))
-    return std::nullopt;
+  if (pieces.empty())
+    return plan;
   Window window(store);
-  std::optional<StagedPiecePlan> plan =
+  std::optional<StagedPiecePlan> piece =
       planStagedPiece(window, pieces[0].columns);
-  if (!plan) {
-    if (why)
-      *why = "the tile's rows are not dense in global memory";
-    return std::nullopt;
+  if (!piece) {
+    plan.whyNotTma = "the tile's rows are not dense in global memory";
+    return plan;
   }
-  Conditions guard =
-      getTensorMapConditions(window, plan->map, /*isStore=*/true);
-  if (std::optional<Condition> failed = window.simplify(guard)) {
-    if (why)
-      *why = window.describeFailure(*failed);
-    return std::nullopt;
+  // TMA cannot add f64. Nor does a fallback, with its smaller budget, have the
+  // registers to keep a tile for either of two ways out.
+  auto kernel = store->getParentOfType<KernelOp>();
+  if (kernel.getTarget().isHopper() && !kernel.getFallback() &&
+      !(store.getAdd() && type.getElementType().isF64())) {
+    CopyChoice tma{
+        CopyMethod::TensorMap, 0,
+        getTensorMapConditions(window, piece->map, /*isStore=*/true)};
+    if (std::optional<Condition> failed = window.simplify(tma.guard))
+      plan.whyNotTma = window.describeFailure(*failed);
+    else
+      plan.choices.push_back(tma);
+    if (!plan.choices.empty() && tma.guard.empty())
+      return plan;
   }
-  return guard;
+  // Atomics gain nothing by the detour.
+  if (store.getAdd())
+    return plan;
+  int64_t bytes = kVectorBytes;
+  for (; bytes > window.elementBytes; bytes /= 2) {
+    Conditions guard = window.getVectorConditions(bytes);
+    guard.push_back({Condition::WholeTail, *window.minor, bytes});
+    if (!window.simplify(guard) && guard.empty())
+      break;
+  }
+  plan.choices.push_back({CopyMethod::Plain, bytes, {}});
+  return plan;
+}
+
+int64_t tiles::countUsefulSlots(StoreOp store, const CopyPlan &plan) {
+  if (plan.choices.empty())
+    return 0;
+  // Lanes are done with one piece before they start on the next.
+  if (!isTma(plan.choices.front().method))
+    return 1;
+  return static_cast<int64_t>(
+      getStagedPieces(store.getValue().getType()).size());
 }

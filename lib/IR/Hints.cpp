@@ -1,12 +1,14 @@
 //===- Hints.cpp - Attributes that steer --linalg-to-tile -----------------===//
 
 #include "TileDialect/IR/Hints.h"
+#include "TileDialect/Layout/Hardware.h"
 
 using namespace mlir;
 
 bool tiles::isHint(StringRef name) {
   return llvm::is_contained(
-      {kSizesHint, kSplitsHint, kTf32Hint, kFastAccumulateHint}, name);
+      {kSizesHint, kSplitsHint, kClusterHint, kTf32Hint, kFastAccumulateHint},
+      name);
 }
 
 LogicalResult tiles::verifySizes(Location loc, StringRef name,
@@ -41,11 +43,18 @@ LogicalResult tiles::verifyHint(Operation *op, NamedAttribute hint) {
     return emitError(op->getLoc()) << "'" << name << "' belongs on a linalg op";
   if (name == kSplitsHint)
     return verifySplits(op->getLoc(), name, getIntegerOrZero(hint.getValue()));
-  if (name == kSizesHint) {
-    SmallVector<int64_t> sizes;
-    if (auto list = dyn_cast<ArrayAttr>(hint.getValue()))
-      sizes = llvm::map_to_vector(list, getIntegerOrZero);
-    return verifySizes(op->getLoc(), name, sizes);
+  SmallVector<int64_t> numbers;
+  if (auto list = dyn_cast<ArrayAttr>(hint.getValue()))
+    numbers = llvm::map_to_vector(list, getIntegerOrZero);
+  if (name == kSizesHint)
+    return verifySizes(op->getLoc(), name, numbers);
+  if (name == kClusterHint) {
+    if (numbers.size() == 2 && numbers[0] > 0 && numbers[1] > 0 &&
+        numbers[0] <= kMaxClusterBlocks / numbers[1])
+      return success();
+    return emitError(op->getLoc())
+           << "'" << name << "' must list the blocks along M and N, at most "
+           << kMaxClusterBlocks << " in all";
   }
   if (!isa<UnitAttr>(hint.getValue()))
     return emitError(op->getLoc()) << "'" << name << "' takes no value";

@@ -48,35 +48,36 @@ void tiles::optimize(llvm::Module &module, llvm::TargetMachine &machine,
   builder.buildPerModuleDefaultPipeline(level).run(module, modules);
 }
 
-CodegenContext::CodegenContext(Location loc) : loc(loc) {
+CodegenContext::CodegenContext() {
   setDiagnosticHandlerCallBack(
       [](const llvm::DiagnosticInfo *info, void *self) {
-        if (info->getSeverity() != llvm::DS_Error)
+        std::string &error = static_cast<CodegenContext *>(self)->error;
+        if (info->getSeverity() != llvm::DS_Error || !error.empty())
           return;
-        std::string message;
-        llvm::raw_string_ostream stream(message);
+        llvm::raw_string_ostream stream(error);
         llvm::DiagnosticPrinterRawOStream printer(stream);
         info->print(printer);
-        auto *context = static_cast<CodegenContext *>(self);
-        mlir::emitError(context->loc) << "LLVM failed: " << message;
-        context->hasFailed = true;
       },
       this, /*RespectFilters=*/true);
 }
 
-FailureOr<std::string> CodegenContext::emit(llvm::Module &module,
-                                            llvm::TargetMachine &machine,
-                                            llvm::CodeGenFileType type) {
+std::string CodegenContext::emit(llvm::Module &module,
+                                 llvm::TargetMachine &machine,
+                                 llvm::CodeGenFileType type) {
   SmallString<0> code;
   {
     llvm::raw_svector_ostream stream(code);
     llvm::legacy::PassManager passes;
     if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
-      return mlir::emitError(loc) << "LLVM cannot write code for "
-                                  << machine.getTargetTriple().str();
-    passes.run(module);
+      error = "it cannot write code for " + machine.getTargetTriple().str();
+    else
+      passes.run(module);
   }
-  if (hasFailed)
-    return failure();
   return std::string(code);
+}
+
+LogicalResult CodegenContext::check(Location loc) const {
+  if (error.empty())
+    return success();
+  return mlir::emitError(loc) << "LLVM failed: " << error;
 }

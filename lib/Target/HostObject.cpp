@@ -218,7 +218,7 @@ tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
     if (!isa<gpu::GPUModuleOp>(op))
       host->push_back(op.clone());
   embedDeviceCode(*host, code);
-  CodegenContext context(loc);
+  CodegenContext context;
   std::unique_ptr<llvm::Module> module =
       translateModuleToLLVMIR(*host, context, "tile");
   if (!module)
@@ -240,7 +240,11 @@ tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
     builder.addLibrary();
   optimize(*module, **machine, llvm::OptimizationLevel::O1);
   defineBf16Narrowing(*module);
-  return context.emit(*module, **machine, llvm::CodeGenFileType::ObjectFile);
+  std::string object =
+      context.emit(*module, **machine, llvm::CodeGenFileType::ObjectFile);
+  if (failed(context.check(lowered.getLoc())))
+    return failure();
+  return object;
 }
 
 FailureOr<std::string> tiles::emitObject(ModuleOp lowered,

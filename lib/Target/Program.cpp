@@ -8,6 +8,7 @@
 #include "TileDialect/Target/Compiler.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
@@ -95,6 +96,7 @@ LogicalResult tiles::lowerProgram(ModuleOp module,
     module->setAttr(TileDialect::kExplainAttr, UnitAttr::get(context));
 
   PassManager passes(context);
+  passes.enableVerifier(options.verifyEach);
   // With no pipeline of its own, the inliner changes nothing but the calls.
   if (module.walk([](func::CallOp) { return WalkResult::interrupt(); })
           .wasInterrupted())
@@ -105,5 +107,5 @@ LogicalResult tiles::lowerProgram(ModuleOp module,
   pipeline.arch = options.arch;
   buildTileToNVVMPipeline(passes, pipeline);
   passes.addPass(createTileLowerHost({/*wholeProgram=*/true}));
-  return passes.run(module);
+  return failure(failed(passes.run(module)) || failed(verify(module)));
 }

@@ -14,8 +14,9 @@ static std::optional<MemoryAccess::Agent> getAgent(Operation *op) {
     return MemoryAccess::Threads;
   if (isa<AsyncGemmOp>(op))
     return MemoryAccess::Wgmma;
-  if (isa<StagedStoreOp>(op))
-    return MemoryAccess::StagedStore;
+  if (auto staged = dyn_cast<StagedStoreOp>(op))
+    return staged.getBytes() ? MemoryAccess::Threads
+                             : MemoryAccess::StagedStore;
   if (auto store = dyn_cast<AsyncStoreOp>(op))
     return isTma(store.getMethod()) ? MemoryAccess::TmaStore
                                     : MemoryAccess::Threads;

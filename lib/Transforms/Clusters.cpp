@@ -3,6 +3,7 @@
 #include "Clusters.h"
 
 #include "TileDialect/Analysis/TensorMapPlan.h"
+#include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Transforms/KernelPass.h"
 
 using namespace mlir;
@@ -96,6 +97,18 @@ static std::optional<int64_t> countPoints(GridOp grid, unsigned dim) {
                                 *step);
 }
 
+/// L2 keeps up with rows that start on its lines, and a cluster then only makes
+/// its blocks wait for one another.
+static bool mayStraddleLines(AsyncLoadOp load) {
+  Window window(load);
+  return llvm::any_of(llvm::seq(window.getRank()), [&](int64_t dim) {
+    int64_t stride = window.strides[dim];
+    return window.extents[dim] > 1 && dim != window.minor &&
+           (ShapedType::isDynamic(stride) ||
+            straddlesLines(stride * window.elementBytes));
+  });
+}
+
 /// Pairs of blocks, along the dimension where that saves the most traffic.
 static SmallVector<int64_t> chooseCluster(KernelOp kernel) {
   GridOp grid = getGrid(kernel);
@@ -107,7 +120,8 @@ static SmallVector<int64_t> chooseCluster(KernelOp kernel) {
   for (unsigned dim = 0; dim < grid.getRank(); ++dim)
     points *= static_cast<double>(countPoints(grid, dim).value_or(INT32_MAX));
   if (!*kernel.getPersistent() || !containsOp<GemmOp>(kernel) ||
-      points < kEnoughPoints)
+      points < kEnoughPoints ||
+      llvm::none_of(collectOps<AsyncLoadOp>(kernel), mayStraddleLines))
     return best;
 
   int64_t mostSaved = 0;
@@ -125,22 +139,26 @@ static SmallVector<int64_t> chooseCluster(KernelOp kernel) {
   return best;
 }
 
-LogicalResult tiles::formCluster(KernelOp kernel) {
+void tiles::formCluster(KernelOp kernel) {
+  if (kernel.getFallback() || !kernel.getTarget().isHopper())
+    return;
   SmallVector<int64_t> cluster =
       kernel.getCluster()
           ? extractFromIntegerArrayAttr<int64_t>(*kernel.getCluster())
           : chooseCluster(kernel);
-  kernel.setClusterAttr(Builder(kernel).getI64ArrayAttr(cluster));
-  if (kernel.getClusterSize() == 1 || kernel.getFallback()) {
-    kernel.removeClusterAttr();
-    return success();
-  }
-  for (auto [dim, blocks] : llvm::enumerate(cluster))
+  for (auto [dim, blocks] : llvm::enumerate(cluster)) {
     if (StringRef why = blocks > 1 ? whyNotAlong(kernel, dim) : "";
-        !why.empty())
-      return emitError(kernel.getLoc())
-             << "cannot form a cluster along dimension " << dim << ": " << why
-             << "; remove 'cluster'";
+        !why.empty()) {
+      alwaysExplain(kernel, "'cluster' went unused along dimension " +
+                                Twine(dim) + ": " + why);
+      blocks = 1;
+    }
+  }
+  kernel.setClusterAttr(Builder(kernel).getI64ArrayAttr(cluster));
+  if (kernel.getClusterSize() == 1) {
+    kernel.removeClusterAttr();
+    return;
+  }
   bool shared = false;
   for (AsyncLoadOp load : collectOps<AsyncLoadOp>(kernel)) {
     SmallVector<int64_t> dims = findSharedDims(load, cluster);
@@ -155,5 +173,4 @@ LogicalResult tiles::formCluster(KernelOp kernel) {
     alwaysExplain(
         kernel,
         "the cluster shares nothing: no TMA load is the same across it");
-  return success();
 }

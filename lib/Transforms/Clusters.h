@@ -8,9 +8,8 @@
 namespace mlir::tiles {
 
 /// Settles a kernel's cluster once its copies are planned, and marks the loads
-/// that become multicasts. A cluster that was asked for and cannot be had is an
-/// error.
-LogicalResult formCluster(KernelOp kernel);
+/// that become multicasts.
+void formCluster(KernelOp kernel);
 
 } // namespace mlir::tiles
 

@@ -32,7 +32,7 @@ static int64_t countLiveRegisters(scf::ForOp loop) {
 void tiles::deferStores(KernelOp kernel) {
   SmallVector<StagedStoreOp> stores = collectOps<StagedStoreOp>(kernel);
   if (kernel.getPersistent() != true || !kernel.getOverlap().value_or(true) ||
-      kernel.getTeamCount() > 1 || stores.size() != 1 ||
+      kernel.getTeamCount() > 1 || stores.size() != 1 || stores[0].getBytes() ||
       !isa<GridOp>(stores[0]->getParentOp()))
     return;
   StagedStoreOp store = stores[0];

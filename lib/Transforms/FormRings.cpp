@@ -198,9 +198,7 @@ static int64_t getUsefulDepth(KernelOp kernel, const Ring &ring) {
 static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
   int64_t pieces = 0;
   for (StoreOp store : collectOps<StoreOp>(kernel))
-    if (planStagedStore(store))
-      pieces = std::max<int64_t>(
-          pieces, getStagedPieces(store.getValue().getType()).size());
+    pieces = std::max(pieces, countUsefulSlots(store, planStagedStore(store)));
   auto fits = [&](int64_t stagingSlots) {
     int64_t staging = std::min(pieces, stagingSlots) * kStagingSlotBytes *
                       kernel.getConsumerThreads() / kWarpThreads;

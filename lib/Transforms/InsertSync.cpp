@@ -99,7 +99,7 @@ public:
           entry.access.agent == MemoryAccess::TmaStore &&
           !entry.access.isGlobal())
         repair.storeWait = true;
-    if (containsOp<StagedStoreOp>(kernel))
+    if (stagesForTma(kernel))
       repair.stagedWait = true;
     Emitter e(kernel);
     e.setInsertionPointToEnd(&block);

@@ -158,43 +158,55 @@ static Value allocateStaging(KernelOp kernel, int64_t pieces, Location loc) {
   return nullptr;
 }
 
+static void emitStagedStore(Emitter &e, StoreOp store, Value staging,
+                            ArrayRef<CopyChoice> choices) {
+  if (choices.empty()) {
+    e.clone(*store);
+    return;
+  }
+  const CopyChoice &choice = choices.front();
+  Window window(store);
+  e.when(
+      WindowEmitter(e, window).test(choice.guard),
+      [&] {
+        StagedStoreOp::create(
+            e, store.getValue(), store.getMemory(), staging, store.getOffsets(),
+            store.getStaticOffsets(), store.getEdges(), store.getStaticEdges(),
+            store.getEvictAttr(), store.getAdd(),
+            choice.bytes ? e.getI64IntegerAttr(choice.bytes) : nullptr);
+      },
+      [&] { emitStagedStore(e, store, staging, choices.drop_front()); });
+}
+
 static void stageStores(KernelOp kernel) {
-  SmallVector<std::pair<StoreOp, Conditions>> stores;
-  size_t pieces = 0;
+  SmallVector<std::pair<StoreOp, CopyPlan>, 1> stores;
+  int64_t slots = 0;
   for (StoreOp store : collectOps<StoreOp>(kernel)) {
-    std::string why;
-    if (std::optional<Conditions> guard = planStagedStore(store, &why)) {
-      stores.emplace_back(store, *guard);
-      pieces =
-          std::max(pieces, getStagedPieces(store.getValue().getType()).size());
-    } else if (!why.empty()) {
-      alwaysExplain(store, "stored by each thread, not by TMA: " + why);
-    }
+    CopyPlan plan = planStagedStore(store);
+    if (!plan.whyNotTma.empty())
+      alwaysExplain(store,
+                    "stored by each thread, not by TMA: " + plan.whyNotTma);
+    if (plan.choices.empty())
+      continue;
+    slots = std::max(slots, countUsefulSlots(store, plan));
+    stores.emplace_back(store, std::move(plan));
   }
   if (stores.empty())
     return;
-  Value staging = allocateStaging(kernel, static_cast<int64_t>(pieces),
-                                  stores[0].first.getLoc());
-  for (auto &entry : stores) {
-    StoreOp store = entry.first;
+  Value staging = allocateStaging(kernel, slots, stores[0].first.getLoc());
+  for (auto &[store, plan] : stores) {
+    bool byTma = isTma(plan.choices.front().method);
     if (!staging) {
-      alwaysExplain(store, "stored by each thread, not by TMA: no shared "
-                           "memory is left to stage it");
+      if (byTma)
+        alwaysExplain(store, "stored by each thread, not by TMA: no shared "
+                             "memory is left to stage it");
       continue;
     }
-    explain(store, Twine(store.getAdd() ? "added" : "stored") +
-                       " with TMA, each warp staging its own rows");
+    explain(store, Twine(store.getAdd() ? "added" : "stored") + " with " +
+                       (byTma ? "TMA" : describe(plan.choices.front())) +
+                       ", each warp staging its own rows");
     Emitter e(store);
-    Window window(store);
-    e.when(
-        WindowEmitter(e, window).test(entry.second),
-        [&] {
-          StagedStoreOp::create(e, store.getValue(), store.getMemory(), staging,
-                                store.getOffsets(), store.getStaticOffsets(),
-                                store.getEdges(), store.getStaticEdges(),
-                                store.getEvictAttr(), store.getAdd());
-        },
-        [&] { e.clone(*store); });
+    emitStagedStore(e, store, staging, plan.choices);
     store.erase();
   }
 }
@@ -208,7 +220,8 @@ static LogicalResult planCopies(KernelOp kernel) {
       return failure();
   stageStores(kernel);
   eraseDeadOps(kernel);
-  return formCluster(kernel);
+  formCluster(kernel);
+  return success();
 }
 
 namespace {

@@ -178,8 +178,8 @@ LogicalResult tiles::fitToTarget(LaunchOp launch, const Architecture &target) {
   for (StringAttr name :
        {launch.getClusterAttrName(), launch.getDependentLaunchAttrName()})
     if (launch->removeAttr(name))
-      emitRemark(launch.getLoc()) << "'" << name.getValue()
-                                  << "' went unused: it needs " << kHopper.name;
+      explain(launch, "'" + name.getValue() + "' went unused: it needs " +
+                          kHopper.name);
   return success();
 }
 

@@ -207,7 +207,9 @@ static LogicalResult scheduleLoops(KernelOp kernel) {
               "runs one trip behind, beside the vector work that feeds it");
       first = late->leader;
       last = late->gemm;
-    } else if (kernel.getTakeTurns() == true) {
+    } else if (kernel.getTakeTurns() == true ||
+               kernel.getTeamThreads() > 2 * kWarpgroupThreads) {
+      // Two warpgroups fall into step with one another unaided.
       first = last = findLoneGemm(loop);
     }
     // A tile that threads write needs a barrier, which must not fall in a turn.

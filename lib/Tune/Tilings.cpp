@@ -53,21 +53,9 @@ static LogicalResult specialize(func::FuncOp function,
 /// The tilings that the op's own attributes leave open, the best first.
 static std::multimap<double, GemmTiling>
 rankTilings(Operation *op, const GemmProblem &problem) {
-  GemmCostModel model(problem, LinalgToTileOptions().sms);
-  std::optional<int64_t> splits;
-  if (auto hint = op->getAttrOfType<IntegerAttr>(kSplitsHint))
-    splits = hint.getInt();
-  std::vector<GemmTiling> tilings;
-  if (auto hint = op->getAttrOfType<ArrayAttr>(kSizesHint)) {
-    auto sizes = extractFromIntegerArrayAttr<int64_t>(hint);
-    for (int64_t count : {1, 2, 3, 4, 6, 8, 16})
-      if (!splits)
-        tilings.push_back({sizes[0], sizes[1], sizes[2], count});
-  } else {
-    tilings = model.listTilings(splits);
-  }
+  GemmCostModel model(problem, kSms);
   std::multimap<double, GemmTiling> ranked;
-  for (const GemmTiling &tiling : tilings)
+  for (const GemmTiling &tiling : listTilings(problem, kSms, getDemands(op)))
     ranked.emplace(model.estimate(tiling), tiling);
   return ranked;
 }
@@ -93,7 +81,7 @@ proposeTilings(Operation *op, const std::string &place,
   // The model errs alike on tilings that are alike, so each further one of a
   // family is worth less than the first of another.
   constexpr int64_t kFamilyWidth = 64;
-  std::map<std::array<int64_t, 3>, int> families;
+  std::map<std::array<int64_t, 4>, int> families;
   std::multimap<double, GemmTiling> ranked = rankTilings(op, problem);
   std::multimap<double, Change> changes;
   Builder builder(op);
@@ -104,14 +92,20 @@ proposeTilings(Operation *op, const std::string &place,
         builder.getNamedAttr(kSizesHint, builder.getI64ArrayAttr(
                                              {tiling.m, tiling.n, tiling.k})),
         builder.getNamedAttr(kSplitsHint,
-                             builder.getI64IntegerAttr(tiling.splits))};
+                             builder.getI64IntegerAttr(tiling.splits)),
+        builder.getNamedAttr(
+            kClusterHint,
+            builder.getI64ArrayAttr({tiling.cluster.m, tiling.cluster.n}))};
     change.label =
         llvm::formatv("{0}{1}x{2}x{3}", place, tiling.m, tiling.n, tiling.k);
     if (tiling.splits > 1)
       change.label += " split " + std::to_string(tiling.splits);
+    if (tiling.cluster.getSize() > 1)
+      change.label +=
+          llvm::formatv(" cluster {0}x{1}", tiling.cluster.m, tiling.cluster.n);
     int &earlier = families[{llvm::divideCeilSigned(tiling.m, kFamilyWidth),
                              llvm::divideCeilSigned(tiling.n, kFamilyWidth),
-                             tiling.splits > 1}];
+                             tiling.splits > 1, tiling.cluster.getSize()}];
     change.doubt = kDoubtOfLoss * std::log(time / ranked.begin()->first) +
                    kDoubtOfPadding * std::log(getPadding(problem, tiling)) +
                    kDoubtOfRepeat * earlier++;

@@ -162,3 +162,17 @@ func.func @slice_outside(%x: !tile.shared<8x8xf32>) {
   %r = tile.slice %x[5, 0] : !tile.shared<8x8xf32> to !tile.shared<4x8xf32>
   return
 }
+
+// -----
+func.func @unknown_hint(%G: memref<8xf32>, %s: !tile.shared<8xf32>) {
+  // expected-error @below {{attribute 'evict' failed to satisfy constraint: the string 'first' or 'last'}}
+  tile.copy %G[0], %s {evict = "never"} : memref<8xf32> to !tile.shared<8xf32>
+  return
+}
+
+// -----
+func.func @shared_hint(%s: !tile.shared<8xf32>) {
+  // expected-error @below {{takes 'evict' only for global memory}}
+  %x = tile.load %s {evict = "last"} : !tile.shared<8xf32> to tensor<8xf32>
+  return
+}

@@ -10,8 +10,8 @@
 // RUN: %{opt} %s --emit-bytecode | %{opt} \
 // RUN:   --pass-pipeline='builtin.module(inline,cse,linalg-to-tile,canonicalize,tile-to-nvvm{arch=sm_90a},canonicalize,symbol-dce)' \
 // RUN:   | FileCheck %s
-// RUN: not %{opt} %s --pass-pipeline='builtin.module(tile-to-nvvm{arch=sm_80})' 2>&1 | FileCheck %s --check-prefix=ARCH
-// ARCH: error: cannot compile for 'sm_80'; use sm_90a
+// RUN: not %{opt} %s --pass-pipeline='builtin.module(linalg-to-tile,tile-to-nvvm{arch=sm_100})' 2>&1 | FileCheck %s --check-prefix=ARCH
+// ARCH: error: cannot compile for 'sm_100'; use sm_90a or sm_80
 
 module attributes {gpu.container_module} {
   // CHECK:      gpu.module @theirs {

@@ -64,13 +64,12 @@ static Error check(const generator::Program &program, const std::string &name,
   ScopedDiagnosticHandler filter(&context, [&](Diagnostic &diagnostic) {
     if (diagnostic.getSeverity() == DiagnosticSeverity::Remark)
       return success();
-    std::string text = diagnostic.str();
-    isRefused = StringRef(text).contains("'cluster'") ||
-                StringRef(text).contains("'teams'");
+    isRefused = StringRef(diagnostic.str()).contains("'teams'");
     return success(isRefused);
   });
   RunOptions run;
   run.check = true;
+  run.compile.verifyEach = true;
   run.compile.arch = program.arch;
   run.call.recipe.specs = program.arguments;
   run.call.recipe.smallIntegers = true;
@@ -144,8 +143,7 @@ int main(int argc, char **argv) {
                         options.seconds, 0, INT32_MAX);
   commandLine.addFlag("--print", "Print them as tests, and run nothing",
                       options.print);
-  commandLine.addFlag("--modest", "Ask for no cluster and no teams",
-                      options.isModest);
+  commandLine.addFlag("--modest", "Ask for no teams", options.isModest);
   commandLine.addText("--pack", "FOLDER", "Add those that pass to a pack",
                       options.pack);
   return commandLine.run(

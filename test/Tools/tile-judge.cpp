@@ -123,6 +123,7 @@ int main(int argc, char **argv) {
                                   "Compiles the programs of a folder, and "
                                   "deletes those that go as they should.");
   Options options;
+  options.compile.verifyEach = true;
   commandLine.addNumber("--timeout", "The seconds that one may take",
                         options.seconds, 0, INT32_MAX);
   commandLine.addText("--arch", "NAME", "The target", options.compile.arch);

@@ -182,9 +182,16 @@ std::optional<std::string> Mutator::explain(Site site,
 
   if (site.starts_with("bar.warp.sync") && !after.empty() &&
       after.front().starts_with("mbarrier.arrive") &&
-      llvm::none_of(all, is("ld.shared")) && llvm::none_of(all, is("ldmatrix")))
+      llvm::none_of(ArrayRef(all).take_until(is("stmatrix")),
+                    is("ld.shared")) &&
+      llvm::none_of(all, is("ldmatrix")))
     return "needless, as only wgmma reads the slot, and its wait joins the "
            "lanes";
+  if (site.starts_with("bar.warp.sync") && !after.empty() &&
+      after.front().starts_with("stmatrix") &&
+      llvm::none_of(getEffects(head), is("stmatrix")))
+    return "needless, as the gemm's wait has joined the lanes since they read "
+           "the last piece";
   if (isWait(site) && !after.empty() && isWait(after.front()))
     return "needless, as the next wait is for a later release";
   if (isWait(site) && !runWithout({site}, makeFreshnessProbe(site)))

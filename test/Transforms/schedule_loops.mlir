@@ -36,3 +36,11 @@
 // expected-remark @below {{'overlap' went unused: no gemm can run a trip behind}}
 // expected-remark @below {{'take_turns' went unused}}
 tile.launch attributes {overlap = true, take_turns = true} {}
+
+// Three warpgroups take turns on a gemm whose result each trip works on.
+// RUN: %expand %S/../Integration/Gemm/Inputs/gemm.mlir M=192 A=f8E4M3FN TRANSPOSE_B=1 \
+// RUN:   | %after_schedule_loops | FileCheck %s --check-prefix=LONE
+// LONE:      tile.take_turn
+// LONE-NEXT: %[[PART:.+]] = tile.gemm
+// LONE-NEXT: tile.pass_turn
+// LONE:      arith.addf %{{.+}}, %[[PART]]

@@ -46,6 +46,9 @@ RingOp getRingOf(Value tile);
 /// Whether a reader may wait for a slot before it releases the previous one.
 bool mayHoldTwoSlots(RingOp ring);
 
+/// Whether TMA sends the pieces of any staged store.
+bool stagesForTma(KernelOp kernel);
+
 inline bool isTma(CopyMethod method) {
   return method == CopyMethod::Bulk || method == CopyMethod::TensorMap;
 }

@@ -48,9 +48,11 @@ struct StagedPiecePlan {
 };
 std::optional<StagedPiecePlan> planStagedPiece(const Window &window,
                                                int64_t columns);
-/// If `store` can go through staging slots and TMA, the guard that it needs.
-std::optional<Conditions> planStagedStore(StoreOp store,
-                                          std::string *why = nullptr);
+/// The ways in which staged pieces can leave for `store`'s window. There are
+/// none if it cannot be staged.
+CopyPlan planStagedStore(StoreOp store);
+/// The staging slots that each warp can make use of under that plan.
+int64_t countUsefulSlots(StoreOp store, const CopyPlan &plan);
 
 /// The widest access, in bytes, with which threads can walk along the minor
 /// dimension of a shared tile.

@@ -11,6 +11,8 @@ namespace mlir::tiles {
 constexpr StringLiteral kSizesHint = "tile.sizes";
 /// On a linalg op: the number of blocks that share each tile's K.
 constexpr StringLiteral kSplitsHint = "tile.splits";
+/// On a linalg op: the blocks of a cluster along M and N.
+constexpr StringLiteral kClusterHint = "tile.cluster";
 /// On a linalg op: the attributes of `tile.gemm` that have these names.
 constexpr StringLiteral kTf32Hint = "tile.tf32";
 constexpr StringLiteral kFastAccumulateHint = "tile.fast_accumulate";

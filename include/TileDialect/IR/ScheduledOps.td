@@ -214,16 +214,17 @@ def Tile_AsyncStoreOp : Tile_OrderedOp<"async_store",
 
 def Tile_StagedStoreOp : Tile_OrderedOp<"staged_store",
     [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
-  let summary = "Stores an accumulator by TMA, in pieces";
+  let summary = "Stores an accumulator through shared memory, in pieces";
   let description = [{
     Each warp sends its own rows through its own slots of `staging`, so no warp
     waits for another. It keeps the last `deferred` pieces in registers, for
-    `tile.staged_flush` to send.
+    `tile.staged_flush` to send. TMA sends the pieces or, with `bytes`, the
+    warp's own lanes do, that many bytes at a time.
   }];
   let arguments = !con((ins Tile_Registers:$value, Tile_Global:$memory,
                             Tile_SharedType:$staging),
-                       Tile_WindowArguments, (ins UnitAttr:$add,
-                            DefaultValuedAttr<I64Attr, "0">:$deferred));
+                       Tile_WindowArguments, (ins UnitAttr:$add, OptionalAttr<I64Attr>:$bytes,
+           DefaultValuedAttr<I64Attr, "0">:$deferred));
   let assemblyFormat = !strconcat("$value `,` $memory", Tile_WindowFormat, [{
     `through` $staging attr-dict `:` type($value) `to` type($memory)
     `through` qualified(type($staging))

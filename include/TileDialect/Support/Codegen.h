@@ -22,19 +22,19 @@ void setTarget(llvm::Module &module, const llvm::TargetMachine &machine);
 void optimize(llvm::Module &module, llvm::TargetMachine &machine,
               llvm::OptimizationLevel level);
 
-/// A context whose errors become diagnostics, and do not end the process.
+/// A context that keeps its errors, which would otherwise end the process. It
+/// touches nothing of MLIR, and so may work on any thread.
 class CodegenContext : public llvm::LLVMContext {
 public:
-  explicit CodegenContext(Location loc);
+  CodegenContext();
 
-  /// Fails if there has been any error in this context.
-  FailureOr<std::string> emit(llvm::Module &module,
-                              llvm::TargetMachine &machine,
-                              llvm::CodeGenFileType type);
+  std::string emit(llvm::Module &module, llvm::TargetMachine &machine,
+                   llvm::CodeGenFileType type);
+  /// Reports the first error so far, if there is one.
+  LogicalResult check(Location loc) const;
 
 private:
-  Location loc;
-  bool hasFailed = false;
+  std::string error;
 };
 
 } // namespace mlir::tiles

@@ -41,6 +41,8 @@ struct CompileOptions {
   std::string arch = "sm_90a";
   /// Whether passes say what they chose, in remarks.
   bool explain = false;
+  /// Whether the IR is verified after each pass, and not only after the last.
+  bool verifyEach = false;
 };
 
 /// Lowers a program, or the IR from between any two passes, until its host code

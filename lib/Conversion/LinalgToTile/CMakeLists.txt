@@ -8,4 +8,5 @@ add_tile_library(TileLinalgToTile
   LinalgToTile.cpp
   LoopNest.cpp
   TileEmitter.cpp
-  LINK TileIR)
+  TilingSearch.cpp
+  LINK TileAnalysis)

@@ -1,4 +1,4 @@
-//===- CostModel.cpp - Choosing the tiling of a gemm ----------------------===//
+//===- CostModel.cpp - The time that a tiling takes -----------------------===//
 
 #include "TileDialect/Conversion/LinalgToTile/CostModel.h"
 
@@ -8,77 +8,67 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
 #include <numeric>
 
 using namespace mlir::tiles;
 
-// Rates of an H100, fitted to timings of persistent kernels. Times are in
-// nanoseconds.
+// The rates are a least-squares fit to timings of persistent kernels on an
+// H200, over many shapes and tilings, so each stands for more than its name
+// says. Times are in nanoseconds.
 
-/// An SM's tensor cores, in elements of a tile times bytes of K.
-constexpr double kTensorRate = 7490;
-/// What wgmma reads from one SM's shared memory, and what reaches it from L2.
-constexpr double kSharedByteRate = 234;
-constexpr double kL2ByteRate = 112;
-/// DRAM, and the part of it that one SM's copies in flight can draw.
-constexpr double kDramByteRate = 3000;
-constexpr double kDramByteRatePerSm = 60;
-/// A busy card lowers its clock, and each byte that moves lowers it further.
-constexpr double kThrottling = 0.08;
-constexpr double kThrottlingPerByte = 1.7e-3;
-/// Rows that straddle lines of L2 arrive this much more slowly.
-constexpr double kMisalignedSlowdown = 2.4;
-/// One warpgroup alone leaves gaps between its wgmmas.
-constexpr double kLoneWarpgroupSlowdown = 1.05;
-/// The rates come from tiles of one or two wgmmas' rows and whole swizzles of
-/// columns, so any other tile must win by a margin.
-constexpr double kUnusualTileMargin = 1.03;
-/// Storing a tile across its memory's rows.
-constexpr double kTransposedStoreSlowdown = 2;
-constexpr double kMinTripTime = 70;
-constexpr double kTileTime = 60;
-constexpr double kStoreByteRate = 55;
-constexpr double kLaunchTime = 2400;
-/// Compute and DRAM never overlap perfectly. This also breaks ties.
-constexpr double kExposedShare = 0.05;
+/// An SM's tensor cores, in elements of a tile times bytes of K, and how much
+/// slower they are when all SMs draw power.
+constexpr double kTensorRate = 10900;
+constexpr double kThrottling = 0.423;
+constexpr double kPartialSumsSlowdown = 1.16;
+/// What wgmma reads from one SM's shared memory.
+constexpr double kSharedByteRate = 223;
+constexpr double kMinTripTime = 91;
+/// What an SM's TMA unit fetches, and what it fills in past an edge.
+constexpr double kTmaByteRate = 223;
+constexpr double kTmaFillRate = 109;
+constexpr double kTmaStraddleCost = 0.2;
+/// What L2 gives each SM when all ask, and the extra cost of a row that
+/// straddles two of its lines, or two of a line's sectors too.
+constexpr double kL2ByteRate = 130;
+constexpr double kL2StraddleCost = 0.445;
+constexpr double kL2SectorCost = 1.44;
+constexpr int64_t kSectorBytes = 32;
+/// The first read of the operands, and the part of it that one SM can draw.
+constexpr double kReadByteRate = 5320;
+constexpr double kReadByteRatePerSm = 94;
+/// Reading and multiplying never overlap perfectly.
+constexpr double kExposedShare = 0.262;
 
-// What a tiling may use.
-constexpr int64_t kSumBytes = 4;
-constexpr int64_t kMinStages = 4;
-constexpr int64_t kEpilogueBytes = 32768;
-constexpr int64_t kMaxRows = 256;
-/// Accumulator registers for each thread of up to two warpgroups, and of three.
-constexpr int64_t kMaxSumRegisters = 160;
-constexpr int64_t kMaxSumRegistersOfThree = 96;
-constexpr int64_t kShortTrips = 4;
-constexpr int64_t kMaxChosenSplits = 16;
-/// Splitting K pays only while it fills SMs that would otherwise idle.
-constexpr int64_t kMaxSplitWaves = 2;
-constexpr GemmTiling kScalarTiling = {64, 64, 16};
+constexpr double kTallTileSlowdown = 1.025;
+/// Few of the timings had widths that are odd multiples of eight.
+constexpr double kOddWidthMargin = 1.02;
+constexpr double kClusterSlowdown = 1.05;
+/// A cluster cannot span two groups of SMs, so larger ones than pairs leave
+/// some unused.
+constexpr double kLargeClusterShare = 120.0 / 132;
 
-// Unknown extents.
-constexpr int64_t kTypicalExtent = 4096;
-constexpr size_t kMaxVariants = 4;
-/// Another variant must save this share of the time, in the geometric mean.
-constexpr double kMinVariantGain = 0.02;
+constexpr double kTileTime = 20;
+constexpr double kStoreByteRate = 41.8;
+/// Storing a tile across its memory's rows, and one that leaves no registers to
+/// defer it in.
+constexpr double kTransposedStoreSlowdown = 3;
+constexpr double kCrowdedStoreSlowdown = 1.15;
+constexpr int64_t kRoomyRegisters = 128;
+constexpr double kLaunchTime = 1470;
+constexpr double kClusterLaunchTime = 877;
+/// The second launch of a split, which reads the parts back.
+constexpr double kSumLaunchTime = 1380;
+constexpr double kSumByteRate = 56.6;
 
 static double divideUp(double count, double size) {
   return std::ceil(count / size);
 }
 
-static double countTiles(GemmAxis axis, int64_t size, int64_t innerSize) {
+static double countAlong(GemmAxis axis, int64_t size, int64_t innerSize) {
   int64_t outerSize = size / innerSize;
   return divideUp(axis.inner, innerSize) * divideUp(axis.outer, outerSize);
-}
-
-static double countTiles(GemmAxis axis, int64_t size) {
-  return countTiles(axis, size, axis.getInnerSize(size));
-}
-
-static double countTiles(const GemmProblem &problem, const GemmTiling &tiling) {
-  return countTiles(problem.m, tiling.m) * countTiles(problem.n, tiling.n) *
-         problem.batches * tiling.splits;
 }
 
 static double countTrips(GemmAxis axis, int64_t depth) {
@@ -92,12 +82,13 @@ static double getExtent(GemmAxis axis) {
 int64_t GemmAxis::getInnerSize(int64_t size) const {
   if (inner == kUnknown || outer == 1)
     return size;
+  constexpr int64_t kTypicalExtent = 4096;
   GemmAxis axis = {inner, outer == kUnknown ? kTypicalExtent : outer};
   int64_t best = size;
   for (int64_t part = llvm::alignDown(size, kSwizzleRows); part > 0;
        part -= kSwizzleRows)
     if (size % part == 0 &&
-        countTiles(axis, size, part) < countTiles(axis, size, best))
+        countAlong(axis, size, part) < countAlong(axis, size, best))
       best = part;
   return best;
 }
@@ -111,6 +102,15 @@ bool GemmTiling::isSwapped() const {
   return m % kWgmmaRows != 0 && n % kWgmmaRows == 0;
 }
 
+int64_t GemmTiling::getWarpgroups() const {
+  int64_t bands = llvm::divideCeilSigned(getRows(), kWgmmaRows);
+  return bands == 3 ? 3 : std::min<int64_t>(bands, 2);
+}
+
+int64_t GemmTiling::getRegisters() const {
+  return m * n / (getWarpgroups() * kWarpgroupThreads);
+}
+
 /// TMA moves a tile in panels as wide as its swizzle, and narrow ones cost more
 /// for each byte.
 static double getPanelSlowdown(int64_t rowBytes) {
@@ -118,63 +118,111 @@ static double getPanelSlowdown(int64_t rowBytes) {
   return std::sqrt(static_cast<double>(kMaxSwizzleBytes) / panel);
 }
 
-GemmRates GemmCostModel::getRates(const GemmTiling &tiling, double load) const {
-  int64_t rows = tiling.isSwapped() ? tiling.n : tiling.m;
-  int64_t columns = tiling.isSwapped() ? tiling.m : tiling.n;
-  int64_t depthBytes = tiling.k * problem.operandBytes;
-  double area = rows * columns;
+/// The share of an operand's rows that do not start at a multiple of `unit`.
+static double getMisalignedShare(int64_t pitch, int64_t unit) {
+  // Most sizes that models use are multiples of 32 elements, but not all of 64.
+  constexpr int64_t kTypicalPitch = 3 * kL2LineBytes / 2;
+  if (pitch == GemmAxis::kUnknown)
+    pitch = kTypicalPitch;
+  return straddlesLines(pitch)
+             ? 1 - static_cast<double>(std::gcd(pitch, unit)) / unit
+             : 0;
+}
 
-  double tensor = area * depthBytes / kTensorRate;
-  if (rows <= kWgmmaRows)
-    tensor *= kLoneWarpgroupSlowdown;
+namespace {
+/// What one operand's copy takes in each trip.
+struct CopyTimes {
+  double tma, l2;
+};
+} // namespace
+
+static CopyTimes estimateCopy(GemmAxis axis, int64_t size, int64_t depthBytes,
+                              int64_t rowBytes, int64_t pitch,
+                              int64_t sharers) {
+  double bytes = size * depthBytes * getPanelSlowdown(rowBytes);
+  double straddling = getMisalignedShare(pitch, kL2LineBytes);
+  double fetch = bytes * (1 + kTmaStraddleCost * straddling) / kTmaByteRate;
+  double fill = bytes / kTmaFillRate / std::sqrt(sharers);
+  // The last tile, which hangs over the edge, holds up its whole wave.
+  int64_t innerSize = axis.getInnerSize(size);
+  double overhang = axis.inner == GemmAxis::kUnknown
+                        ? 0
+                        : divideUp(axis.inner, innerSize) -
+                              static_cast<double>(axis.inner) / innerSize;
+  return {fetch + overhang * std::max(fill - fetch, 0.0),
+          bytes *
+              (1 + kL2StraddleCost * straddling +
+               kL2SectorCost * getMisalignedShare(pitch, kSectorBytes)) /
+              kL2ByteRate / sharers};
+}
+
+/// Limits that are close to one another cost more than the largest alone.
+static double combineLimits(std::initializer_list<double> times) {
+  double sum = 0;
+  for (double time : times)
+    sum += time * time * time * time;
+  return std::sqrt(std::sqrt(sum));
+}
+
+double GemmCostModel::estimateTrip(const GemmTiling &tiling,
+                                   double load) const {
+  int64_t rows = tiling.getRows(), columns = tiling.getColumns();
+  int64_t depthBytes = tiling.k * problem.operandBytes;
+  double tensor = rows * columns * depthBytes / kTensorRate *
+                  (1 + load * kThrottling) *
+                  (problem.needsPartialSums ? kPartialSumsSlowdown : 1);
   // Each wgmma reads its own rows of A, and all of B.
   double shared = divideUp(rows, kWgmmaRows) * (kWgmmaRows + columns) *
                   depthBytes / kSharedByteRate;
-
-  auto getCopyCost = [&](GemmAxis axis, int64_t size, bool isDense) {
-    int64_t rowBytes =
-        isDense ? axis.getInnerSize(size) * problem.operandBytes : depthBytes;
-    return size * depthBytes * getPanelSlowdown(rowBytes);
+  auto getRowBytes = [&](GemmAxis axis, int64_t size, bool isDense) {
+    return isDense ? axis.getInnerSize(size) * problem.operandBytes
+                   : depthBytes;
   };
-  double costOfA = getCopyCost(problem.m, tiling.m, problem.isMMajor);
-  double costOfB = getCopyCost(problem.n, tiling.n, problem.isNMajor);
-  double bytes = costOfA + costOfB;
-  // Where L2 is that slow, two blocks share the larger copy.
-  double feed = problem.isAligned ? bytes
-                                  : (bytes - std::max(costOfA, costOfB) / 2) *
-                                        kMisalignedSlowdown;
-  double throttled =
-      tensor + load * (tensor * kThrottling + bytes * kThrottlingPerByte);
-
-  GemmRates rates{};
-  rates.trip = std::max({throttled, shared, feed / kL2ByteRate, kMinTripTime});
-  if (rows > 2 * kWgmmaRows || columns % kWgmmaRows)
-    rates.trip *= kUnusualTileMargin;
-  bool isSplit = tiling.splits > 1;
-  int64_t storedBytes = isSplit ? kSumBytes : problem.resultBytes;
-  double store = area * storedBytes / kStoreByteRate;
-
-  rates.tile =
-      kTileTime + store * std::sqrt(getPanelSlowdown(
-                              problem.n.getInnerSize(tiling.n) * storedBytes));
-  if (tiling.isSwapped())
-    rates.tile *= kTransposedStoreSlowdown;
-  rates.launch = kLaunchTime;
-  if (isSplit) {
-    // The second launch reads the parts back.
-    rates.tile += store;
-    rates.launch += kLaunchTime;
-  }
-  return rates;
+  CopyTimes a = estimateCopy(problem.m, tiling.m, depthBytes,
+                             getRowBytes(problem.m, tiling.m, problem.isMMajor),
+                             problem.pitchOfA, tiling.cluster.n);
+  CopyTimes b = estimateCopy(problem.n, tiling.n, depthBytes,
+                             getRowBytes(problem.n, tiling.n, problem.isNMajor),
+                             problem.pitchOfB, tiling.cluster.m);
+  return combineLimits({std::max({tensor, shared, kMinTripTime}), a.tma + b.tma,
+                        (a.l2 + b.l2) * load}) *
+         (rows > 2 * kWgmmaRows ? kTallTileSlowdown : 1) *
+         (columns % (2 * kWgmmaColumnStep) ? kOddWidthMargin : 1) *
+         (tiling.cluster.getSize() > 1 ? kClusterSlowdown : 1);
 }
 
-GemmRates GemmCostModel::getRates(const GemmTiling &tiling) const {
-  return getRates(tiling, /*load=*/1);
+GemmRates GemmCostModel::getRates(const GemmTiling &tiling, double load) const {
+  bool isSplit = tiling.splits > 1;
+  int64_t storedBytes = isSplit ? kRegisterBytes : problem.resultBytes;
+  double bytes = tiling.m * tiling.n * storedBytes;
+  double store =
+      bytes / kStoreByteRate *
+      std::sqrt(
+          getPanelSlowdown(problem.n.getInnerSize(tiling.n) * storedBytes)) *
+      (tiling.isSwapped() ? kTransposedStoreSlowdown : 1) *
+      (tiling.getRegisters() > kRoomyRegisters ? kCrowdedStoreSlowdown : 1);
+  return {estimateTrip(tiling, load),
+          kTileTime + store + (isSplit ? bytes / kSumByteRate : 0),
+          kLaunchTime + (isSplit ? kSumLaunchTime : 0) +
+              (tiling.cluster.getSize() > 1 ? kClusterLaunchTime : 0)};
+}
+
+double GemmCostModel::countTiles(const GemmTiling &tiling) const {
+  // A block that only fills up its cluster works all the same.
+  auto count = [](GemmAxis axis, int64_t size, int64_t blocks) {
+    return divideUp(countAlong(axis, size, axis.getInnerSize(size)), blocks) *
+           blocks;
+  };
+  return count(problem.m, tiling.m, tiling.cluster.m) *
+         count(problem.n, tiling.n, tiling.cluster.n) * problem.batches *
+         tiling.splits;
 }
 
 double GemmCostModel::estimate(const GemmTiling &tiling) const {
-  double tiles = countTiles(problem, tiling);
-  double waves = divideUp(tiles, sms);
+  int64_t blocks = tiling.cluster.getSize();
+  int64_t usable = blocks > 2 ? std::lround(sms * kLargeClusterShare) : sms;
+  double tiles = countTiles(tiling);
+  double waves = divideUp(tiles, std::max(usable - usable % blocks, blocks));
   double trips = divideUp(countTrips(problem.k, tiling.k), tiling.splits);
   GemmRates rates = getRates(tiling, tiles / (waves * sms));
   double compute = waves * trips * rates.trip;
@@ -182,161 +230,8 @@ double GemmCostModel::estimate(const GemmTiling &tiling) const {
   double m = getExtent(problem.m), n = getExtent(problem.n);
   double bytes = (m / problem.overlap + n) * getExtent(problem.k) *
                  problem.operandBytes * problem.batches;
-  double dram = bytes / std::min(kDramByteRate, tiles * kDramByteRatePerSm);
-  return std::max(compute, dram) + kExposedShare * std::min(compute, dram) +
+  double read =
+      bytes / std::min(kReadByteRate, tiles / waves * kReadByteRatePerSm);
+  return std::max(compute, read) + kExposedShare * std::min(compute, read) +
          waves * rates.tile + rates.launch;
-}
-
-/// Trips are one swizzle deep, unless that would waste much of a short K.
-std::vector<int64_t> GemmCostModel::listDepths() const {
-  int64_t full = kMaxSwizzleBytes / problem.operandBytes;
-  int64_t step = kWgmmaDepthBytes / problem.operandBytes;
-  int64_t extent = problem.k.inner;
-  std::vector<int64_t> depths = {full};
-  if (extent != GemmAxis::kUnknown && extent < kShortTrips * full)
-    for (int64_t depth = full - step; depth > 0; depth -= step)
-      if (llvm::alignTo(extent, depth) < llvm::alignTo(extent, full))
-        depths.push_back(depth);
-  return depths;
-}
-
-bool GemmCostModel::fits(const GemmTiling &tiling) const {
-  int64_t rows = tiling.isSwapped() ? tiling.n : tiling.m;
-  int64_t columns = tiling.isSwapped() ? tiling.m : tiling.n;
-  // Past 32, integer wgmmas have only every second width.
-  if (rows % kWgmmaRows || (problem.isInteger && columns > 32 && columns % 16))
-    return false;
-  // A dense row of 8-bit operands must still be whole vectors.
-  if ((problem.isMMajor && tiling.m * problem.operandBytes % kVectorBytes) ||
-      (problem.isNMajor && tiling.n * problem.operandBytes % kVectorBytes))
-    return false;
-
-  int64_t blocks = rows / kWgmmaRows;
-  int64_t warpgroups = blocks == 3 ? 3 : std::min<int64_t>(blocks, 2);
-  int64_t registers = rows * columns * (problem.needsPartialSums ? 2 : 1) /
-                      (warpgroups * kWarpgroupThreads);
-  int64_t stageBytes = (rows + columns) * tiling.k * problem.operandBytes;
-  return registers <=
-             (warpgroups == 3 ? kMaxSumRegistersOfThree : kMaxSumRegisters) &&
-         kMinStages * stageBytes + kEpilogueBytes <= kMaxSharedBytes;
-}
-
-std::vector<GemmTiling>
-GemmCostModel::listTilings(std::optional<int64_t> splits) const {
-  if (!problem.usesWgmma) {
-    GemmTiling tiling = kScalarTiling;
-    tiling.splits = splits.value_or(1);
-    return {tiling};
-  }
-  // Sizes that were fitted to a sample would suit no other extent.
-  auto isGeneral = [&](int64_t size) {
-    return problem.isKnown() || llvm::isPowerOf2_64(size);
-  };
-  std::vector<GemmTiling> tilings;
-  auto add = [&](GemmTiling tiling) {
-    if (!isGeneral(tiling.m) || !isGeneral(tiling.n) || !fits(tiling))
-      return;
-    tilings.push_back(tiling);
-    while (!splits && ++tiling.splits <= kMaxChosenSplits) {
-      if (problem.isKnown() &&
-          countTiles(problem, tiling) > kMaxSplitWaves * sms)
-        break;
-      if (isGeneral(tiling.splits))
-        tilings.push_back(tiling);
-    }
-  };
-  for (int64_t depth : listDepths())
-    for (int64_t m = kWgmmaColumnStep; m <= kMaxRows; m += kWgmmaColumnStep)
-      for (int64_t n = kWgmmaColumnStep; n <= kWgmmaMaxColumns;
-           n += kWgmmaColumnStep)
-        add({m, n, depth, splits.value_or(1)});
-  return tilings;
-}
-
-/// Problems with a range of values for each unknown extent.
-static std::vector<GemmProblem> sample(const GemmProblem &problem) {
-  std::vector<GemmProblem> samples = {problem};
-  auto expand = [&](auto getField, std::initializer_list<int64_t> values) {
-    if (getField(samples.front()) != GemmAxis::kUnknown)
-      return;
-    std::vector<GemmProblem> expanded;
-    for (GemmProblem each : samples) {
-      for (int64_t value : values) {
-        getField(each) = value;
-        expanded.push_back(each);
-      }
-    }
-    samples = std::move(expanded);
-  };
-  auto expandAxis = [&](GemmAxis GemmProblem::*axis,
-                        std::initializer_list<int64_t> extents) {
-    auto getInner = [&](GemmProblem &each) -> int64_t & {
-      return (each.*axis).inner;
-    };
-    auto getOuter = [&](GemmProblem &each) -> int64_t & {
-      return (each.*axis).outer;
-    };
-    if ((problem.*axis).outer == GemmAxis::kUnknown) {
-      expand(getInner, {kWgmmaRows});
-      expand(getOuter, {4, 32, 256});
-    }
-    expand(getInner, extents);
-  };
-  // M is the batch of most models, and so has the widest range.
-  expandAxis(&GemmProblem::m, {16, 128, 512, 2048, 8192});
-  expandAxis(&GemmProblem::n, {512, 2048, 8192});
-  expandAxis(&GemmProblem::k, {1024, 8192});
-  expand([](GemmProblem &each) -> int64_t & { return each.batches; }, {2, 64});
-  return samples;
-}
-
-std::vector<GemmTiling>
-GemmCostModel::choose(std::optional<int64_t> splits) const {
-  std::vector<GemmTiling> tilings = listTilings(splits);
-  std::vector<GemmProblem> samples = sample(problem);
-  // Logarithms, so that each sample counts alike however long it takes.
-  std::vector<std::vector<double>> costs;
-  for (const GemmTiling &tiling : tilings) {
-    std::vector<double> &row = costs.emplace_back();
-    for (const GemmProblem &each : samples)
-      row.push_back(std::log(GemmCostModel(each, sms).estimate(tiling)));
-  }
-  auto getMeanCost = [&](llvm::ArrayRef<size_t> menu) {
-    double total = 0;
-    for (size_t each = 0; each < samples.size(); ++each) {
-      double least = std::numeric_limits<double>::infinity();
-      for (size_t index : menu)
-        least = std::min(least, costs[index][each]);
-      total += least;
-    }
-    return total / samples.size();
-  };
-  auto improve = [&](std::vector<size_t> &menu, size_t place) {
-    std::vector<size_t> trial = menu;
-    double least = getMeanCost(menu);
-    for (trial[place] = 0; trial[place] < tilings.size(); ++trial[place]) {
-      if (double cost = getMeanCost(trial); cost < least) {
-        least = cost;
-        menu = trial;
-      }
-    }
-  };
-
-  std::vector<size_t> menu = {0};
-  improve(menu, 0);
-  while (samples.size() > 1 && menu.size() < kMaxVariants) {
-    std::vector<size_t> longer = menu;
-    longer.push_back(0);
-    // The earlier choices were compromises, which the new one may relieve.
-    for (size_t place = longer.size(); place-- > 0;)
-      improve(longer, place);
-    if (getMeanCost(longer) > getMeanCost(menu) - kMinVariantGain)
-      break;
-    menu = longer;
-  }
-  std::vector<GemmTiling> chosen;
-  chosen.reserve(menu.size());
-  for (size_t index : menu)
-    chosen.push_back(tilings[index]);
-  return chosen;
 }

@@ -11,9 +11,7 @@ namespace mlir::tiles {
 
 /// What the user has said about a gemm.
 struct GemmOptions {
-  /// M, N and K, or empty.
-  SmallVector<int64_t> sizes;
-  std::optional<int64_t> splits;
+  GemmDemands demands;
   int64_t sms = 0;
   bool tf32 = false, fastAccumulate = false;
 };

@@ -48,6 +48,8 @@ private:
   void arrangeDepth(ArrayRef<Access> accesses);
   int64_t getProduct(ArrayRef<unsigned> loops) const;
   GemmAxis getAxis(const Operand &operand) const;
+  int64_t getPitch(const Operand &operand) const;
+  bool readsResults() const;
   Side getSide(const Operand &operand, int64_t size) const;
   TileShape getDepthSteps(int64_t depth) const;
   OpFoldResult emitCost(const GemmTiling &tiling, GemmRates rates);
@@ -169,13 +171,35 @@ GemmProblem GemmEmitter::describe() const {
   problem.isNMajor = b.isDense;
   if (a.im2col)
     problem.overlap = problem.k.outer;
-  for (const Operand *operand : {&a, &b}) {
-    std::optional<int64_t> pitch = getStaticStride(
-        operand->access, operand->isDense ? k.back() : operand->loops.back());
-    if (straddlesLines(pitch.value_or(0) * problem.operandBytes))
-      problem.isAligned = false;
-  }
+  problem.pitchOfA = getPitch(a);
+  problem.pitchOfB = getPitch(b);
+  // Multicast needs TMA, and a spare block would read what its neighbour
+  // writes.
+  auto suitsTma = [](int64_t pitch) {
+    return pitch == GemmAxis::kUnknown || pitch % kVectorBytes == 0;
+  };
+  problem.mayCluster = suitsTma(problem.pitchOfA) &&
+                       suitsTma(problem.pitchOfB) && !readsResults();
   return problem;
+}
+
+int64_t GemmEmitter::getPitch(const Operand &operand) const {
+  std::optional<int64_t> stride = getStaticStride(
+      operand.access, operand.isDense ? k.back() : operand.loops.back());
+  return stride ? std::abs(*stride) * getElementBytes(operandType)
+                : GemmAxis::kUnknown;
+}
+
+bool GemmEmitter::readsResults() const {
+  SmallVector<Access> written;
+  for (const Member &member : group.getMembers()) {
+    for (const Access &read : member.getReads())
+      if (llvm::is_contained(group.results, read) &&
+          !llvm::is_contained(written, read))
+        return true;
+    written.append(member.getOutputs());
+  }
+  return false;
 }
 
 Side GemmEmitter::getSide(const Operand &operand, int64_t size) const {
@@ -246,6 +270,13 @@ void GemmEmitter::emitProducts(
     outer.push_back(*split);
   Offsets offsets = enterLaunch(
       builder, nest, {getUnitShape(outer), rows.steps, columns.steps});
+
+  auto launch = cast<LaunchOp>(builder.getInsertionBlock()->getParentOp());
+  SmallVector<int64_t> cluster(launch.getRank() - 2, 1);
+  cluster.append({tiling.cluster.m, tiling.cluster.n});
+  if (tiling.isSwapped())
+    std::swap(cluster.back(), cluster.end()[-2]);
+  launch.setClusterAttr(builder.getI64ArrayAttr(cluster));
 
   OpFoldResult start = math.get(0), end = depth.getBound();
   if (split) {
@@ -393,12 +424,9 @@ std::vector<GemmTiling> tiles::emitGemm(ImplicitLocOpBuilder &builder,
                                         const Contraction &contraction,
                                         const GemmOptions &options) {
   GemmEmitter emitter(builder, group, contraction, options);
-  GemmCostModel model(emitter.describe(), options.sms);
-  std::vector<GemmTiling> tilings;
-  if (ArrayRef<int64_t> sizes = options.sizes; !sizes.empty())
-    tilings = {{sizes[0], sizes[1], sizes[2], options.splits.value_or(1)}};
-  else
-    tilings = model.choose(options.splits);
-  emitter.emitChoice(tilings, model);
+  GemmProblem problem = emitter.describe();
+  std::vector<GemmTiling> tilings =
+      chooseTilings(problem, options.sms, options.demands);
+  emitter.emitChoice(tilings, GemmCostModel(problem, options.sms));
   return tilings;
 }

@@ -61,6 +61,20 @@ static GemmOptions getPermissions(Operation *op,
   return options;
 }
 
+GemmDemands tiles::getDemands(Operation *op) {
+  GemmDemands demands;
+  if (auto hint = op->getAttrOfType<ArrayAttr>(kSizesHint))
+    llvm::copy(extractFromIntegerArrayAttr<int64_t>(hint),
+               demands.sizes.emplace().begin());
+  if (auto hint = op->getAttrOfType<IntegerAttr>(kSplitsHint))
+    demands.splits = hint.getInt();
+  if (auto hint = op->getAttrOfType<ArrayAttr>(kClusterHint)) {
+    SmallVector<int64_t> blocks = extractFromIntegerArrayAttr<int64_t>(hint);
+    demands.cluster = {blocks[0], blocks[1]};
+  }
+  return demands;
+}
+
 std::optional<GemmProblem> tiles::describeGemm(Operation *op) {
   if (!getObstacle(op).empty())
     return std::nullopt;
@@ -77,13 +91,11 @@ GemmOptions LinalgToTilePass::getOptions(Operation *op,
                                          const Contraction &contraction) {
   GemmOptions options = getPermissions(op, contraction);
   options.sms = sms;
-  options.sizes.assign(sizes.begin(), sizes.end());
-  if (auto hint = op->getAttrOfType<ArrayAttr>(kSizesHint))
-    options.sizes = extractFromIntegerArrayAttr<int64_t>(hint);
-  if (splits != 0)
-    options.splits = splits;
-  if (auto hint = op->getAttrOfType<IntegerAttr>(kSplitsHint))
-    options.splits = hint.getInt();
+  GemmDemands &demands = options.demands = getDemands(op);
+  if (!demands.sizes && !sizes.empty())
+    demands.sizes = {sizes[0], sizes[1], sizes[2]};
+  if (!demands.splits && (splits != 0 || demands.sizes))
+    demands.splits = std::max<int64_t>(splits, 1);
   return options;
 }
 
@@ -139,6 +151,9 @@ static void explain(Operation *op, ArrayRef<GemmTiling> tilings) {
           remark << " (transposed)";
         if (tiling.splits > 1)
           remark << " with K split " << tiling.splits << " ways";
+        if (tiling.cluster.getSize() > 1)
+          remark << " in clusters of " << tiling.cluster.m << "x"
+                 << tiling.cluster.n;
       },
       [&] { remark << " or "; });
   if (tilings.size() > 1)
@@ -158,10 +173,11 @@ void LinalgToTilePass::convert(const Group &group) {
     explain(root, emitGemm(builder, group, *contraction,
                            getOptions(root, *contraction)));
   } else {
-    if (root->hasAttr(kSizesHint) || root->hasAttr(kSplitsHint))
-      emitRemark(root.getLoc())
-          << "not a product that 'tile.gemm' can compute, so '" << kSizesHint
-          << "' and '" << kSplitsHint << "' go unused";
+    for (StringRef hint : {kSizesHint, kSplitsHint, kClusterHint})
+      if (root->hasAttr(hint))
+        emitRemark(root.getLoc())
+            << "not a product that 'tile.gemm' can compute, so '" << hint
+            << "' goes unused";
     emitLoops(builder, group);
   }
   eraseDeadOps(std::next(last->getIterator()), end);

@@ -1,5 +1,6 @@
 //===- EmitPtx.cpp - From lowered kernels to PTX --------------------------===//
 
+#include "JoinPtx.h"
 #include "LineTables.h"
 #include "TileDialect/Conversion/NVVMToPTX.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
@@ -21,6 +22,8 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Transforms/IPO/Internalize.h"
 
+#include "llvm/Support/ThreadPool.h"
+#include <deque>
 #include <mutex>
 
 using namespace mlir;
@@ -69,14 +72,15 @@ static void pinAssembly(llvm::Module &module) {
   }
 }
 
+/// `ops` are some of those in `original`.
 static std::unique_ptr<llvm::Module> translate(gpu::GPUModuleOp original,
+                                               ArrayRef<Operation *> ops,
                                                llvm::LLVMContext &context) {
-  if (auto early = original.getOps<gpu::GPUFuncOp>(); !early.empty()) {
-    emitError((*early.begin()).getLoc(),
-              "the kernel is not lowered; run --tile-to-nvvm first");
-    return nullptr;
-  }
-  OwningOpRef<gpu::GPUModuleOp> kernels = original.clone();
+  OwningOpRef<gpu::GPUModuleOp> kernels = original.cloneWithoutRegions();
+  auto builder =
+      OpBuilder::atBlockEnd(&kernels->getBodyRegion().emplaceBlock());
+  for (Operation *op : ops)
+    builder.clone(*op);
   // The NVVM ops that have no intrinsic become inline assembly.
   RewritePatternSet patterns(original.getContext());
   populateNVVMToLLVMConversionPatterns(patterns);
@@ -95,9 +99,9 @@ static bool isUndefined(const llvm::Function &function) {
 }
 
 /// A declaration has the location of the first op that needed it.
-static Location locate(ModuleOp lowered, const llvm::Function &function) {
+static Location locate(ModuleOp lowered, StringRef function) {
   for (gpu::GPUModuleOp kernels : getKernelModules(lowered))
-    if (Operation *symbol = kernels.lookupSymbol(function.getName()))
+    if (Operation *symbol = kernels.lookupSymbol(function))
       return symbol->getLoc();
   return lowered.getLoc();
 }
@@ -108,7 +112,7 @@ static LogicalResult linkLibdevice(ModuleOp lowered, llvm::Module &module) {
   });
   if (needed == module.end())
     return success();
-  Location loc = locate(lowered, *needed);
+  Location loc = locate(lowered, needed->getName());
   std::optional<std::string> path = findLibdevice();
   if (!path)
     return emitError(loc) << "this needs " << needed->getName()
@@ -140,39 +144,107 @@ static LogicalResult linkLibdevice(ModuleOp lowered, llvm::Module &module) {
   return success();
 }
 
-FailureOr<std::string> tiles::emitPtx(ModuleOp lowered) {
-  Location loc = lowered.getLoc();
-  const Architecture &target = getTarget(lowered);
-  auto machine = createMachine(loc, target);
-  if (failed(machine))
-    return failure();
-  CodegenContext context(loc);
+namespace {
+/// One kernel on its way to PTX. Only `compile` may run beside other work.
+class KernelJob {
+public:
+  explicit KernelJob(Location loc) : loc(loc) {}
+
+  /// With no `kernels`, the PTX is only a header.
+  LogicalResult prepare(ModuleOp lowered, const Architecture &target,
+                        gpu::GPUModuleOp kernels, ArrayRef<Operation *> ops) {
+    auto created = createMachine(loc, target);
+    if (failed(created))
+      return failure();
+    machine = std::move(*created);
+    module = kernels ? translate(kernels, ops, context)
+                     : std::make_unique<llvm::Module>("tile", context);
+    if (!module)
+      return failure();
+    setTarget(*module, *machine);
+    return linkLibdevice(lowered, *module);
+  }
+
+  void compile(size_t number) {
+    optimize(*module, *machine, llvm::OptimizationLevel::O3);
+    // The next kernel may have its own copy of one of libdevice's tables.
+    for (llvm::GlobalValue &value : module->global_values())
+      if (value.hasLocalLinkage())
+        value.setName(value.getName().str() + "_" + std::to_string(number));
+    if (auto missing = llvm::find_if(*module, isUndefined);
+        missing != module->end())
+      undefined = missing->getName();
+    else
+      ptx =
+          context.emit(*module, *machine, llvm::CodeGenFileType::AssemblyFile);
+    module.reset();
+    machine.reset();
+  }
+
+  FailureOr<std::string> finish(ModuleOp lowered) {
+    if (!undefined.empty())
+      return emitError(locate(lowered, undefined))
+             << "a kernel calls '" << undefined << "', which is not defined";
+    if (failed(context.check(loc)))
+      return failure();
+    return std::move(ptx);
+  }
+
+private:
+  Location loc;
+  CodegenContext context;
+  std::unique_ptr<llvm::TargetMachine> machine;
   std::unique_ptr<llvm::Module> module;
+  std::string ptx, undefined;
+};
+} // namespace
+
+static bool isKernel(Operation &op) {
+  return op.hasAttr(NVVM::NVVMDialect::getKernelFuncAttrName());
+}
+
+FailureOr<std::string> tiles::emitPtx(ModuleOp lowered) {
+  const Architecture &target = getTarget(lowered);
+  // The pool waits for its threads when it goes, so the jobs must outlive it.
+  std::deque<KernelJob> jobs;
+  llvm::DefaultThreadPool pool;
+  auto start = [&](Location loc, gpu::GPUModuleOp kernels,
+                   ArrayRef<Operation *> ops) {
+    KernelJob &job = jobs.emplace_back(loc);
+    if (failed(job.prepare(lowered, target, kernels, ops)))
+      return failure();
+    pool.async([&job, number = jobs.size()] { job.compile(number); });
+    return success();
+  };
   for (gpu::GPUModuleOp kernels : getKernelModules(lowered)) {
+    if (auto early = kernels.getOps<gpu::GPUFuncOp>(); !early.empty())
+      return emitError((*early.begin()).getLoc(),
+                       "the kernel is not lowered; run --tile-to-nvvm first");
     if (&getTarget(kernels) != &target)
       return emitError(kernels.getLoc())
              << "one program cannot hold kernels for both " << target.name
              << " and " << getTarget(kernels).name;
-    std::unique_ptr<llvm::Module> part = translate(kernels, context);
-    if (!part)
-      return failure();
-    setTarget(*part, **machine);
-    if (!module)
-      module = std::move(part);
-    else if (llvm::Linker::linkModules(*module, std::move(part)))
-      return failure();
+    SmallVector<Operation *> common;
+    for (Operation &op : *kernels.getBody())
+      if (!isKernel(op))
+        common.push_back(&op);
+    for (Operation &kernel :
+         llvm::make_filter_range(*kernels.getBody(), isKernel)) {
+      common.push_back(&kernel);
+      if (failed(start(kernel.getLoc(), kernels, common)))
+        return failure();
+      common.pop_back();
+    }
   }
-  if (!module) {
-    module = std::make_unique<llvm::Module>("tile", context);
-    setTarget(*module, **machine);
-  }
-  if (failed(linkLibdevice(lowered, *module)))
+  if (jobs.empty() && failed(start(lowered.getLoc(), nullptr, {})))
     return failure();
-  optimize(*module, **machine, llvm::OptimizationLevel::O3);
-  for (const llvm::Function &function : *module)
-    if (isUndefined(function))
-      return emitError(locate(lowered, function))
-             << "a kernel calls '" << function.getName()
-             << "', which is not defined";
-  return context.emit(*module, **machine, llvm::CodeGenFileType::AssemblyFile);
+  pool.wait();
+  SmallVector<std::string> parts;
+  for (KernelJob &job : jobs) {
+    FailureOr<std::string> part = job.finish(lowered);
+    if (failed(part))
+      return failure();
+    parts.push_back(std::move(*part));
+  }
+  return joinPtx(parts);
 }

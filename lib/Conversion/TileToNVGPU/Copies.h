@@ -53,6 +53,11 @@ private:
 /// shared tile, `bytes` at a time.
 void emitThreadCopy(Emitter &e, const Device &device, WindowOpInterface op,
                     CopyMethod method, int64_t bytes);
+/// The same for a store from `tileOffset`, by any `threads` that have the
+/// numbers `thread`.
+void emitThreadStore(Emitter &e, const Device &device, const Window &window,
+                     const SharedLayout &layout, Value tileOffset, Value thread,
+                     int64_t threads, int64_t bytes);
 
 } // namespace mlir::tiles
 

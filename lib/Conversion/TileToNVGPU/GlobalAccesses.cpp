@@ -136,14 +136,25 @@ Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
   return branch.getResults();
 }
 
-/// Before Hopper no instruction adds a bf16, so LLVM loops on a
-/// compare-and-swap.
+/// Before Hopper no instruction adds a bf16, so this loops on a
+/// compare-and-swap. It starts from a guess, since a plain load would race with
+/// other blocks.
 static void addByExchange(Emitter &e, Value address, Value predicate,
                           Value element) {
   e.when(predicate, [&] {
-    LLVM::AtomicRMWOp::create(e, LLVM::AtomicBinOp::fadd,
-                              getGlobalPointer(e, address), element,
-                              LLVM::AtomicOrdering::monotonic, "device");
+    Value guess = getZeroWords(e, getElementBytes(element.getType()))[0];
+    Type bits = guess.getType();
+    auto loop = scf::WhileOp::create(e, bits, guess);
+    OpBuilder::InsertionGuard guard(e);
+    Value old =
+        e.createBlock(&loop.getBefore(), {}, bits, e.getLoc())->getArgument(0);
+    Value sum = arith::AddFOp::create(
+        e, unpackWords(e, old, element.getType())[0], element);
+    Value found = emitPtx(e, "atom.global.cas.b16 $0, [$1], $2, $3;", bits,
+                          {e.toI64(address), old, packWords(e, sum)[0]})[0];
+    scf::ConditionOp::create(e, e.flip(e.eq(found, old), e.i1(true)), found);
+    Block *again = e.createBlock(&loop.getAfter(), {}, bits, e.getLoc());
+    scf::YieldOp::create(e, again->getArguments());
   });
 }
 

@@ -1,6 +1,7 @@
 //===- StagedStores.cpp - Accumulators through shared memory and TMA ------===//
 
 #include "StagedStores.h"
+#include "TileDialect/Analysis/Buffers.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -15,6 +16,7 @@ StagedStore::StagedStore(const Device &device, TmaEmitter &tma,
   slots = static_cast<int64_t>(staging.getSlots()) * kWarpThreads /
           device.getKernel().getConsumerThreads();
   stagingOffset = static_cast<int64_t>(staging.getOffset().value_or(0));
+  slotsServeTma = stagesForTma(device.getKernel());
   if (!op.getDeferred())
     return;
 
@@ -43,21 +45,25 @@ void StagedStore::send(const Site &site, size_t number,
                        ArrayRef<OpFoldResult> offsets, ArrayRef<Value> values) {
   Emitter &e = site.e;
   const StagedPiece &piece = pieces[number];
-  // A slot is free once TMA has read the piece that was last in it.
-  if (number == 0 || static_cast<int64_t>(number) >= slots) {
+  std::optional<uint64_t> laneBytes = op.getBytes();
+  // A slot is free once TMA, or every lane, has read the piece that was last in
+  // it.
+  bool awaitsTma = number == 0
+                       ? slotsServeTma
+                       : !laneBytes && static_cast<int64_t>(number) >= slots;
+  if (awaitsTma)
     NVVM::CpAsyncBulkWaitGroupOp::create(e, number == 0 ? 0 : slots - 1,
                                          e.getUnitAttr());
+  if (awaitsTma || laneBytes)
     Device::syncWarp(e);
-  }
   StagedPiecePlan plan = *planStagedPiece(window, piece.columns);
-  Value slot = e.add(e.mul(site.device.getWarp(), slots * kStagingSlotBytes),
-                     stagingOffset + static_cast<int64_t>(number % slots) *
-                                         kStagingSlotBytes);
+  Value slot =
+      e.add(e.mul(site.device.getWarp(), slots * kStagingSlotBytes),
+            stagingOffset + (laneBytes ? 0
+                                       : static_cast<int64_t>(number % slots) *
+                                             kStagingSlotBytes));
   storeWarpTile(site, getPieceShare(number), plan.layout, slot, values);
-  Device::fenceProxy(e);
-  Device::syncWarp(e);
-
-  site.device.inOneLane(e, [&] {
+  auto placeWindow = [&] {
     llvm::copy(offsets, plan.window.offsets.begin());
     Value firstThread = e.mul(site.role.warp, kWarpThreads);
     for (auto [dim, start] :
@@ -67,6 +73,19 @@ void StagedStore::send(const Site &site, size_t number,
           e.toIndex(e.add(share.getBase(e, firstThread, dim), start));
       offset = e.add(e.materialize(offset), within);
     }
+  };
+  if (laneBytes) {
+    Device::syncWarp(e);
+    placeWindow();
+    emitThreadStore(e, site.device, plan.window, plan.layout, slot,
+                    site.device.getLane(), kWarpThreads,
+                    static_cast<int64_t>(*laneBytes));
+    return;
+  }
+  Device::fenceProxy(e);
+  Device::syncWarp(e);
+  site.device.inOneLane(e, [&] {
+    placeWindow();
     tma.storeBoxes(e, plan.window, plan.map, slot, op.getAdd());
     NVVM::CpAsyncBulkCommitGroupOp::create(e);
   });

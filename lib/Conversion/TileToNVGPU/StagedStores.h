@@ -32,6 +32,8 @@ private:
   /// For each warp.
   int64_t slots;
   int64_t stagingOffset;
+  /// Whether TMA reads them, for this store or for another.
+  bool slotsServeTma;
   /// The variables: the piece to send next, where the store goes (null for a
   /// constant offset), and the words of each piece.
   Value next;

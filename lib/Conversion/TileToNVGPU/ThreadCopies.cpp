@@ -14,14 +14,13 @@ namespace {
 /// memory, so that a warp's accesses coalesce.
 class Chunks {
 public:
-  Chunks(Emitter &emitter, const Device &device, WindowOpInterface op,
-         int64_t bytes)
-      : e(emitter), device(device), window(op), global(emitter, window),
-        layout(getSharedLayout(op.getMovedTile().getType())),
-        counts(cast<SharedType>(op.getMovedTile().getType()).getShape()),
-        minor(window.getTileMinor().value_or(layout.minor)),
-        run(bytes / window.elementBytes),
-        tileOffset(Device::getSharedOffset(emitter, op.getMovedTile())) {
+  Chunks(Emitter &emitter, const Device &device, const Window &from,
+         const SharedLayout &layout, Value tileOffset, int64_t bytes)
+      : e(emitter), device(device), window(from), global(emitter, window),
+        layout(layout), minor(window.getTileMinor().value_or(layout.minor)),
+        run(bytes / window.elementBytes), tileOffset(tileOffset) {
+    for (int64_t dim = 0; dim < window.tileRank; ++dim)
+      counts.push_back(window.extents[window.getMemRefDim(dim)]);
     counts[minor] /= run;
   }
 
@@ -124,22 +123,36 @@ static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
   });
 }
 
+void tiles::emitThreadStore(Emitter &e, const Device &device,
+                            const Window &window, const SharedLayout &layout,
+                            Value tileOffset, Value thread, int64_t threads,
+                            int64_t bytes) {
+  Chunks chunks(e, device, window, layout, tileOffset, bytes);
+  Value policy = getCachePolicy(e, window.evict);
+  e.loop(pin(e, thread)[0], chunks.getCount(), threads, [&](Value number) {
+    Chunks::Chunk chunk = chunks.locate(number);
+    storeGlobal(e, chunk.address, chunk.inside,
+                loadShared(e, chunk.sharedPointer, bytes), policy);
+  });
+}
+
 void tiles::emitThreadCopy(Emitter &e, const Device &device,
                            WindowOpInterface op, CopyMethod method,
                            int64_t bytes) {
   const Role &role = device.getRole(op);
-  Chunks chunks(e, device, op, bytes);
+  Window window(op);
+  SharedLayout layout = getSharedLayout(op.getMovedTile().getType());
+  Value tileOffset = Device::getSharedOffset(e, op.getMovedTile());
+  if (op.isStore())
+    return emitThreadStore(e, device, window, layout, tileOffset, role.thread,
+                           role.threads, bytes);
+  Chunks chunks(e, device, window, layout, tileOffset, bytes);
   // A producer has no registers for what LLVM would hoist out of its loops.
   Value thread = pin(e, role.thread)[0];
-  Value policy = getCachePolicy(e, op.getEvictAttr());
-  if (!op.isStore() && method == CopyMethod::Plain)
+  Value policy = getCachePolicy(e, window.evict);
+  if (method == CopyMethod::Plain)
     return emitPlainLoads(e, chunks, role, thread, bytes, policy);
   e.loop(thread, chunks.getCount(), role.threads, [&](Value number) {
-    if (!op.isStore())
-      return emitCpAsync(e, chunks, number, bytes,
-                         getElementBytes(op.getMemory().getType()), policy);
-    Chunks::Chunk chunk = chunks.locate(number);
-    storeGlobal(e, chunk.address, chunk.inside,
-                loadShared(e, chunk.sharedPointer, bytes), policy);
+    emitCpAsync(e, chunks, number, bytes, window.elementBytes, policy);
   });
 }

@@ -92,7 +92,22 @@ void tiles::storeShared(Emitter &e, Value pointer, ArrayRef<Value> words) {
   LLVM::StoreOp::create(e, join(e, words), pointer, getBytes(words));
 }
 
+static bool isWhole(Value aggregate, ArrayRef<Value> fields) {
+  return cast<LLVM::LLVMStructType>(aggregate.getType()).getBody().size() ==
+             fields.size() &&
+         llvm::all_of(llvm::enumerate(fields), [&](auto field) {
+           auto part =
+               field.value().template getDefiningOp<LLVM::ExtractValueOp>();
+           return part && part.getContainer() == aggregate &&
+                  part.getPosition()[0] == static_cast<int64_t>(field.index());
+         });
+}
+
 Value tiles::packStruct(Emitter &e, ArrayRef<Value> fields) {
+  // One wgmma's result is often the next one's operand, just as it stands.
+  auto first = fields[0].getDefiningOp<LLVM::ExtractValueOp>();
+  if (first && isWhole(first.getContainer(), fields))
+    return first.getContainer();
   SmallVector<Type> types(ValueRange(fields).getTypes());
   Value aggregate = LLVM::PoisonOp::create(
       e, LLVM::LLVMStructType::getLiteral(e.getContext(), types));

@@ -4,13 +4,13 @@ func.func @program(%A: memref<128x128xf16> {tile.name = "A"}, %B: memref<128x128
                    %Image: memref<1x8x8x64xf16>, %Out: memref<3x64x64xf16>) {
   tile.launch (%m, %n) to (128, 128) step (64, 64) attributes {
       threads = 128, warp_specialize = false, persistent = false, cluster = [1, 1], group = 2,
-      overlap = false, take_turns = false, teams = 1} {
+      overlap = false, take_turns = false, teams = 1, dependent_launch = true} {
     %a = tile.alloc : !tile.shared<64x64xf16>
     %b = tile.alloc : !tile.shared<64x64xf16>
     %zero = arith.constant dense<0.0> : tensor<64x64xf32>
     %sum = tile.pipeline %k = 0 to 128 step 64 stages(2) iter_args(%acc = %zero) -> (tensor<64x64xf32>) {
       tile.copy %A[%k, %m] until [100, 128], %a : memref<128x128xf16> to !tile.shared<64x64xf16>
-      tile.copy %B[%n, %k], %b : memref<128x128xf16> to !tile.shared<64x64xf16>
+      tile.copy %B[%n, %k], %b {evict = "last"} : memref<128x128xf16> to !tile.shared<64x64xf16>
       %next = tile.gemm %a, %b, %acc {transpose_a, transpose_b}
           : !tile.shared<64x64xf16>, !tile.shared<64x64xf16> -> tensor<64x64xf32>
       tile.yield %next : tensor<64x64xf32>

@@ -58,7 +58,14 @@ func.func @misplaced(%A: memref<8x8xf32>, %C: memref<8x8xf32>) {
 // -----
 
 func.func @no_gemm(%A: memref<8x8xf32>, %C: memref<8x8xf32>) {
-  // expected-remark @below {{go unused}}
+  // expected-remark @below {{goes unused}}
   linalg.copy {tile.splits = 2} ins(%A : memref<8x8xf32>) outs(%C : memref<8x8xf32>)
+  return
+}
+
+// -----
+func.func @cluster(%A: memref<64x64xf16>, %C: memref<64x64xf16>) {
+  // expected-error @below {{'tile.cluster' must list the blocks along M and N, at most 8 in all}}
+  linalg.matmul {tile.cluster = [4, 4]} ins(%A, %A : memref<64x64xf16>, memref<64x64xf16>) outs(%C : memref<64x64xf16>)
   return
 }

@@ -138,7 +138,7 @@ std::string Builder::pickAttributes() {
   }
   bool hasTeams =
       rank > 0 && makesDemands && chance(gemmShape.empty() ? 5 : 20);
-  bool hasCluster = rank > 0 && makesDemands && chance(30);
+  bool hasCluster = rank > 0 && chance(30);
   if (hasTeams)
     threads = 128;
   maybe(hasTeams ? 100 : 50, "threads", threads);

@@ -33,7 +33,7 @@ struct Program {
   std::string arch = "sm_90a";
 };
 
-/// With `makesDemands` the launch may ask for a cluster or for teams, which the
+/// With `makesDemands` the launch may ask for teams, which the
 /// compiler is free to refuse. The body is the same either way.
 Program generate(Family family, uint64_t seed, bool makesDemands);
 

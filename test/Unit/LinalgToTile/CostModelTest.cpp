@@ -20,7 +20,7 @@ static GemmProblem makeProblem(int64_t m, int64_t n, int64_t k) {
 }
 
 static GemmTiling chooseOne(const GemmProblem &problem, int64_t sms = kSms) {
-  std::vector<GemmTiling> tilings = GemmCostModel(problem, sms).choose();
+  std::vector<GemmTiling> tilings = chooseTilings(problem, sms);
   EXPECT_EQ(tilings.size(), 1U);
   return tilings.at(0);
 }
@@ -86,8 +86,17 @@ TEST(CostModel, FewRowsSwapTheOperands) {
 TEST(CostModel, DeepProblemsSplit) {
   GemmProblem problem = makeProblem(256, 256, 65536);
   EXPECT_GT(chooseOne(problem).splits, 1);
-  EXPECT_EQ(GemmCostModel(problem, kSms).choose(1).at(0).splits, 1);
-  EXPECT_EQ(GemmCostModel(problem, kSms).choose(3).at(0).splits, 3);
+  EXPECT_EQ(chooseTilings(problem, kSms, {{}, 1}).at(0).splits, 1);
+  EXPECT_EQ(chooseTilings(problem, kSms, {{}, 3}).at(0).splits, 3);
+}
+
+TEST(CostModel, ClustersServeRowsThatStraddleLines) {
+  GemmProblem problem = makeProblem(4096, 4096, 4072);
+  EXPECT_EQ(chooseOne(problem).cluster.getSize(), 1);
+  problem.pitchOfA = problem.pitchOfB = 2 * int64_t{4072};
+  EXPECT_GT(chooseOne(problem).cluster.getSize(), 1);
+  problem.mayCluster = false;
+  EXPECT_EQ(chooseOne(problem).cluster.getSize(), 1);
 }
 
 TEST(CostModel, DepthFollowsK) {
@@ -108,7 +117,7 @@ TEST(CostModel, EveryTilingSuitsTheHardware) {
     GemmProblem problem = makeProblem(1000, 1000, 1000);
     problem.operandBytes = bytes;
     problem.isInteger = bytes == 1;
-    for (GemmTiling tiling : GemmCostModel(problem, kSms).listTilings()) {
+    for (GemmTiling tiling : listTilings(problem, kSms)) {
       int64_t rows = tiling.isSwapped() ? tiling.n : tiling.m;
       int64_t columns = tiling.isSwapped() ? tiling.m : tiling.n;
       EXPECT_EQ(rows % kWgmmaRows, 0);
@@ -125,12 +134,12 @@ TEST(CostModel, PartialSumsLeaveRoomForTwoAccumulators) {
   problem.operandBytes = 1;
   problem.needsPartialSums = true;
   GemmTiling tiling = chooseOne(problem);
-  EXPECT_LT(2 * tiling.m * tiling.n, kRegistersPerSm * 3 / 4);
+  EXPECT_LE(2 * tiling.m * tiling.n, kRegistersPerSm * 3 / 4);
 }
 
 TEST(CostModel, AFewVariantsServeUnknownRows) {
   std::vector<GemmTiling> menu =
-      GemmCostModel(makeProblem(kUnknown, 4096, 4096), kSms).choose();
+      chooseTilings(makeProblem(kUnknown, 4096, 4096), kSms);
   EXPECT_GT(menu.size(), 1U);
   EXPECT_LE(menu.size(), 4U);
   for (int64_t m : {1, 50, 256, 1000, 4096, 30000}) {

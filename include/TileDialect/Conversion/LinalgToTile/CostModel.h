@@ -1,8 +1,8 @@
 //===- CostModel.h - Choosing the tiling of a gemm ------------------------===//
 //
 // A tiling runs as waves of tiles, one tile to an SM, and each tile as trips
-// along K. A trip takes as long as the slowest of the tensor cores, shared
-// memory and the path from L2; the whole takes at least as long as DRAM does.
+// along K. A trip is limited by the tensor cores, shared memory, the SM's TMA
+// unit and L2; the whole takes at least as long as reading the operands does.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,7 +11,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <tuple>
+
+#include <array>
 #include <vector>
 
 namespace mlir::tiles {
@@ -42,26 +43,38 @@ struct GemmProblem {
   bool needsPartialSums = false;
   /// Whether the dense dimension of A is M, and whether that of B is N.
   bool isMMajor = false, isNMajor = false;
-  /// Whether the operands' rows start on lines of L2.
-  bool isAligned = true;
+  /// The bytes from one row of an operand to the next, or `kUnknown`.
+  int64_t pitchOfA = 0, pitchOfB = 0;
+  /// Whether blocks could share their copies.
+  bool mayCluster = true;
   /// How many elements of A are one in memory, as in a convolution.
   int64_t overlap = 1;
 
   bool isKnown() const;
 };
 
+/// The blocks of a cluster along M, which share B, and along N, which share A.
+struct GemmCluster {
+  int64_t m = 1, n = 1;
+
+  int64_t getSize() const { return m * n; }
+};
+
 struct GemmTiling {
   int64_t m = 0, n = 0, k = 0;
   /// Blocks that share each tile's K. A second launch adds up their parts.
   int64_t splits = 1;
+  GemmCluster cluster = {};
 
   /// Whether the gemm computes the transposed tile, because only N is a whole
   /// number of wgmmas high.
   bool isSwapped() const;
-  bool operator==(const GemmTiling &other) const {
-    return std::tie(m, n, k, splits) ==
-           std::tie(other.m, other.n, other.k, other.splits);
-  }
+  /// The shape of the accumulator.
+  int64_t getRows() const { return isSwapped() ? n : m; }
+  int64_t getColumns() const { return isSwapped() ? m : n; }
+  int64_t getWarpgroups() const;
+  /// For the accumulator, in each thread.
+  int64_t getRegisters() const;
 };
 
 /// On a busy GPU, a tiling takes `waves * (trips * trip + tile) + launch`
@@ -75,26 +88,35 @@ public:
   GemmCostModel(const GemmProblem &problem, int64_t sms)
       : problem(problem), sms(sms) {}
 
-  /// The nanoseconds that a known problem takes.
+  /// The blocks' worth of work in a known problem, and its nanoseconds.
+  double countTiles(const GemmTiling &tiling) const;
   double estimate(const GemmTiling &tiling) const;
-  GemmRates getRates(const GemmTiling &tiling) const;
-
-  /// The tilings that fit an SM's registers and shared memory.
-  std::vector<GemmTiling> listTilings(std::optional<int64_t> splits = {}) const;
-
-  /// The best tiling of a known problem. Otherwise, a few that together serve
-  /// every size of the unknown extents well.
-  std::vector<GemmTiling> choose(std::optional<int64_t> splits = {}) const;
+  /// `load` is the share of the SMs that have a tile.
+  GemmRates getRates(const GemmTiling &tiling, double load = 1) const;
 
 private:
-  /// `load` is the share of the tensor cores' time in which they work.
-  GemmRates getRates(const GemmTiling &tiling, double load) const;
-  bool fits(const GemmTiling &tiling) const;
-  std::vector<int64_t> listDepths() const;
+  double estimateTrip(const GemmTiling &tiling, double load) const;
 
   GemmProblem problem;
   int64_t sms;
 };
+
+/// The parts of a tiling that the user has settled.
+struct GemmDemands {
+  std::optional<std::array<int64_t, 3>> sizes = {};
+  std::optional<int64_t> splits = {};
+  std::optional<GemmCluster> cluster = {};
+};
+
+/// The tilings that meet the demands and, unless those give the sizes, fit an
+/// SM's registers and shared memory.
+std::vector<GemmTiling> listTilings(const GemmProblem &problem, int64_t sms,
+                                    const GemmDemands &demands = {});
+
+/// The best of them for a known problem, or for given sizes. Otherwise, a few
+/// that together serve every size of the unknown extents well.
+std::vector<GemmTiling> chooseTilings(const GemmProblem &problem, int64_t sms,
+                                      const GemmDemands &demands = {});
 
 } // namespace mlir::tiles
 

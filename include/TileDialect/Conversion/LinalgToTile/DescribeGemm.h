@@ -12,6 +12,9 @@ namespace mlir::tiles {
 /// of it. This may leave unused arithmetic before the op.
 std::optional<GemmProblem> describeGemm(Operation *op);
 
+/// What the op's own attributes settle.
+GemmDemands getDemands(Operation *op);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_CONVERSION_LINALGTOTILE_DESCRIBEGEMM_H
