@@ -164,9 +164,10 @@ std::optional<StagedPiecePlan> tiles::planStagedPiece(const Window &whole,
   Window window = whole;
   std::array<int64_t, 2> shape = {kWgmmaWarpRows, columns};
   llvm::copy(shape, window.extents.end() - 2);
+  int64_t minor = window.getTileMinor().value_or(1);
   SharedLayout layout =
-      SharedLayout::get(shape, window.elementBytes, 1, columns,
-                        columns * window.elementBytes > kVectorBytes);
+      SharedLayout::get(shape, window.elementBytes, minor, shape[minor],
+                        shape[minor] * window.elementBytes > kVectorBytes);
   // Pieces start anywhere in the tile, so its dimensions must not be merged.
   for (int64_t dim : {window.getRank() - 2, window.getRank() - 1})
     window.offsets[dim] = Builder(window.memref.getContext()).getIndexAttr(1);
@@ -190,7 +191,7 @@ CopyPlan tiles::planStagedStore(StoreOp store) {
   std::optional<StagedPiecePlan> piece =
       planStagedPiece(window, pieces[0].columns);
   if (!piece) {
-    plan.whyNotTma = "the tile's rows are not dense in global memory";
+    plan.whyNotTma = "no dimension of the tile is dense in global memory";
     return plan;
   }
   // TMA cannot add f64. Nor does a fallback, with its smaller budget, have the

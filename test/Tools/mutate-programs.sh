@@ -19,4 +19,7 @@ while [ "$seed" -lt $end ]; do
     "$folder/program-$((seed % programs)).mlir" >"$folder/mutants/$seed.mlir"
   seed=$((seed + 1))
 done
+# LLVM's allocators poison memory from inline code, which the stock libraries,
+# built with no sanitizer, then use without unpoisoning it.
+export ASAN_OPTIONS="allow_user_poisoning=0:${ASAN_OPTIONS:-}"
 tile-judge "$folder/mutants" --arch "${ARCH:-sm_90a}"

@@ -15,7 +15,9 @@
 #include "llvm/Support/SourceMgr.h"
 
 #include <filesystem>
-#include <set>
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
 #include <unistd.h>
 
 using namespace mlir;
@@ -27,6 +29,15 @@ namespace {
 struct Options {
   uint64_t seconds = 120;
   CompileOptions compile;
+};
+
+/// What a worker leaves for the one that follows it.
+struct Progress {
+  size_t current;
+  uint64_t compiled, repeats, refused, failures;
+  /// Hashes of lowered programs whose PTX was accepted. A new one may replace
+  /// an old.
+  std::array<uint64_t, 1 << 16> accepted;
 };
 
 /// The first error that a program has drawn.
@@ -62,7 +73,7 @@ static Error assemble(Location loc, const std::string &ptx,
 }
 
 static Error judge(const std::string &path, const Options &options,
-                   MLIRContext &context) {
+                   MLIRContext &context, Progress &progress) {
   alarm(options.seconds);
   std::optional<Complaint> complaint;
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
@@ -73,14 +84,40 @@ static Error judge(const std::string &path, const Options &options,
   });
   llvm::SourceMgr sources;
   OwningOpRef<ModuleOp> program = readProgram(path, sources, context);
-  std::optional<std::string> ptx;
-  if (program && succeeded(lowerProgram(*program, options.compile)) &&
-      succeeded(emitHeader(*program)))
-    ptx = emitPtx(*program);
-  if (!ptx)
+  auto refuse = [&] {
     return judgeRefusal(complaint.value_or(Complaint()),
                         /*wasValid=*/!!program);
-  return assemble(program->getLoc(), *ptx, options.compile.arch);
+  };
+  if (!program || failed(lowerProgram(*program, options.compile)) ||
+      failed(emitHeader(*program)))
+    return refuse();
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  program->print(stream,
+                 OpPrintingFlags().assumeVerified().printGenericOpForm());
+  uint64_t hash = llvm::xxh3_64bits(text);
+  uint64_t &known = progress.accepted[hash % progress.accepted.size()];
+  if (known == hash) {
+    ++progress.repeats;
+    return {};
+  }
+  std::optional<std::string> ptx = emitPtx(*program);
+  Error error =
+      ptx ? assemble(program->getLoc(), *ptx, options.compile.arch) : refuse();
+  known = error ? known : hash;
+  return error;
+}
+
+static void record(const std::string &path, const Error &verdict,
+                   Progress &progress) {
+  ++progress.current;
+  if (verdict && verdict.getMessage() != kRefused) {
+    ++progress.failures;
+    llvm::errs() << "FAIL " << path << ": " << verdict.getMessage() << "\n";
+    return;
+  }
+  ++(verdict ? progress.refused : progress.compiled);
+  (void)llvm::sys::fs::remove(path);
 }
 
 static Error judgeAll(const std::string &folder, const Options &options) {
@@ -91,30 +128,37 @@ static Error judgeAll(const std::string &folder, const Options &options) {
   context.loadAllAvailableDialects();
 
   std::error_code code;
-  std::set<std::filesystem::path> paths;
+  std::vector<std::string> paths;
   for (const auto &entry : std::filesystem::directory_iterator(folder, code))
     if (entry.path().extension() == ".mlir")
-      paths.insert(entry.path());
+      paths.push_back(entry.path());
   if (code)
     return Error("cannot read '" + folder + "': " + code.message());
+  llvm::sort(paths);
 
-  uint64_t compiled = 0, refused = 0, failures = 0;
-  for (const std::filesystem::path &path : paths) {
-    Error verdict =
-        runner::isolate([&] { return judge(path, options, context); });
-    if (verdict && verdict.getMessage() != kRefused) {
-      ++failures;
-      llvm::errs() << "FAIL " << path.string() << ": " << verdict.getMessage()
-                   << "\n";
-      continue;
-    }
-    ++(verdict ? refused : compiled);
-    std::filesystem::remove(path, code);
+  runner::Result<std::shared_ptr<Progress>> shared = runner::share<Progress>();
+  if (!shared)
+    return shared.getError();
+  Progress &progress = **shared;
+  // A context only grows, but a new process is slow to start under a sanitizer.
+  constexpr size_t kBatch = 250;
+  while (progress.current < paths.size()) {
+    size_t end = std::min(progress.current + kBatch, paths.size());
+    Error crash = runner::isolate([&] {
+      while (progress.current < end) {
+        const std::string &path = paths[progress.current];
+        record(path, judge(path, options, context, progress), progress);
+      }
+      return Error();
+    });
+    if (crash)
+      record(paths[progress.current], crash, progress);
   }
-  llvm::outs() << compiled << " compiled, " << refused << " refused, "
-               << failures << " failed\n";
-  return failures ? Error("the programs that failed are in " + folder)
-                  : Error();
+  llvm::outs() << progress.compiled << " compiled (" << progress.repeats
+               << " to the same code as another), " << progress.refused
+               << " refused, " << progress.failures << " failed\n";
+  return progress.failures ? Error("the programs that failed are in " + folder)
+                           : Error();
 }
 
 int main(int argc, char **argv) {

@@ -19,27 +19,28 @@ using namespace mlir::tiles;
 
 /// An SM's tensor cores, in elements of a tile times bytes of K, and how much
 /// slower they are when all SMs draw power.
-constexpr double kTensorRate = 10900;
-constexpr double kThrottling = 0.423;
-constexpr double kPartialSumsSlowdown = 1.16;
+constexpr double kTensorRate = 9950;
+constexpr double kThrottling = 0.386;
+/// Waiting for a trip's product, and adding it to the sum.
+constexpr double kPartialSumTime = 100;
 /// What wgmma reads from one SM's shared memory.
-constexpr double kSharedByteRate = 223;
-constexpr double kMinTripTime = 91;
+constexpr double kSharedByteRate = 213;
+constexpr double kMinTripTime = 84;
 /// What an SM's TMA unit fetches, and what it fills in past an edge.
-constexpr double kTmaByteRate = 223;
-constexpr double kTmaFillRate = 109;
-constexpr double kTmaStraddleCost = 0.2;
+constexpr double kTmaByteRate = 208;
+constexpr double kTmaFillRate = 106;
+constexpr double kTmaStraddleCost = 0.256;
 /// What L2 gives each SM when all ask, and the extra cost of a row that
 /// straddles two of its lines, or two of a line's sectors too.
-constexpr double kL2ByteRate = 130;
-constexpr double kL2StraddleCost = 0.445;
-constexpr double kL2SectorCost = 1.44;
+constexpr double kL2ByteRate = 133;
+constexpr double kL2StraddleCost = 0.533;
+constexpr double kL2SectorCost = 1.62;
 constexpr int64_t kSectorBytes = 32;
 /// The first read of the operands, and the part of it that one SM can draw.
-constexpr double kReadByteRate = 5320;
-constexpr double kReadByteRatePerSm = 94;
+constexpr double kReadByteRate = 4750;
+constexpr double kReadByteRatePerSm = 66;
 /// Reading and multiplying never overlap perfectly.
-constexpr double kExposedShare = 0.262;
+constexpr double kExposedShare = 0.159;
 
 constexpr double kTallTileSlowdown = 1.025;
 /// Few of the timings had widths that are odd multiples of eight.
@@ -50,17 +51,17 @@ constexpr double kClusterSlowdown = 1.05;
 constexpr double kLargeClusterShare = 120.0 / 132;
 
 constexpr double kTileTime = 20;
-constexpr double kStoreByteRate = 41.8;
+constexpr double kStoreByteRate = 124;
 /// Storing a tile across its memory's rows, and one that leaves no registers to
 /// defer it in.
-constexpr double kTransposedStoreSlowdown = 3;
-constexpr double kCrowdedStoreSlowdown = 1.15;
+constexpr double kTransposedStoreSlowdown = 2.16;
+constexpr double kCrowdedStoreSlowdown = 1.64;
 constexpr int64_t kRoomyRegisters = 128;
-constexpr double kLaunchTime = 1470;
-constexpr double kClusterLaunchTime = 877;
+constexpr double kLaunchTime = 1830;
+constexpr double kClusterLaunchTime = 824;
 /// The second launch of a split, which reads the parts back.
-constexpr double kSumLaunchTime = 1380;
-constexpr double kSumByteRate = 56.6;
+constexpr double kSumLaunchTime = 1310;
+constexpr double kSumByteRate = 31.9;
 
 static double divideUp(double count, double size) {
   return std::ceil(count / size);
@@ -169,8 +170,7 @@ double GemmCostModel::estimateTrip(const GemmTiling &tiling,
   int64_t rows = tiling.getRows(), columns = tiling.getColumns();
   int64_t depthBytes = tiling.k * problem.operandBytes;
   double tensor = rows * columns * depthBytes / kTensorRate *
-                  (1 + load * kThrottling) *
-                  (problem.needsPartialSums ? kPartialSumsSlowdown : 1);
+                  (1 + load * kThrottling) + (problem.needsPartialSums ? kPartialSumTime : 0);
   // Each wgmma reads its own rows of A, and all of B.
   double shared = divideUp(rows, kWgmmaRows) * (kWgmmaRows + columns) *
                   depthBytes / kSharedByteRate;

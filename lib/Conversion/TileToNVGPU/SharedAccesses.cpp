@@ -117,16 +117,15 @@ struct SharedAccess {
 } // namespace
 
 /// stmatrix stores 16x16 elements of an accumulator at once, as four matrices
-/// of 8x8 whose rows the lanes point at.
+/// of 8x8 whose rows the lanes point at. It can transpose each as it does so.
 bool SharedAccess::tryStMatrix(ArrayRef<Value> values) const {
   constexpr int64_t kSide = 16, kHalf = 8;
-  if (!site.device.isHopper() || share.getRank() != 2 || layout.minor != 1 ||
+  if (!site.device.isHopper() || share.getRank() != 2 ||
       layout.getElementBytes() != 2 || !share.layout.hasAccumulatorLanes() ||
       getSharedVectorBytes(layout, share.shape, alignment) != kVectorBytes)
     return false;
   SmallVector<ThreadDigit> digits = share.layout.getSplitDigits();
-  digits[0] = {kSide, 0, 1};
-  digits[1] = {2, 1, kHalf};
+
   for (ThreadDigit digit : llvm::drop_begin(digits, 2))
     if (digit.stride % kSide ||
         share.shape[digit.dim] % (digit.stride * digit.size))
@@ -134,18 +133,23 @@ bool SharedAccess::tryStMatrix(ArrayRef<Value> values) const {
   if (share.shape[0] % kSide || share.shape[1] % kSide)
     return false;
 
+  bool transposed = layout.minor == 0;
+  digits[0] = {2, 0, kHalf};
+  digits[1] = {2, 1, kHalf};
+  digits.insert(digits.begin(), {kHalf, 1 - layout.minor, 1});
   Emitter &e = site.e;
   Share rows(ThreadLayout(digits), share.shape);
   SharedAddresses addresses = getAddresses(rows);
   for (const Coordinates &corner : rows.elements) {
-    if (corner[1] % kSide)
+    if (corner[layout.minor] % kSide)
       continue;
     Values words;
     for (int64_t column : {corner[1], corner[1] + kHalf})
       for (int64_t row : {corner[0], corner[0] + kHalf})
         words.append(packWords(e, values.slice(share.find({row, column}), 2)));
     NVVM::StMatrixOp::create(
-        e, addresses.getPointer(corner), words, NVVM::MMALayout::row,
+        e, addresses.getPointer(corner), words,
+        transposed ? NVVM::MMALayout::col : NVVM::MMALayout::row,
         NVVM::LdStMatrixShapeAttr::get(e.getContext(), kHalf, kHalf),
         NVVM::LdStMatrixEltType::B16);
   }
