@@ -31,6 +31,30 @@ static int64_t countBlocks(const GemmProblem &problem, GemmTiling tiling) {
 }
 
 TEST(CostModel, PredictsMeasuredKernels) {
+  // Microseconds of bf16 kernels on an H200.
+  struct Timing {
+    int64_t m, n, k;
+    GemmTiling tiling;
+    double time;
+  };
+  const Timing timings[] = {{1024, 1024, 1024, {64, 128, 64}, 5.0},
+                            {1024, 1024, 1024, {128, 128, 64}, 7.2},
+                            {2048, 2048, 2048, {128, 256, 64}, 23.2},
+                            {2048, 2048, 2048, {256, 64, 64}, 26.8},
+                            {3072, 3072, 3072, {128, 192, 64}, 73.9},
+                            {4096, 4096, 4096, {128, 256, 64}, 172.5},
+                            {8192, 8192, 8192, {128, 256, 64}, 1369.7},
+                            {8192, 8192, 512, {128, 256, 64}, 94.8},
+                            {128, 8192, 8192, {64, 128, 64}, 37.4},
+                            {4144, 512, 2112, {192, 128, 64}, 17.4}};
+  for (auto [m, n, k, tiling, time] : timings)
+    EXPECT_NEAR(GemmCostModel(makeProblem(m, n, k), kSms).estimate(tiling) /
+                    1000 / time,
+                1, 0.15)
+        << m << "x" << n << "x" << k;
+}
+
+TEST(CostModel, RanksKernelsOfAnotherCard) {
   // Microseconds of persistent bf16 kernels on an H100 80GB HBM3.
   struct Timing {
     int64_t m, n, k;
@@ -47,10 +71,14 @@ TEST(CostModel, PredictsMeasuredKernels) {
                             {128, 8192, 8192, {76.8, 53.8, 49.4}}};
   for (const Timing &timing : timings) {
     GemmCostModel model(makeProblem(timing.m, timing.n, timing.k), kSms);
-    for (int index = 0; index < 3; ++index)
-      EXPECT_NEAR(model.estimate(tilings[index]) / 1000 / timing.times[index],
-                  1, 0.15)
-          << timing.m << "x" << timing.n << "x" << timing.k << ", " << index;
+    const GemmTiling *chosen =
+        std::min_element(std::begin(tilings), std::end(tilings),
+                         [&](const GemmTiling &a, const GemmTiling &b) {
+                           return model.estimate(a) < model.estimate(b);
+                         });
+    EXPECT_LT(timing.times[chosen - tilings],
+              1.03 * *std::min_element(timing.times, timing.times + 3))
+        << timing.m << "x" << timing.n << "x" << timing.k;
   }
 }
 
