@@ -57,8 +57,11 @@ def gemms(count: int) -> str:
     )
 
 
-def measure_triton(rounds: int) -> float:
-    """The same tiling, uncached, in a process that has compiled it once before."""
+def race_triton(compiler: Path, rounds: int) -> tuple[float, float]:
+    """Our time and Triton's, taken in turns.
+
+    Triton compiles the same tiling, uncached, in a process that has done so before.
+    """
     with tempfile.TemporaryDirectory() as cache:
         os.environ.update(TRITON_CACHE_DIR=cache, TRITON_ALWAYS_COMPILE="1")
         import triton
@@ -75,16 +78,17 @@ def measure_triton(rounds: int) -> float:
             **dict.fromkeys("mnk", "i32"),
             **dict.fromkeys(constants, "constexpr"),
         }
-        times = []
+        ours, theirs = [], []
         for _ in range(rounds + 1):
+            ours.append(measure(compiler, gemms(1), 1).seconds)
             start = time.perf_counter()
             triton.compile(
                 ASTSource(matmul_kernel, signature, constants),
                 target=GPUTarget("cuda", 90, 32),
                 options={"num_warps": 8, "num_stages": 3},
             )
-            times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
+            theirs.append(time.perf_counter() - start)
+    return statistics.median(ours[1:]), statistics.median(theirs[1:])
 
 
 def main() -> None:
@@ -93,13 +97,14 @@ def main() -> None:
     )
     parser.add_argument("--tools", type=Path, default=sources.ROOT / "build" / "bin")
     parser.add_argument("--triton", action="store_true", help="time Triton too")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--races", type=int, default=9, help="rounds beside Triton")
     parser.add_argument(
         "--kernels", type=int, default=10, help="the size of the smaller module"
     )
     arguments = parser.parse_args()
-    if min(arguments.rounds, arguments.kernels) < 1:
-        parser.error("--rounds and --kernels must be at least 1")
+    if min(arguments.rounds, arguments.races, arguments.kernels) < 1:
+        parser.error("--rounds, --races and --kernels must be at least 1")
 
     # These come before Triton, whose memory a child would seem to have used.
     few, many = arguments.kernels, arguments.kernels * GROWTH
@@ -115,9 +120,8 @@ def main() -> None:
         f" {costs[many].megabytes / costs[few].megabytes:.1f} times the memory"
     )
     if arguments.triton:
-        seconds = measure_triton(arguments.rounds)
-        ratio = seconds / costs[1].seconds
-        print(f"Triton takes {seconds:.3f} s for one kernel, {ratio:.2f} times as long")
+        ours, theirs = race_triton(arguments.tools / "tile-compile", arguments.races)
+        print(f"In turns, one kernel takes {ours:.3f} s, and Triton {theirs:.3f} s")
 
 
 if __name__ == "__main__":

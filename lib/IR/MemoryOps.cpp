@@ -36,6 +36,11 @@ static LogicalResult verifyWindow(OpT op) {
              << "needs one shape, but has " << tile << " and " << memory;
     return success();
   }
+  constexpr int64_t kMaxMemRefRank = 32;
+  if (memory.getRank() > kMaxMemRefRank)
+    return op.emitOpError()
+           << "has a memref of rank " << memory.getRank()
+           << "; collapse it to at most " << kMaxMemRefRank << " dimensions";
   if (offsets != memory.getRank())
     return op.emitOpError()
            << "has " << offsets

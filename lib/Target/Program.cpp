@@ -25,10 +25,15 @@ void tiles::registerCompilerDialects(DialectRegistry &registry) {
   registerTileDialects(registry);
 }
 
-/// The parser recurses on brackets, and has no limit of its own.
-static LogicalResult checkDepth(StringRef path, StringRef text,
-                                MLIRContext &context) {
+/// The parser recurses on brackets, takes quadratic time over a shape, and has
+/// no limit of its own.
+static LogicalResult checkText(StringRef path, StringRef text,
+                               MLIRContext &context) {
   constexpr int kMaxBracketDepth = 256;
+  constexpr size_t kMaxShapeCharacters = 1024;
+  auto isInShape = [](char c) {
+    return llvm::isDigit(c) || c == '?' || c == 'x';
+  };
   int depth = 0;
   unsigned lineNumber = 0;
   for (StringRef line : llvm::split(text, '\n')) {
@@ -43,6 +48,13 @@ static LogicalResult checkDepth(StringRef path, StringRef text,
       } else if (line.substr(at).starts_with("->") ||
                  line.substr(at).starts_with("<=")) {
         ++at;
+      } else if (line[at] == '<' &&
+                 line.substr(at + 1).take_while(isInShape).size() >
+                     kMaxShapeCharacters) {
+        return emitError(
+                   FileLineColLoc::get(&context, path, lineNumber, at + 1))
+               << "a shape has more than " << kMaxShapeCharacters
+               << " characters";
       } else if (StringRef(")]}>").contains(line[at])) {
         depth -= depth > 0;
       } else if (StringRef("([{<").contains(line[at]) &&
@@ -67,7 +79,7 @@ OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
   }
   std::unique_ptr<llvm::MemoryBuffer> buffer = std::move(*file);
   StringRef text = buffer->getBuffer(), name = buffer->getBufferIdentifier();
-  if (!isBytecode(*buffer) && failed(checkDepth(name, text, context)))
+  if (!isBytecode(*buffer) && failed(checkText(name, text, context)))
     return nullptr;
   constexpr StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
   if (text.consume_front(kByteOrderMark))

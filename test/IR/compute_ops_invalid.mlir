@@ -92,7 +92,7 @@ func.func @iota() {
 
 // -----
 func.func @dynamic() {
-  // expected-error @below {{must be a tensor of static, non-empty shape}}
+  // expected-error @below {{must be a tensor of static shape}}
   %r = tile.iota dim 0 : tensor<?xi32>
   return
 }

@@ -176,3 +176,11 @@ func.func @shared_hint(%s: !tile.shared<8xf32>) {
   %x = tile.load %s {evict = "last"} : !tile.shared<8xf32> to tensor<8xf32>
   return
 }
+
+// -----
+!deep = memref<1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1xf32>
+func.func @deep(%G: !deep) {
+  // expected-error @below {{has a memref of rank 33; collapse it to at most 32 dimensions}}
+  %x = tile.load %G[0] : !deep to tensor<1xf32>
+  return
+}

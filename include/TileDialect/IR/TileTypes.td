@@ -53,7 +53,7 @@ def Tile_TensorMapType : Tile_Type<"TensorMap", "tensor_map"> {
 }
 
 def Tile_Registers : Type<CPred<"::mlir::tiles::isRegisterTile($_self)">,
-    "a tensor of static, non-empty shape and rank 1 or more",
+    "a tensor of static shape, with rank 1 to 12 and 1 to 2^20 elements",
     "::mlir::RankedTensorType">;
 def Tile_Global : Type<CPred<"::mlir::tiles::isGlobalMemRef($_self)">,
     "a ranked memref with a strided layout", "::mlir::MemRefType">;
