@@ -56,13 +56,21 @@ static LogicalResult reportOverflow(KernelOp kernel,
 
 /// An accumulator cannot be spilled while wgmma works on it.
 static LogicalResult checkRegisters(KernelOp kernel) {
-  int64_t budget = RegisterBudget::get(kernel.getConsumerThreads(),
-                                       kernel.getProducerThreads(),
-                                       /*producerCopies=*/false)
-                       .consumer;
+  int64_t most = RegisterBudget::get(kernel.getConsumerThreads(),
+                                     kernel.getProducerThreads(),
+                                     /*producerCopies=*/false)
+                     .consumer;
   for (AsyncGemmOp gemm : collectOps<AsyncGemmOp>(kernel)) {
     int64_t needed =
         getRegisterCount(gemm.getType().getTile()) + kScalarRegisters;
+    int64_t budget = most;
+    // Nor can an operand in registers, though fewer scalars must stay beside
+    // it.
+    if (Type a = gemm.getA().getType(); needed <= budget && isRegisterTile(a)) {
+      constexpr int64_t kFewestScalars = 16;
+      needed += getRegisterCount(a) + kFewestScalars - kScalarRegisters;
+      budget = RegisterBudget::get(kernel).consumer;
+    }
     if (needed > budget)
       return emitError(gemm.getLoc())
              << "this gemm needs " << needed << " registers in each of "

@@ -132,6 +132,10 @@ static LogicalResult planOne(OpT op) {
       return failure();
   }
   report(op, plan);
+  if (op.getEvict() && plan.choices[0].method == CopyMethod::CpAsync)
+    alwaysExplain(
+        op,
+        "'evict' went unused: ptxas miscompiles a cp.async that has a hint");
   Emitter e(op);
   emitChoices(e, op, window, plan.choices);
   op.erase();

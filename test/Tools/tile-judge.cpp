@@ -16,6 +16,7 @@
 
 #include <filesystem>
 
+#include "TileDialect/Conversion/RuntimeABI.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 #include <unistd.h>
@@ -103,7 +104,8 @@ static Error judge(const std::string &path, const Options &options,
   }
   std::optional<std::string> ptx = emitPtx(*program);
   Error error =
-      ptx ? assemble(program->getLoc(), *ptx, options.compile.arch) : refuse();
+      ptx ? assemble(program->getLoc(), *ptx, getTarget(*program).name.str())
+          : refuse();
   known = error ? known : hash;
   return error;
 }

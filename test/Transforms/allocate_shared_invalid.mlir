@@ -44,3 +44,18 @@ func.func @too_many_registers(%C: memref<128x256xf32>) {
   }
   return
 }
+
+// -----
+!a = tensor<192x256xf16>
+!sum = tensor<192x192xf32>
+func.func @operand_beside_accumulator(%A: memref<192x256xf16>, %C: memref<192x192xf32>) {
+  tile.launch attributes {threads = 384} {
+    %a = tile.load %A[0, 0] : memref<192x256xf16> to !a
+    %b = tile.alloc : !tile.shared<256x192xf16>
+    %zero = arith.constant dense<0.0> : !sum
+    // expected-error @below {{this gemm needs 176 registers in each of 384 threads, but they have 168}}
+    %sum = tile.gemm %a, %b, %zero : !a, !tile.shared<256x192xf16> -> !sum
+    tile.store %sum, %C[0, 0] : !sum to memref<192x192xf32>
+  }
+  return
+}

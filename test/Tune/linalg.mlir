@@ -27,7 +27,7 @@ func.func @open(%A: memref<?x512xf16>, %B: memref<512x128xf16>, %C: memref<?x128
 }
 
 // FIXED: [1/5] compiled: default
-// FIXED: compiled: cluster = [2, 1]
+// FIXED: compiled: teams = 2
 // FIXED: 5 compiled
 func.func @fixed(%A: memref<128x128xf16>, %B: memref<128x128xf16>, %C: memref<128x128xf32>) {
   %zero = arith.constant 0.0 : f32

@@ -4,7 +4,6 @@
 #include "GlobalTile.h"
 #include "Words.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -70,8 +69,9 @@ private:
 };
 } // namespace
 
+/// It takes no hint for L2: ptxas 13.0 would make an illegal instruction of it.
 static void emitCpAsync(Emitter &e, Chunks &chunks, Value number, int64_t bytes,
-                        int64_t elementBytes, Value policy) {
+                        int64_t elementBytes) {
   Chunks::Chunk chunk = chunks.locate(number);
   // What is not read is filled with zeros.
   Value read = e.select(chunk.inside,
@@ -80,21 +80,7 @@ static void emitCpAsync(Emitter &e, Chunks &chunks, Value number, int64_t bytes,
       e, e.select(chunk.inside, chunk.address, chunks.getBase()));
   auto cache = bytes == kVectorBytes ? NVVM::LoadCacheModifierKind::CG
                                      : NVVM::LoadCacheModifierKind::CA;
-  if (!policy) {
-    NVVM::CpAsyncOp::create(e, chunk.sharedPointer, source, bytes, cache, read);
-    return;
-  }
-  // NVVM's op takes no hint.
-  Value target =
-      LLVM::PtrToIntOp::create(e, e.getI32Type(), chunk.sharedPointer);
-  source = LLVM::PtrToIntOp::create(e, e.getI64Type(), source);
-  emitPtx(
-      e,
-      llvm::formatv(
-          "cp.async.{0}.shared.global.L2::cache_hint [$0], [$1], {1}, $2, $3;",
-          stringifyEnum(cache), bytes)
-          .str(),
-      {}, {target, source, read, policy});
+  NVVM::CpAsyncOp::create(e, chunk.sharedPointer, source, bytes, cache, read);
 }
 
 /// Each thread has several loads in flight before it stores the first.
@@ -149,10 +135,10 @@ void tiles::emitThreadCopy(Emitter &e, const Device &device,
   Chunks chunks(e, device, window, layout, tileOffset, bytes);
   // A producer has no registers for what LLVM would hoist out of its loops.
   Value thread = pin(e, role.thread)[0];
-  Value policy = getCachePolicy(e, window.evict);
   if (method == CopyMethod::Plain)
-    return emitPlainLoads(e, chunks, role, thread, bytes, policy);
+    return emitPlainLoads(e, chunks, role, thread, bytes,
+                          getCachePolicy(e, window.evict));
   e.loop(thread, chunks.getCount(), role.threads, [&](Value number) {
-    emitCpAsync(e, chunks, number, bytes, window.elementBytes, policy);
+    emitCpAsync(e, chunks, number, bytes, window.elementBytes);
   });
 }

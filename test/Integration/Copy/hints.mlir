@@ -1,9 +1,10 @@
-// Each instruction carries its op's hint to L2, and moves the same values.
+// Each instruction but cp.async carries its op's hint to L2, and moves the same values.
 // DEFINE: %{check} = %check %s --integers --arg 60x64 --arg 60x64 --arg 1024 --arg 1024 --arg 60x64
 // RUN: %{check}
 // RUN: %{check} --arch sm_80
 // RUN: tile-compile %s | FileCheck %s
-// RUN: tile-compile %s --arch sm_80 | FileCheck %s --check-prefix=AMPERE
+// RUN: tile-compile %s --arch sm_80 2>&1 | FileCheck %s --check-prefix=AMPERE \
+// RUN:   --implicit-check-not=shared.global.L2
 // RUN: %if ptxas %{ tile-compile %s -o %t.cubin && tile-compile %s --arch sm_80 -o %t.cubin %}
 
 // CHECK: createpolicy.fractional.L2::evict_last.b64 [[LAST:%rd[0-9]+]];
@@ -15,8 +16,8 @@
 // CHECK: ld.global.nc.L2::cache_hint
 // CHECK: red.global.add.noftz.L2::cache_hint.bf16
 
-// AMPERE: createpolicy.fractional.L2::evict_last.b64 [[LAST:%rd[0-9]+]];
-// AMPERE: cp.async.cg.shared.global.L2::cache_hint {{.*}}, [[LAST]];
+// AMPERE: remark: 'evict' went unused
+// AMPERE: cp.async.cg.shared.global [
 // AMPERE: st.global.L2::cache_hint
 // AMPERE: atom.global.cas.b16
 
