@@ -169,8 +169,9 @@ double GemmCostModel::estimateTrip(const GemmTiling &tiling,
                                    double load) const {
   int64_t rows = tiling.getRows(), columns = tiling.getColumns();
   int64_t depthBytes = tiling.k * problem.operandBytes;
-  double tensor = rows * columns * depthBytes / kTensorRate *
-                  (1 + load * kThrottling) + (problem.needsPartialSums ? kPartialSumTime : 0);
+  double tensor =
+      rows * columns * depthBytes / kTensorRate * (1 + load * kThrottling) +
+      (problem.needsPartialSums ? kPartialSumTime : 0);
   // Each wgmma reads its own rows of A, and all of B.
   double shared = divideUp(rows, kWgmmaRows) * (kWgmmaRows + columns) *
                   depthBytes / kSharedByteRate;
