@@ -65,11 +65,11 @@ public:
       Access &old = entry.access;
       if (old.bytes & access.bytes) {
         if (old.mode == access.mode && access.mode != Mode::Write)
-          listed |= absorb(old, access);
+          listed |= absorb(old, access, listed);
         else if (check(old) && access.mode == Mode::Write)
           old.bytes &= ~access.bytes;
         else if (old.mode == access.mode)
-          listed |= absorb(old, access);
+          listed |= absorb(old, access, listed);
       }
       if (old.bytes && old.stamp.lanes)
         link = &entry.next;
@@ -98,18 +98,21 @@ private:
   };
 
   /// Keeps lists short. Returns true if `old` now stands for both accesses.
-  static bool absorb(Access &old, const Access &access) {
+  /// If another entry already does, `old` only gives up the lanes that it has
+  /// in common with `access`.
+  static bool absorb(Access &old, const Access &access, bool listed) {
     // Whatever conflicts with this access conflicts with another cluster's too.
     if (old.cluster != access.cluster)
       return !(access.bytes & ~old.bytes);
     if (old.stamp.agent != access.stamp.agent ||
         old.stamp.channel != access.stamp.channel || old.bytes & ~access.bytes)
       return false;
-    if (old.bytes == access.bytes && old.stamp.lanes == access.stamp.lanes) {
+    bool mayStandIn = !listed && old.bytes == access.bytes;
+    if (mayStandIn && old.stamp.lanes == access.stamp.lanes) {
       old = access;
       return true;
     }
-    if (old.bytes == access.bytes && old.pc == access.pc &&
+    if (mayStandIn && old.pc == access.pc &&
         old.stamp.time == access.stamp.time) {
       old.stamp.lanes |= access.stamp.lanes;
       return true;

@@ -15,6 +15,7 @@ add_tile_unittest(SimulatorTests
   Simulator/ArithmeticTest.cpp
   Simulator/AsyncTest.cpp
   Simulator/Harness.cpp
+  Simulator/HistoryTest.cpp
   Simulator/MatrixTest.cpp
   Simulator/ParserTest.cpp
   Simulator/RaceTest.cpp

@@ -117,12 +117,25 @@ static void decodeLoad(Statement &s) {
   std::vector<Reg> to = s.defVector(transfer.count);
   Address address = s.useAddress(transfer.space);
   s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    LaneMask unrecorded = lanes;
     forEachLane(lanes, [&](unsigned lane) {
       Span span = transfer.locate(warp, lane, address);
-      Accessor accessor(warp, lane, Mode::Read);
-      if (isNonCoherent)
-        accessor.setNonCoherent();
-      accessor.touch(span);
+      if (unrecorded & laneBit(lane)) {
+        // Narrow reads make a chunk's history long, so lanes that read the same
+        // bytes go through it together.
+        LaneMask same = laneBit(lane);
+        if (span.size < sizeof(uint32_t))
+          forEachLane(unrecorded, [&](unsigned other) {
+            if (address.get(warp, other) == address.get(warp, lane))
+              same |= laneBit(other);
+          });
+        unrecorded &= ~same;
+        Accessor accessor(
+            warp, same, warp.knowledge.stamp(Channel::Plain, same), Mode::Read);
+        if (isNonCoherent)
+          accessor.setNonCoherent();
+        accessor.touch(span);
+      }
       for (unsigned i = 0; i < transfer.count; ++i) {
         Word value = transfer.read(span, i);
         warp[to[i]][lane] =
