@@ -234,7 +234,8 @@ static LogicalResult checkSizes(KernelOp kernel) {
     for (Value value : llvm::make_filter_range(op->getResults(), isRegisters)) {
       auto type = cast<RankedTensorType>(value.getType());
       int64_t count = getThreadLayout(type).getElementCount(type.getShape());
-      if (count > kMaxElements)
+      // Each element of an accumulator takes an instruction for each step of K.
+      if (count > (isa<MmaOp>(op) ? kMaxElements / 2 : kMaxElements))
         return emitError(op->getLoc())
                << "each of " << kernel.getTeamThreads()
                << " threads would hold " << count

@@ -20,3 +20,20 @@ func.func @gaps(%A: memref<32xf32>) {
   }
   return
 }
+
+// -----
+!a = !tile.shared<128x64xf16>
+!b = !tile.shared<64x256xf16>
+!sum = tensor<128x256xf32>
+func.func @three_warps(%C: memref<128x256xf32>) {
+  tile.launch attributes {threads = 96} {
+    %a = tile.alloc : !a
+    %b = tile.alloc : !b
+    %zero = arith.constant dense<0.0> : !sum
+    // expected-remark @below {{multiplied with mma.sync}}
+    // expected-error @below {{each of 96 threads would hold 1024 elements of this tile}}
+    %sum = tile.gemm %a, %b, %zero : !a, !b -> !sum
+    tile.store %sum, %C[0, 0] : !sum to memref<128x256xf32>
+  }
+  return
+}
