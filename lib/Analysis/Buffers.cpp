@@ -11,16 +11,31 @@ using namespace mlir::tiles;
 static Value getViewSource(Value memref) {
   if (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
     return view.getViewSource();
+  // This is how bytes of `i1` are seen as `i8`.
+  if (auto cast = memref.getDefiningOp<UnrealizedConversionCastOp>();
+      cast && cast.getInputs().size() == 1 &&
+      isa<MemRefType>(cast.getInputs()[0].getType()))
+    return cast.getInputs()[0];
   auto transpose = memref.getDefiningOp<memref::TransposeOp>();
   return transpose ? transpose.getIn() : Value();
 }
 
-/// The argument or allocation that a memref is a view of, or null.
+bool tiles::isConstantGlobal(Value memref) {
+  auto get = memref.getDefiningOp<memref::GetGlobalOp>();
+  return get && SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+                    get, get.getNameAttr())
+                    .getConstantInitValue();
+}
+
+/// The argument, allocation or global that a memref is a view of, or null.
 static Value getOrigin(Value memref) {
   while (Value source = getViewSource(memref))
     memref = source;
   if (Operation *op = memref.getDefiningOp())
-    return hasEffect<MemoryEffects::Allocate>(op, memref) ? memref : Value();
+    return hasEffect<MemoryEffects::Allocate>(op, memref) ||
+                   isConstantGlobal(memref)
+               ? memref
+               : Value();
   // A private function's callers may pass it two views of one buffer.
   Block *block = memref.getParentBlock();
   auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());

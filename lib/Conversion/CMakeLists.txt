@@ -1,3 +1,4 @@
+add_subdirectory(TensorsToMemRefs)
 add_subdirectory(LinalgToTile)
 add_subdirectory(RuntimeABI)
 add_subdirectory(ScalarToLLVM)

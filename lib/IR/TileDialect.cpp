@@ -90,7 +90,7 @@ LogicalResult TileDialect::verifyRegionArgAttribute(Operation *op, unsigned,
 LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
                                                     NamedAttribute attribute) {
   if (llvm::is_contained(
-          {kKernelsAttr, kExplainAttr, kSignatureAttr, kReadOnlyAttr},
+          {kKernelsAttr, kExplainAttr, kSignatureAttr, kReadOnlyAttr, kRelaxedAttr, kStatusAttr},
           attribute.getName().getValue()))
     return success();
   if (isHint(attribute.getName()))

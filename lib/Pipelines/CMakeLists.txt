@@ -2,4 +2,4 @@ add_tile_library(TilePipelines
   Pipelines.cpp
   Registration.cpp
   LINK TileIR TileLinalgToTile TileKernelsToNVVM TileNVVMToPTX TileToRuntime
-    TileToNVGPU)
+    TileTensorsToMemRefs TileToNVGPU)

@@ -1,9 +1,10 @@
-//===- Pipelines.cpp - The compiler as two pipelines ----------------------===//
+//===- Pipelines.cpp - The compiler's pipelines ---------------------------===//
 
 #include "TileDialect/Pipelines/Pipelines.h"
 
+#include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/Conversion/Passes.h"
-
+#include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Transforms/Passes.h"
@@ -23,6 +24,17 @@ struct AskForRemarks : PassWrapper<AskForRemarks, OperationPass<ModuleOp>> {
   }
 };
 } // namespace
+
+void tiles::buildTensorsToTilePipeline(OpPassManager &passes,
+                                       const TensorsToTileOptions &options) {
+  if (options.explain)
+    passes.addPass(std::make_unique<AskForRemarks>());
+  passes.addPass(createTilePrepareModule({options.entryName, options.tf32}));
+  passes.addPass(createTileBufferize());
+  LinalgToTileOptions planning;
+  planning.strictMath = options.strictMath;
+  passes.addPass(createLinalgToTile(planning));
+}
 
 void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
                                       const PipelineOptions &options) {
@@ -50,6 +62,7 @@ void tiles::buildTileToNVVMPipeline(OpPassManager &passes,
   passes.addPass(createTileDistribute());
   passes.addPass(createTileOutlineKernels());
   passes.addPass(createTileLowerKernels());
+  passes.addPass(createTilePlanWorkspace());
   passes.addPass(createTileCallRuntime());
   passes.addPass(createTileLowerHost());
 }

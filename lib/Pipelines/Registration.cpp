@@ -4,10 +4,20 @@
 
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/Conversion/Passes.h"
+#include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Pipelines/Pipelines.h"
 #include "TileDialect/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/Transforms/BufferDeallocationOpInterfaceImpl.h"
+#include "mlir/Dialect/Arith/Transforms/BufferizableOpInterfaceImpl.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
+#include "mlir/Dialect/Linalg/Transforms/BufferizableOpInterfaceImpl.h"
+#include "mlir/Dialect/MemRef/Transforms/AllocationOpInterfaceImpl.h"
+#include "mlir/Dialect/SCF/Transforms/BufferDeallocationOpInterfaceImpl.h"
+#include "mlir/Dialect/SCF/Transforms/BufferizableOpInterfaceImpl.h"
+#include "mlir/Dialect/Tensor/IR/TensorInferTypeOpInterfaceImpl.h"
+#include "mlir/Dialect/Tensor/Transforms/BufferizableOpInterfaceImpl.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
@@ -18,6 +28,15 @@ using namespace mlir;
 
 void tiles::registerTileDialects(DialectRegistry &registry) {
   registry.insert<TileDialect>();
+  arith::registerBufferDeallocationOpInterfaceExternalModels(registry);
+  arith::registerBufferizableOpInterfaceExternalModels(registry);
+  func::registerInlinerExtension(registry);
+  linalg::registerBufferizableOpInterfaceExternalModels(registry);
+  memref::registerAllocationOpInterfaceExternalModels(registry);
+  scf::registerBufferDeallocationOpInterfaceExternalModels(registry);
+  scf::registerBufferizableOpInterfaceExternalModels(registry);
+  tensor::registerBufferizableOpInterfaceExternalModels(registry);
+  tensor::registerInferTypeOpInterfaceExternalModels(registry);
   registerBuiltinDialectTranslation(registry);
   registerGPUDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
@@ -28,10 +47,14 @@ void tiles::registerTilePasses() {
   // Registering a pipeline twice is fatal.
   if (PassPipelineInfo::lookup("tile-to-nvvm"))
     return;
+  registerTensorsToMemRefsPasses();
   registerLinalgToTilePasses();
   registerTileTransformsPasses();
   registerTileToNVGPUPasses();
   registerTileConversionPasses();
+  PassPipelineRegistration<TensorsToTileOptions>(
+      "tensors-to-tile", "Turns linalg, on tensors or memrefs, into launches",
+      buildTensorsToTilePipeline);
   PassPipelineRegistration<PipelineOptions>(
       "tile-lower-tma",
       "Lowers launches as far as nvgpu's TMA and mbarrier ops",

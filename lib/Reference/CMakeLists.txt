@@ -8,6 +8,7 @@ target_link_libraries(TileSemantics PUBLIC TileRunner)
 
 add_tile_library(TileReference
   LowerScalars.cpp
+  LowerTensors.cpp
   LowerTiles.cpp
   Machine.cpp
   Reference.cpp

@@ -9,6 +9,7 @@
 #define TILE_LIB_REFERENCE_MACHINE_H
 
 #include "Semantics.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -88,6 +89,10 @@ LogicalResult lowerTiles(ModuleOp module, Machine &machine);
 
 /// Leaves narrow floats only where they are moved, and no division that traps.
 LogicalResult lowerScalars(ModuleOp module, Machine &machine);
+
+/// Bufferizes a function that works on tensors, and makes its results its last
+/// parameters.
+LogicalResult lowerTensors(func::FuncOp function);
 
 } // namespace mlir::tiles
 

@@ -19,6 +19,7 @@
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
@@ -123,7 +124,7 @@ static void loadDialects(MLIRContext &context) {
   context.appendDialectRegistry(registry);
   context.loadDialect<
       affine::AffineDialect, arith::ArithDialect, cf::ControlFlowDialect,
-      index::IndexDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
+      bufferization::BufferizationDialect, tensor::TensorDialect, index::IndexDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
       math::MathDialect, memref::MemRefDialect, scf::SCFDialect>();
 }
 
@@ -131,6 +132,10 @@ static void loadDialects(MLIRContext &context) {
 static LogicalResult isolate(ModuleOp module, func::FuncOp entry) {
   for (auto symbol : module.getOps<SymbolOpInterface>())
     symbol.setPrivate();
+  // Bufferization needs to see through calls on tensors.
+  for (auto function : module.getOps<func::FuncOp>())
+    if (llvm::any_of(function.getResultTypes(), llvm::IsaPred<TensorType>))
+      function.setNoInline(false);
   entry.setPublic();
   if (failed(SymbolTable(module).rename(entry, kEntryName)))
     return failure();
@@ -225,10 +230,18 @@ FailureOr<std::unique_ptr<Reference>> Reference::create(ModuleOp original,
   loadDialects(*original.getContext());
   OwningOpRef<ModuleOp> module = original.clone();
   auto function = module->lookupSymbol<func::FuncOp>(name);
-  if (!function || function.isExternal() || function.getNumResults())
+  auto refuse = [&] {
     return emitError(function ? function.getLoc() : original.getLoc())
            << "the reference needs '" << name
-           << "' to be a 'func.func' with a body and no results";
+           << "' to be a 'func.func' with a body, and with no results unless it "
+              "works on tensors";
+  };
+  if (!function || function.isExternal())
+    return refuse();
+  if (failed(isolate(*module, function)) || failed(lowerTensors(function)))
+    return failure();
+  if (function.getNumResults())
+    return refuse();
   Location location = function.getLoc();
   std::unique_ptr<Reference> reference(new Reference(location));
   for (BlockArgument argument : function.getArguments()) {
@@ -237,8 +250,6 @@ FailureOr<std::unique_ptr<Reference>> Reference::create(ModuleOp original,
       return failure();
     reference->parameters.push_back(*parameter);
   }
-  if (failed(isolate(*module, function)))
-    return failure();
   reference->leastTolerance = findLeastTolerance(*module);
   // Only linalg leaves long loops to the compiled code.
   bool isWorthOptimising = contains<linalg::LinalgOp>(*module);

@@ -1,3 +1,4 @@
 add_tile_library(TileRun
+  Results.cpp
   Run.cpp
   LINK TileReference TileRunner TileTarget)

@@ -29,6 +29,15 @@ void mlir::tiles::addTolerance(runner::CommandLine &commandLine,
       });
 }
 
+void mlir::tiles::addNumberFlags(runner::CommandLine &commandLine,
+                                 CompileOptions &options) {
+  commandLine.addFlag("--tf32", "Let every product of f32 use tf32",
+                      options.tf32);
+  commandLine.addFlag("--strict-math",
+                      "Round every linalg op to its type, and keep sums in order",
+                      options.strictMath);
+}
+
 void RunOptions::addTo(runner::CommandLine &commandLine) {
   call.addTo(commandLine);
   device.addTo(commandLine, {kReference.str()});
@@ -42,6 +51,7 @@ void RunOptions::addTo(runner::CommandLine &commandLine) {
                       "Run an edited copy of tile-compile's PTX", ptxPath);
   commandLine.addText("--arch", "NAME", "sm_90a (the default) or sm_80",
                       compile.arch);
+  addNumberFlags(commandLine, compile);
 }
 
 Result<std::string> mlir::tiles::findEntry(ModuleOp program,
@@ -56,11 +66,15 @@ Result<std::string> mlir::tiles::findEntry(ModuleOp program,
   return names[*index];
 }
 
-static Error prepareArguments(Outcome &outcome, const RunOptions &options) {
+static Error prepareArguments(ModuleOp program, Outcome &outcome, const RunOptions &options) {
   if (Error error = options.call.checkSaves(outcome.parameters))
     return error;
+  outcome.recipe = options.call.recipe;
+  if (Error error = addResultSpecs(program, outcome.entry, outcome.parameters,
+                                   outcome.recipe))
+    return error;
   Result<runner::Arguments> initial =
-      makeArguments(outcome.parameters, options.call.recipe);
+      makeArguments(outcome.parameters, outcome.recipe);
   if (!initial)
     return initial.getError();
   outcome.initial = std::move(*initial);
@@ -76,12 +90,12 @@ static Result<runner::Arguments> runReference(Reference &reference,
   return arguments;
 }
 
-static Error runOnlyReference(Reference &reference, Outcome &outcome,
+static Error runOnlyReference(ModuleOp program, Reference &reference, Outcome &outcome,
                               const RunOptions &options) {
   if (options.call.bench || !options.ptxPath.empty())
     return Error("--bench and --ptx do not apply to --device reference");
   outcome.parameters = reference.getParameters();
-  if (Error error = prepareArguments(outcome, options))
+  if (Error error = prepareArguments(program, outcome, options))
     return error;
   Result<runner::Arguments> results = runReference(reference, outcome);
   if (!results)
@@ -120,10 +134,10 @@ static Error compile(ModuleOp program, Outcome &outcome,
   return {};
 }
 
-static Error runOnDevice(runner::Function function, runner::Device &device,
+static Error runOnDevice(ModuleOp program, runner::Function function, runner::Device &device,
                          Outcome &outcome, const RunOptions &options) {
   outcome.parameters = function.getParameters();
-  if (Error error = prepareArguments(outcome, options))
+  if (Error error = prepareArguments(program, outcome, options))
     return error;
   Result<runner::Arguments> results = cloneArguments(outcome.initial);
   if (!results)
@@ -193,7 +207,7 @@ static Error runAndCheck(ModuleOp program, Outcome &outcome,
     if (!found)
       return found.getError();
     function = *found;
-    if (Error error = runOnDevice(*found, *device, outcome, options))
+    if (Error error = runOnDevice(program, *found, *device, outcome, options))
       return error;
   }
   if (isReference || options.check) {
@@ -201,7 +215,7 @@ static Error runAndCheck(ModuleOp program, Outcome &outcome,
     if (failed(reference))
       return Error("the reference cannot run the program");
     if (isReference)
-      if (Error error = runOnlyReference(**reference, outcome, options))
+      if (Error error = runOnlyReference(program, **reference, outcome, options))
         return error;
     if (options.check)
       if (Error error = check(**reference, outcome, options))

@@ -2,6 +2,7 @@ add_library(TileRuntimeObjects OBJECT
   Call.c
   CudaBackend.c
   CudaDriver.c
+  CudaWorkspace.c
   Launch.c
   Memory.c
   NarrowFloat.c

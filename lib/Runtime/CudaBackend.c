@@ -1,6 +1,6 @@
 //===- CudaBackend.c - The back end that runs on a GPU --------------------===//
 
-#include "CudaDriver.h"
+#include "CudaWorkspace.h"
 #include "TileDialect/Runtime/Backend.h"
 
 #include <pthread.h>
@@ -10,8 +10,8 @@
 // Loading and launching
 //===----------------------------------------------------------------------===//
 
-/// A module or a kernel in one context. The lists of these only grow, so a
-/// launch reads them with no lock. What is loaded lasts as long as its context,
+/// A module, a kernel or a constant in one context. The lists of these only
+/// grow, so a call reads them with no lock. What is loaded lasts as long as its context,
 /// since a captured graph may refer to it.
 typedef struct Loaded {
   struct Loaded *next;
@@ -22,6 +22,20 @@ typedef struct Loaded {
 } Loaded;
 
 static pthread_mutex_t loadingMutex = PTHREAD_MUTEX_INITIALIZER;
+
+/// Loading may allocate, which would otherwise end a capture in progress.
+/// Returns the thread's mode of capture.
+static int beginLoading(void) {
+  int mode = kCudaCaptureRelaxed;
+  tileCuda.cuThreadExchangeStreamCaptureMode(&mode);
+  pthread_mutex_lock(&loadingMutex);
+  return mode;
+}
+
+static void endLoading(int mode) {
+  pthread_mutex_unlock(&loadingMutex);
+  tileCuda.cuThreadExchangeStreamCaptureMode(&mode);
+}
 
 static const Loaded *findLoaded(void *const *list,
                                 unsigned long long contextId) {
@@ -137,20 +151,13 @@ static TileStatus loadKernel(TileKernel *kernel, unsigned long long contextId) {
 
 static TileStatus launch(void *self, TileKernel *kernel, int64_t clusters,
                          void **arguments, void *stream) {
-  void *context = NULL;
   unsigned long long contextId = 0;
-  TILE_TRY(tileEnterCuda(stream, &context));
-  TILE_TRY(checkCuda(tileCuda.cuCtxGetId(context, &contextId),
-                     "identify the context"));
+  TILE_TRY(tileIdentifyCudaContext(stream, &contextId));
   const Loaded *loaded = findLoaded(&kernel->loaded, contextId);
   if (!loaded) {
-    // Loading may allocate, which would otherwise end a capture in progress.
-    int mode = kCudaCaptureRelaxed;
-    tileCuda.cuThreadExchangeStreamCaptureMode(&mode);
-    pthread_mutex_lock(&loadingMutex);
+    int mode = beginLoading();
     TileStatus status = loadKernel(kernel, contextId);
-    pthread_mutex_unlock(&loadingMutex);
-    tileCuda.cuThreadExchangeStreamCaptureMode(&mode);
+    endLoading(mode);
     TILE_TRY(status);
     loaded = findLoaded(&kernel->loaded, contextId);
   }
@@ -245,6 +252,40 @@ static TileStatus release(void *self, void *data, void *stream) {
   return checkCuda(tileCuda.cuMemFreeAsync(data, stream), "free device memory");
 }
 
+/// The copy has a stream of its own, so that it joins no capture, and every
+/// stream finds it done.
+static TileStatus loadConstant(void **copies, const void *source, int64_t bytes,
+                               unsigned long long contextId) {
+  if (findLoaded(copies, contextId))
+    return (TileStatus){TILE_OK, ""};
+  const char *action = "copy a constant to the device";
+  Loaded loaded = {.contextId = contextId};
+  void *stream = NULL;
+  TILE_TRY(checkCuda(tileCuda.cuMemAlloc_v2(&loaded.handle, (size_t)bytes), action));
+  TILE_TRY(checkCuda(tileCuda.cuStreamCreate(&stream, kCudaStreamNonBlocking), action));
+  int result = tileCuda.cuMemcpyAsync(loaded.handle, (void *)source,
+                                      (size_t)bytes, stream);
+  if (result == kCudaSuccess)
+    result = tileCuda.cuStreamSynchronize(stream);
+  tileCuda.cuStreamDestroy_v2(stream);
+  TILE_TRY(checkCuda(result, action));
+  return addLoaded(copies, loaded);
+}
+
+static TileStatus getConstant(void *self, void **data, void **copies,
+                              const void *source, int64_t bytes, void *stream) {
+  unsigned long long contextId = 0;
+  TILE_TRY(tileIdentifyCudaContext(stream, &contextId));
+  if (!findLoaded(copies, contextId)) {
+    int mode = beginLoading();
+    TileStatus status = loadConstant(copies, source, bytes, contextId);
+    endLoading(mode);
+    TILE_TRY(status);
+  }
+  *data = findLoaded(copies, contextId)->handle;
+  return (TileStatus){TILE_OK, ""};
+}
+
 static CudaCopySide getCopySide(TileRows rows) {
   return (CudaCopySide){.memoryType = kCudaMemoryUnified,
                         .device = rows.data,
@@ -310,6 +351,6 @@ const TileBackend *tileGetCudaBackend(void) {
                                       .release = release,
                                       .copy = copy,
                                       .fill = fill,
-                                      .synchronize = synchronize};
+                                      .synchronize = synchronize, .borrowWorkspace = tileBorrowCudaWorkspace, .returnWorkspace = tileReturnCudaWorkspace, .getConstant = getConstant};
   return &backend;
 }

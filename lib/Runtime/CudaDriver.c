@@ -81,6 +81,12 @@ TileStatus tileEnterCuda(void *stream, void **context) {
   return *context ? (TileStatus){TILE_OK, ""} : adoptContext(stream, context);
 }
 
+TileStatus tileIdentifyCudaContext(void *stream, unsigned long long *id) {
+  void *context = NULL;
+  TILE_TRY(tileEnterCuda(stream, &context));
+  return checkCuda(tileCuda.cuCtxGetId(context, id), "identify the context");
+}
+
 TileStatus tileCheckCudaDevice(int *device, int64_t capability) {
   const char *action = "identify the GPU";
   int major = 0, minor = 0;

@@ -31,6 +31,11 @@ enum {
   kCudaLaunchClusterDimension = 4,
   kCudaLaunchProgrammaticSerialization = 6,
   kCudaCaptureRelaxed = 2,
+  kCudaNotCapturing = 0,
+  kCudaStreamNonBlocking = 1,
+  kCudaEventDisableTiming = 2,
+  kCudaUserObjectNoDestructorSync = 1,
+  kCudaGraphUserObjectMove = 1,
   kCudaMemoryUnified = 4,
   kCudaJitErrorLog = 5,
   kCudaJitErrorLogBytes = 6
@@ -92,6 +97,19 @@ typedef struct CudaCopy2D {
   F(cuCtxGetId, void *context, unsigned long long *id)                         \
   F(cuStreamGetCtx, void *stream, void **context)                              \
   F(cuStreamSynchronize, void *stream)                                         \
+  F(cuStreamCreate, void **stream, unsigned flags)                             \
+  F(cuStreamDestroy_v2, void *stream)                                          \
+  F(cuStreamGetId, void *stream, unsigned long long *id)                       \
+  F(cuStreamGetCaptureInfo_v3, void *stream, int *state,                       \
+    unsigned long long *id, void **graph, void *nodes, void *edges,            \
+    size_t *count)                                                             \
+  F(cuEventCreate, void **event, unsigned flags)                               \
+  F(cuEventRecord, void *event, void *stream)                                  \
+  F(cuEventQuery, void *event)                                                 \
+  F(cuUserObjectCreate, void **object, void *data, void *destroy,              \
+    unsigned count, unsigned flags)                                            \
+  F(cuGraphRetainUserObject, void *graph, void *object, unsigned count,        \
+    unsigned flags)                                                            \
   F(cuThreadExchangeStreamCaptureMode, int *mode)                              \
   F(cuModuleLoadDataEx, void **module, const void *image, unsigned numOptions, \
     int *options, void **values)                                               \
@@ -112,6 +130,7 @@ typedef struct CudaCopy2D {
     const int *upperCorner, uint32_t channels, uint32_t pixels,                \
     const uint32_t *elementStrides, int interleave, int swizzle,               \
     int promotion, int fill)                                                   \
+  F(cuMemAlloc_v2, void **data, size_t bytes)                                  \
   F(cuMemAllocAsync, void **data, size_t bytes, void *stream)                  \
   F(cuMemFreeAsync, void *data, void *stream)                                  \
   F(cuMemcpyAsync, void *target, void *source, size_t bytes, void *stream)     \
@@ -138,6 +157,9 @@ extern CudaDriver tileCuda;
 
 /// Opens the driver, and sees to it that the thread has a context.
 TileStatus tileEnterCuda(void *stream, void **context);
+
+/// Likewise, and gives a number that no other context will have.
+TileStatus tileIdentifyCudaContext(void *stream, unsigned long long *id);
 
 /// Succeeds, with the GPU's name as the message, if the context's GPU runs
 /// code for this capability.

@@ -36,6 +36,36 @@ void tileRelease(void *data) {
   record(thread, backend->release(backend->self, data, thread->stream));
 }
 
+void *tileGetConstant(void **copies, const void *source, int64_t bytes) {
+  TileThread *thread = tileGetThread();
+  if (thread->code != TILE_OK || bytes == 0)
+    return NULL;
+  const TileBackend *backend = getBackend(thread);
+  void *data = NULL;
+  record(thread, backend->getConstant(backend->self, &data, copies, source,
+                                      bytes, thread->stream));
+  return thread->code == TILE_OK ? data : NULL;
+}
+
+void *tileBorrowWorkspace(int64_t bytes) {
+  TileThread *thread = tileGetThread();
+  if (thread->code != TILE_OK || bytes == 0)
+    return NULL;
+  const TileBackend *backend = getBackend(thread);
+  void *data = NULL;
+  record(thread,
+         backend->borrowWorkspace(backend->self, &data, bytes, thread->stream));
+  return thread->code == TILE_OK ? data : NULL;
+}
+
+void tileReturnWorkspace(void *data) {
+  if (!data)
+    return;
+  TileThread *thread = tileGetThread();
+  const TileBackend *backend = getBackend(thread);
+  record(thread, backend->returnWorkspace(backend->self, data, thread->stream));
+}
+
 /// One loop over the bytes of a transfer.
 typedef struct Loop {
   int64_t trips;

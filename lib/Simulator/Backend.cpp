@@ -135,6 +135,19 @@ Backend::Outcome Backend::copy(TileRows target, TileRows source,
   return outcome;
 }
 
+TileStatus Backend::getConstant(void **data, std::string_view contents) {
+  if (auto known = constants.find(contents); known != constants.end()) {
+    *data = known->second;
+    return {TILE_OK, ""};
+  }
+  auto bytes = static_cast<int64_t>(contents.size());
+  if (TileStatus status = table.allocate(this, data, bytes, nullptr);
+      status.code != TILE_OK)
+    return status;
+  constants.emplace(contents, *data);
+  return report(device.write(getAddress(*data), contents.data(), bytes));
+}
+
 Backend::Backend(DeviceOptions options, std::string ptxName)
     : device(std::move(options)), ptxName(std::move(ptxName)) {
   table.self = this;
@@ -174,4 +187,12 @@ Backend::Backend(DeviceOptions options, std::string ptxName)
     return getSelf(self).report(outcome);
   };
   table.synchronize = [](void *, void *) { return TileStatus{TILE_OK, ""}; };
+  // A new workspace for each call lets no call lean on what the last one left.
+  table.borrowWorkspace = table.allocate;
+  table.returnWorkspace = table.release;
+  table.getConstant = [](void *self, void **data, void **, const void *source,
+                         int64_t bytes, void *) {
+    return getSelf(self).getConstant(
+        data, {static_cast<const char *>(source), static_cast<size_t>(bytes)});
+  };
 }

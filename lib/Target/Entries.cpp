@@ -19,7 +19,7 @@ std::string tiles::toIdentifier(StringRef text) {
 StringRef tiles::findObstacle(FunctionType type) {
   if (type.getNumResults() != 0)
     return "it returns values; pass its results as memref arguments, as "
-           "--buffer-results-to-out-params does";
+           "--buffer-results-to-out-params does, or write it on tensors";
   for (Type input : type.getInputs()) {
     Type scalar = isGlobalMemRef(input) ? getElementTypeOrSelf(input) : input;
     if (!getRuntimeElement(scalar))

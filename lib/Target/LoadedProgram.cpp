@@ -21,6 +21,9 @@ static llvm::Error defineRuntime(orc::LLJIT &jit) {
                                           llvm::JITSymbolFlags::Exported};
   };
   define("tileAllocate", tileAllocate);
+  define("tileBorrowWorkspace", tileBorrowWorkspace);
+  define("tileGetConstant", tileGetConstant);
+  define("tileReturnWorkspace", tileReturnWorkspace);
   define("tileCall", tileCall);
   define("tileClearStatus", tileClearStatus);
   define("tileCopy", tileCopy);

@@ -1,19 +1,16 @@
 //===- Program.cpp - Reading and lowering a whole program -----------------===//
 
-#include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Pipelines/Pipelines.h"
 #include "TileDialect/Pipelines/Registration.h"
 #include "TileDialect/Target/Compiler.h"
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -109,11 +106,11 @@ LogicalResult tiles::lowerProgram(ModuleOp module,
 
   PassManager passes(context);
   passes.enableVerifier(options.verifyEach);
-  // With no pipeline of its own, the inliner changes nothing but the calls.
-  if (module.walk([](func::CallOp) { return WalkResult::interrupt(); })
-          .wasInterrupted())
-    passes.addPass(createInlinerPass({}, [](OpPassManager &) {}));
-  passes.addPass(createLinalgToTile());
+  TensorsToTileOptions frontEnd;
+  frontEnd.entryName = options.entryName;
+  frontEnd.tf32 = options.tf32;
+  frontEnd.strictMath = options.strictMath;
+  buildTensorsToTilePipeline(passes, frontEnd);
   passes.addPass(createTilePlaceBuffers({/*wholeProgram=*/true}));
   PipelineOptions pipeline;
   pipeline.arch = options.arch;

@@ -9,8 +9,8 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-Search::Search(ModuleOp program, StringRef entry, std::vector<Change> tilings)
-    : program(program), entry(entry) {
+Search::Search(ModuleOp program, StringRef entry, std::vector<Change> tilings, bool isStrict)
+    : program(program), entry(entry), isStrict(isStrict) {
   bases.push_back({Change()});
   for (Change &tiling : tilings)
     bases.push_back({std::move(tiling)});
@@ -32,7 +32,9 @@ void Search::convert(Base &base) {
   base.tiling.apply(copies);
   auto function = base.program->lookupSymbol<func::FuncOp>(entry);
   PassManager passes = PassManager::on<func::FuncOp>(program.getContext());
-  passes.addPass(createLinalgToTile());
+  LinalgToTileOptions options;
+  options.strictMath = isStrict;
+  passes.addPass(createLinalgToTile(options));
   // The default schedule says what there is to say about the program.
   ScopedDiagnosticHandler quiet(program.getContext(), [&](Diagnostic &) {
     return success(&base != &bases.front());

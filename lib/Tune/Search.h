@@ -20,7 +20,7 @@ struct Candidate {
 class Search {
 public:
   /// `tilings` refer to the ops of `program`, which must outlive this.
-  Search(ModuleOp program, StringRef entry, std::vector<Change> tilings);
+  Search(ModuleOp program, StringRef entry, std::vector<Change> tilings, bool isStrict);
 
   /// The first is the default schedule. The program is null if its linalg ops
   /// could not be converted.
@@ -48,6 +48,7 @@ private:
 
   ModuleOp program;
   std::string entry;
+  bool isStrict;
   std::vector<Base> bases;
   std::multimap<double, Node> queue;
   Node last;

@@ -116,25 +116,25 @@ proposeTilings(Operation *op, const std::string &place,
 
 std::vector<Change>
 mlir::tiles::listTilings(func::FuncOp function,
-                         const runner::Arguments &arguments) {
+                         const runner::Arguments &arguments, bool isStrict) {
   IRMapping copies;
-  OwningOpRef<func::FuncOp> sized = cast<func::FuncOp>(function->clone(copies));
+  // The function may refer to its module's constants.
+  OwningOpRef<Operation *> module = function->getParentOp()->clone(copies);
+  auto sized = cast<func::FuncOp>(copies.lookup(function.getOperation()));
   // A location survives the patterns that rebuild an op.
   function.walk([&](linalg::LinalgOp op) {
     copies.lookup(op.getOperation())
         ->setLoc(OpaqueLoc::get(op.getOperation(), op.getLoc()));
   });
-  if (failed(specialize(*sized, arguments)))
+  if (failed(specialize(sized, arguments)))
     return {};
 
   SmallVector<std::pair<Operation *, GemmProblem>> products;
-  sized->walk([&](linalg::LinalgOp op) {
-    auto *original =
-        OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(op.getLoc());
-    if (std::optional<GemmProblem> problem = describeGemm(op);
-        problem && problem->isKnown() && original)
-      products.emplace_back(original, *problem);
-  });
+  for (auto &[op, problem] : describeGemms(sized, isStrict))
+    if (auto *original =
+            OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(op->getLoc());
+        original && problem.isKnown())
+      products.emplace_back(original, problem);
   std::vector<Change> changes;
   for (auto &[op, problem] : products) {
     std::string place = products.size() > 1 ? describePlace(op) : "";

@@ -5,12 +5,12 @@
 #include "Builder.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Conversion/NVVMToPTX.h"
+#include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
 #include "TileDialect/IR/TileOps.h"
 #include "TileDialect/Reference/Reference.h"
 #include "TileDialect/Runner/Call.h"
 #include "TileDialect/Runner/Support.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -43,14 +43,14 @@ void TuneOptions::addTo(runner::CommandLine &commandLine) {
   addTolerance(commandLine,
                "The relative error that a candidate may have (default by type)",
                tolerance);
+  addNumberFlags(commandLine, compile);
 }
 
-/// The compiler inlines before it fuses, so the candidates must too.
-static LogicalResult inlineCalls(ModuleOp program, func::FuncOp function) {
-  if (!containsOp<func::CallOp>(function))
-    return success();
+/// The steps of --tensors-to-tile before the one that the candidates differ in.
+static LogicalResult bufferize(ModuleOp program, bool tf32) {
   PassManager passes(program.getContext());
-  passes.addPass(createInlinerPass({}, [](OpPassManager &) {}));
+  passes.addPass(createTilePrepareModule({/*entryName=*/"", tf32}));
+  passes.addPass(createTileBufferize());
   return passes.run(program);
 }
 
@@ -86,6 +86,9 @@ static Result<runner::Arguments> planChecks(ModuleOp program,
   auto reference = Reference::create(program, folder.entry);
   if (failed(reference))
     return Error("the reference cannot run the program");
+  if (Error error = addResultSpecs(program, folder.entry,
+                                   (*reference)->getParameters(), folder.recipe))
+    return error;
   Result<runner::Arguments> arguments =
       makeArguments((*reference)->getParameters(), folder.recipe);
   if (!arguments)
@@ -143,10 +146,12 @@ static Error prepare(ModuleOp program, timing::Folder &folder,
   Result<std::string> entry = findEntry(program, options.entry);
   if (!entry)
     return entry.getError();
-  auto function = program.lookupSymbol<func::FuncOp>(*entry);
-  if (function && failed(inlineCalls(program, function)))
-    return Error("the program's calls cannot be inlined");
-  if (!function || !containsOp<LaunchOp, linalg::LinalgOp>(function))
+  OwningOpRef<ModuleOp> bufferized = program.clone();
+  if (failed(bufferize(*bufferized, options.compile.tf32)))
+    return Error("the program does not compile");
+  auto function = bufferized->lookupSymbol<func::FuncOp>(*entry);
+  if (!function ||
+      !containsOp<LaunchOp, linalg::LinalgOp, linalg::SoftmaxOp>(function))
     return Error("'" + *entry +
                  "' has no 'tile.launch' and no linalg op to tune");
   folder.entry = *entry;
@@ -155,7 +160,9 @@ static Error prepare(ModuleOp program, timing::Folder &folder,
       planChecks(program, folder, options.tolerance);
   if (!arguments)
     return arguments.getError();
-  Search search(program, folder.entry, listTilings(function, *arguments));
+  bool isStrict = options.compile.strictMath;
+  Search search(*bufferized, folder.entry,
+                listTilings(function, *arguments, isStrict), isStrict);
   // Each candidate's process would have to map them all.
   arguments->clear();
 

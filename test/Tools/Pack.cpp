@@ -47,7 +47,7 @@ Error mlir::tiles::addToPack(const std::string &folder, const std::string &name,
                     stem + ".so",
                     outcome.entry,
                     options.device.sms,
-                    options.call.recipe,
+                    outcome.recipe,
                     outcome.expectations,
                     {}};
   std::string library = folder + "/" + test.library;

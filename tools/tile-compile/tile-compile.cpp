@@ -26,6 +26,14 @@ int main(int argc, char **argv) {
                             cl::desc("The target GPU: sm_90a or sm_80"));
   cl::opt<bool> explain("explain", cl::cat(category),
                         cl::desc("Say what the compiler chose, and why"));
+  cl::opt<bool> tf32("tf32", cl::cat(category),
+                     cl::desc("Let every product of f32 use tf32"));
+  cl::opt<bool> strictMath(
+      "strict-math", cl::cat(category),
+      cl::desc("Round every linalg op to its type, and keep sums in order"));
+  cl::opt<std::string> entryName(
+      "entry-name", cl::value_desc("name"), cl::cat(category),
+      cl::desc("A new name for the one public function, or for 'main'"));
   cl::HideUnrelatedOptions(category);
   cl::SetVersionPrinter([](raw_ostream &out) {
     out << "tile-compile " << tiles::kVersion << '\n';
@@ -36,6 +44,6 @@ int main(int argc, char **argv) {
   if (output.empty() && header.empty())
     output = "-";
   tiles::CompileJob job{
-      input, output, header, tiles::findRuntime(argv[0]), {arch, explain}};
+      input, output, header, tiles::findRuntime(argv[0]), {arch, explain, /*verifyEach=*/false, tf32, strictMath, entryName}};
   return succeeded(tiles::compileFile(job)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -10,8 +10,11 @@
 
 namespace mlir::tiles {
 
-/// Whether two memrefs may share memory. Different arguments and allocations
-/// do not; a memref of unknown origin may be any of them.
+/// Whether a memref is a `memref.global` that is constant and has a value.
+bool isConstantGlobal(Value memref);
+
+/// Whether two memrefs may share memory that is written. Different arguments,
+/// allocations and globals do not; a memref of unknown origin may be any of them.
 bool mayAlias(Value first, Value second);
 
 /// The global memory that the ops within a kernel write.

@@ -14,8 +14,9 @@ def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
     only fills or copies, unless the host touches its elements.
 
     On device memory, `memref.alloc`, `memref.dealloc`, `memref.copy`,
-    `linalg.copy` and `linalg.fill` become ops that are ordered on the stream.
-    Any other access by the host is an error. In a function that launches and
+    `linalg.copy` and `linalg.fill` become ops that are ordered on the stream,
+    and a constant `memref.global` gets a copy there. Any other access by the
+    host is an error. In a function that launches and
     touches no host memory, a failed `cf.assert` becomes the call's status.
 
     Each public function that launches gets a `tile.signature`, from which its
@@ -46,6 +47,18 @@ def TileLowerKernels : Pass<"tile-lower-kernels", "::mlir::ModuleOp"> {
     "::mlir::memref::MemRefDialect", "::mlir::NVVM::NVVMDialect",
     "::mlir::scf::SCFDialect", "::mlir::ub::UBDialect",
     "::mlir::vector::VectorDialect"];
+}
+
+def TilePlanWorkspace : Pass<"tile-plan-workspace", "::mlir::ModuleOp"> {
+  let summary = "Puts a function's temporaries in one workspace";
+  let description = [{
+    Runs after `tile-place-buffers`. Device allocations that their own block
+    frees, and whose sizes follow from the function's arguments, become parts of
+    one block that the runtime keeps from call to call. Those whose lifetimes do
+    not meet share bytes. Each other allocation gets a remark.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::tiles::TileDialect"];
 }
 
 def TileCallRuntime : Pass<"tile-call-runtime", "::mlir::ModuleOp"> {

@@ -58,12 +58,41 @@ def Tile_LaunchKernelOp : Tile_Op<"launch_kernel",
 }
 
 def Tile_DeviceAllocOp : Tile_Op<"device_alloc",
-    [MemoryEffects<[MemRead, MemWrite]>]> {
+    [AttrSizedOperandSegments, MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "`memref.alloc` in device memory, ordered on the stream";
-  let arguments = (ins Variadic<Index>:$dynamic_sizes);
+  let description = [{
+    With an `address`, it is a part of the workspace, and is never freed.
+  }];
+  let arguments = (ins Variadic<Index>:$dynamic_sizes, Optional<Index>:$address);
   let results = (outs Res<Tile_Global, "", [MemAlloc]>:$result);
-  let assemblyFormat = "`(` $dynamic_sizes `)` attr-dict `:` type($result)";
+  let assemblyFormat = [{
+    `(` $dynamic_sizes `)` (`at` $address^)? attr-dict `:` type($result)
+  }];
   let hasVerifier = 1;
+}
+
+def Tile_BorrowWorkspaceOp : Tile_Op<"borrow_workspace",
+    [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "The address of device memory that the runtime keeps for calls";
+  let arguments = (ins Index:$bytes);
+  let results = (outs Index:$address);
+  let assemblyFormat = "$bytes attr-dict";
+}
+
+def Tile_ReturnWorkspaceOp : Tile_Op<"return_workspace",
+    [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "Frees a workspace for what the stream does next";
+  let arguments = (ins Index:$address);
+  let assemblyFormat = "$address attr-dict";
+}
+
+def Tile_DeviceConstantOp : Tile_Op<"device_constant",
+    [AllTypesMatch<["source", "result"]>, MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "The device's copy of a constant global, made once for a context";
+  let description = "`source` is the host's own, and `name` is its symbol's.";
+  let arguments = (ins AnyStaticShapeMemRef:$source, StrAttr:$name);
+  let results = (outs Res<AnyStaticShapeMemRef, "", [MemAlloc]>:$result);
+  let assemblyFormat = "$source `,` $name attr-dict `:` type($source)";
 }
 
 def Tile_DeviceFreeOp : Tile_Op<"device_free",

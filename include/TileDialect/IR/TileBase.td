@@ -49,6 +49,12 @@ def Tile_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral kExplainAttr = "tile.explain";
     /// On a public function: the parameters of its C entry.
     static constexpr ::llvm::StringLiteral kSignatureAttr = "tile.signature";
+    /// Internal, on a function: its linalg ops came from tensors, and have
+    /// those ops' freedom with numbers.
+    static constexpr ::llvm::StringLiteral kRelaxedAttr = "tile.relaxed";
+    /// On a `cf.assert`: only launches rely on it, so a failure is the call's
+    /// status whatever else the host does.
+    static constexpr ::llvm::StringLiteral kStatusAttr = "tile.status";
 
   private:
     void registerAttributes();

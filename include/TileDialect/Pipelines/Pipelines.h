@@ -1,4 +1,4 @@
-//===- Pipelines.h - The compiler as two pipelines ------------------------===//
+//===- Pipelines.h - The compiler's pipelines -----------------------------===//
 
 #ifndef TILEDIALECT_PIPELINES_PIPELINES_H
 #define TILEDIALECT_PIPELINES_PIPELINES_H
@@ -15,7 +15,24 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
                        llvm::cl::desc("Say what was chosen, in remarks")};
 };
 
+struct TensorsToTileOptions : PassPipelineOptions<TensorsToTileOptions> {
+  Option<std::string> entryName{
+      *this, "entry-name",
+      llvm::cl::desc("A new name for the one public function, or for 'main'")};
+  Option<bool> tf32{*this, "tf32",
+                    llvm::cl::desc("Let every product of f32 use tf32")};
+  Option<bool> strictMath{
+      *this, "strict-math",
+      llvm::cl::desc("Round every op to its type, and keep sums in order")};
+  Option<bool> explain{*this, "explain",
+                       llvm::cl::desc("Say what was chosen, in remarks")};
+};
+
 // Each of these adds passes that run on a `builtin.module`.
+
+/// `--tensors-to-tile`: from linalg, on tensors or memrefs, to launches.
+void buildTensorsToTilePipeline(OpPassManager &passes,
+                                const TensorsToTileOptions &options = {});
 
 /// `--tile-lower-tma`: as far as `nvgpu`'s TMA and mbarrier ops.
 void buildTileLowerTmaPipeline(OpPassManager &passes,

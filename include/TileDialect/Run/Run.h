@@ -28,6 +28,8 @@ struct RunOptions {
 struct Outcome {
   std::string entry;
   runner::Parameters parameters;
+  /// It has a spec for each of them, or none at all.
+  runner::Recipe recipe;
   runner::Arguments initial;
   runner::Arguments results;
   /// One for each argument, after a check.
@@ -44,6 +46,15 @@ runner::Result<Outcome> runProgram(ModuleOp program, const RunOptions &options);
 /// Adds `--tolerance`.
 void addTolerance(runner::CommandLine &commandLine, const std::string &help,
                   std::optional<double> &tolerance);
+
+/// Adds `--tf32` and `--strict-math`.
+void addNumberFlags(runner::CommandLine &commandLine, CompileOptions &options);
+
+/// Gives a spec to each result of a function on tensors that has none.
+/// `parameters` are those of its compiled form.
+runner::Error addResultSpecs(ModuleOp program, StringRef entry,
+                             const runner::Parameters &parameters,
+                             runner::Recipe &recipe);
 
 /// The name of the public function that `entry` picks. Empty picks the only
 /// one.

@@ -145,6 +145,19 @@ typedef struct TileBackend {
                      void *stream);
 
   TileStatus (*synchronize)(void *self, void *stream);
+
+  // Libraries that were compiled earlier know only the members above.
+
+  /// Lends memory, aligned like an allocation, for what is queued on `stream`
+  /// until it is returned.
+  TileStatus (*borrowWorkspace)(void *self, void **data, int64_t bytes,
+                                void *stream);
+  TileStatus (*returnWorkspace)(void *self, void *data, void *stream);
+
+  /// Gives the device's copy of host memory that never changes. `copies` starts
+  /// as null, and belongs to the CUDA back end.
+  TileStatus (*getConstant)(void *self, void **data, void **copies,
+                            const void *source, int64_t bytes, void *stream);
 } TileBackend;
 
 /// The back end that opens the CUDA driver. It works in the thread's current

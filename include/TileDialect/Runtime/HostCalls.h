@@ -1,7 +1,7 @@
 //===- HostCalls.h - What compiled host code calls ----------------*- C -*-===//
 //
 // Each call goes to the thread's back end and stream, and a failure becomes the
-// thread's status. After one, all but `tileRelease` do nothing.
+// thread's status. After one, they do nothing but give memory back.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,6 +25,11 @@ void tileLaunch(TileKernel *kernel, int64_t clusters, void **arguments);
 /// Gives null if there are no elements, and after a failure.
 void *tileAllocate(int64_t elementBytes, int64_t rank, const int64_t *sizes);
 void tileRelease(void *data);
+
+/// Both give null if there are no bytes, and after a failure.
+void *tileGetConstant(void **copies, const void *source, int64_t bytes);
+void *tileBorrowWorkspace(int64_t bytes);
+void tileReturnWorkspace(void *data);
 
 /// Strides are in elements. With `wait`, the copy is over when this returns.
 void tileCopy(int64_t elementBytes, int64_t rank, void *target,

@@ -26,13 +26,15 @@ private:
 
   TileStatus report(const Outcome &outcome);
   Outcome launch(const TileKernel &kernel, int64_t clusters, void **arguments);
+  TileStatus getConstant(void **data, std::string_view contents);
   Outcome copy(TileRows target, TileRows source, int64_t rowBytes,
                int64_t rows);
 
   Device device;
   std::string ptxName;
-  /// By their text, since a later program may reuse an address.
+  /// Both by their contents, since a later program may reuse an address.
   std::map<std::string, Module, std::less<>> modules;
+  std::map<std::string, void *, std::less<>> constants;
   std::string message;
   TileBackend table = {};
 };

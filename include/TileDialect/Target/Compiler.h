@@ -43,6 +43,9 @@ struct CompileOptions {
   bool explain = false;
   /// Whether the IR is verified after each pass, and not only after the last.
   bool verifyEach = false;
+  /// The options of `--tensors-to-tile`.
+  bool tf32 = false, strictMath = false;
+  std::string entryName = {};
 };
 
 /// Lowers a program, or the IR from between any two passes, until its host code

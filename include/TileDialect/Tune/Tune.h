@@ -3,6 +3,7 @@
 #ifndef TILEDIALECT_TUNE_TUNE_H
 #define TILEDIALECT_TUNE_TUNE_H
 
+#include "TileDialect/Target/Compiler.h"
 #include "TileDialect/Timing/Race.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -14,6 +15,8 @@ namespace timing = ::tile::timing;
 struct TuneOptions {
   std::string entry;
   runner::Recipe recipe;
+  /// Only its freedom with numbers counts.
+  CompileOptions compile;
   std::optional<double> tolerance;
   /// The most candidates to time, the default schedule among them.
   uint64_t budget = 32;

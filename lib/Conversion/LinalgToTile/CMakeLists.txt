@@ -1,12 +1,12 @@
 add_tile_library(TileLinalgToTile
-  Contraction.cpp
   CostModel.cpp
   EmitGemm.cpp
   EmitLoops.cpp
-  Fusion.cpp
-  Im2col.cpp
+  Host.cpp
+  Launches.cpp
   LinalgToTile.cpp
-  LoopNest.cpp
   TileEmitter.cpp
+  TileShapes.cpp
   TilingSearch.cpp
-  LINK TileAnalysis)
+  Windows.cpp
+  LINK TileGraph)

@@ -1,39 +1,22 @@
-//===- Emit.h - Turning a group into launches -----------------------------===//
+//===- Emit.h - Turning a nest into launches ------------------------------===//
 
 #ifndef TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_EMIT_H
 #define TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_EMIT_H
 
-#include "Contraction.h"
 #include "TileDialect/Conversion/LinalgToTile/CostModel.h"
 #include "TileEmitter.h"
 
 namespace mlir::tiles {
 
-/// What the user has said about a gemm.
-struct GemmOptions {
-  GemmDemands demands;
-  int64_t sms = 0;
-  bool tf32 = false, fastAccumulate = false;
-};
+/// A nest that `isGemm`, as the cost model sees it.
+GemmProblem describeGemm(graph::Graph &graph, const graph::Nest &nest);
 
-GemmProblem describeGemm(ImplicitLocOpBuilder &builder, const Group &group,
-                         const Contraction &contraction,
-                         const GemmOptions &options);
+/// Emits a nest that `isGemm`, and returns the tilings used.
+std::vector<GemmTiling> emitGemm(Host &host, const graph::Nest &nest,
+                                 const GemmDemands &demands);
 
-/// Emits a group whose root is a contraction, and returns the tilings used.
-std::vector<GemmTiling> emitGemm(ImplicitLocOpBuilder &builder,
-                                 const Group &group,
-                                 const Contraction &contraction,
-                                 const GemmOptions &options);
-
-/// Emits any group, without tensor cores.
-void emitLoops(ImplicitLocOpBuilder &builder, const Group &group);
-
-/// Creates a launch whose tiles cover `parallel`, and suit moving `accesses` to
-/// and from registers. `emitTile` fills it.
-void emitElementwise(ImplicitLocOpBuilder &builder, const LoopNest &nest,
-                     const Loops &parallel, ArrayRef<Access> accesses,
-                     function_ref<void(TileEmitter &)> emitTile);
+/// Emits any nest, without tensor cores.
+void emitLoops(Host &host, const graph::Nest &nest);
 
 } // namespace mlir::tiles
 

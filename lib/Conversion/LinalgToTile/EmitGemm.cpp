@@ -7,20 +7,23 @@
 
 #include "Emit.h"
 
+#include "TileDialect/Graph/Contraction.h"
+#include "TileDialect/Graph/FlatNest.h"
+#include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
 #include "TileDialect/Layout/Hardware.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
+using namespace mlir::tiles::graph;
 
 namespace {
 /// A, with the loops of M, or B, with those of N.
 struct Operand {
   Access access;
   Loops loops;
-  const Im2col *im2col = nullptr;
+  Im2colAttr im2col = nullptr;
   /// Whether it is dense along its own loops, and not along K.
   bool isDense = false;
 };
@@ -33,47 +36,55 @@ struct Side {
   TileShape steps, shape;
 };
 
-class GemmEmitter {
+/// A nest's loops, merged and ordered for a gemm.
+class GemmLoops {
 public:
-  GemmEmitter(ImplicitLocOpBuilder &builder, const Group &group,
-              const Contraction &contraction, const GemmOptions &options);
-
+  GemmLoops(ExprPool &pool, const Nest &given);
   GemmProblem describe() const;
+
+protected:
+  Side getSide(const Operand &operand, int64_t size) const;
+  TileShape getDepthSteps(int64_t depth) const;
+
+  Nest nest;
+  Expr sum;
+  Operand a, b;
+  Loops batch, k;
+  Type operandType;
+  bool tf32, fastAccumulate;
+
+private:
+  void chooseDepth();
+  GemmAxis getAxis(const Operand &operand) const;
+  int64_t getPitch(const Operand &operand) const;
+  bool readsResults() const;
+};
+
+class GemmEmitter : public GemmLoops {
+public:
+  GemmEmitter(Host &host, const Nest &given)
+      : GemmLoops(host.pool, given), host(host), builder(host.builder),
+        math(host.math) {}
+
   void emit(const GemmTiling &tiling);
   /// Emits them all, and host code that picks the one that `model` expects to
   /// be the fastest.
   void emitChoice(ArrayRef<GemmTiling> tilings, const GemmCostModel &model);
 
 private:
-  void arrangeDepth(ArrayRef<Access> accesses);
-  int64_t getProduct(ArrayRef<unsigned> loops) const;
-  GemmAxis getAxis(const Operand &operand) const;
-  int64_t getPitch(const Operand &operand) const;
-  bool readsResults() const;
-  Side getSide(const Operand &operand, int64_t size) const;
-  TileShape getDepthSteps(int64_t depth) const;
   OpFoldResult emitCost(const GemmTiling &tiling, GemmRates rates);
-
   Value allocate(const Side &side, int64_t depth);
   void emitCopy(const Side &side, Value tile, int64_t depth,
                 const Offsets &offsets);
-  /// Creates the launch that multiplies. `emitEnd` gets each tile's sum.
-  void emitProducts(const GemmTiling &tiling, std::optional<unsigned> split,
-                    function_ref<void(TileEmitter &, Value)> emitEnd);
-  void emitEpilogue(TileEmitter &emitter, Value sum);
+  /// Creates the launch that multiplies, and then does `stores`. `split` is the
+  /// loop over the parts of K, or null.
+  void emitProducts(const GemmTiling &tiling, Expr split,
+                    ArrayRef<Store> stores);
   void emitSplit(const GemmTiling &tiling);
-  Value add(Value left, Value right);
 
+  Host &host;
   ImplicitLocOpBuilder &builder;
-  const Group &group;
-  const GemmOptions &options;
-  IndexBuilder math;
-  LoopNest nest;
-  Operand a, b;
-  Loops batch, k;
-  Type operandType, sumType;
-  /// The output that decides the order of the loops.
-  Access result;
+  IndexBuilder &math;
 };
 } // namespace
 
@@ -81,62 +92,71 @@ private:
 // Arranging the loops
 //===----------------------------------------------------------------------===//
 
-GemmEmitter::GemmEmitter(ImplicitLocOpBuilder &builder, const Group &group,
-                         const Contraction &contraction,
-                         const GemmOptions &options)
-    : builder(builder), group(group), options(options), math(builder),
-      nest(builder, group.root), a{contraction.a, contraction.m},
-      b{contraction.b, contraction.n}, batch(contraction.batch),
-      k(contraction.k), operandType(a.access.getType().getElementType()),
-      sumType(contraction.sumType),
-      result(group.results.empty() ? group.root.getOutput()
-                                   : group.results.back()) {
-  SmallVector<Access> accesses = group.getAccesses();
-  auto arrange = [&](Loops &loops) {
-    sortByStride(loops, result);
-    if (!group.usesLoopIndices())
-      loops = nest.mergeRuns(loops, accesses);
+GemmLoops::GemmLoops(ExprPool &pool, const Nest &given) {
+  Product product = *matchProduct(given);
+  Expr left = skipWidening(product.a);
+  operandType = left->type;
+  // Both are permissions, which other types have no use for.
+  tf32 = given.source->hasAttr(kTf32Hint) && operandType.isF32();
+  fastAccumulate =
+      given.source->hasAttr(kFastAccumulateHint) && operandType.isFloat(8);
+
+  // The copy of an image takes its pixels as one loop, whatever its strides.
+  Rewriter rewriter(pool);
+  std::optional<Im2col> im2col = matchIm2col(left, product.m, product.k);
+  if (im2col)
+    rewriter.map(left, pool.getOpaque({}, operandType));
+  FlatNest flat(pool, rewriter.rewrite(given));
+  auto arrange = [&](Loops loops, const Access &order) {
+    sortByStride(loops, order);
+    return flat.mergeRuns(loops);
   };
-  arrange(batch);
-  arrange(b.loops);
-  if (contraction.im2col) {
-    a.im2col = &*contraction.im2col;
-    a.loops = {nest.merge(a.im2col->pixels)};
-    k = a.im2col->taps;
-  } else {
-    arrange(a.loops);
-    arrangeDepth(accesses);
+  const Access &result = given.stores.back().access;
+  batch = arrange(product.batch, result);
+  b.loops = arrange(product.n, result);
+  a.loops = im2col ? flat.mergeRuns(im2col->pixels) : arrange(product.m, result);
+  k = im2col ? im2col->taps : arrange(product.k, left->access);
+  for (Expr &loop : k)
+    loop = loop ? loop : pool.forceLoop(1);
+
+  nest = flat.get();
+  sum = nest.getReductions().front();
+  ArrayRef<Expr> factors = sum->operands[0]->operands;
+  a.access = im2col ? left->access : skipWidening(factors[0])->access;
+  b.access = skipWidening(factors[1])->access;
+  if (im2col)
+    a.im2col = im2col->geometry;
+  else
+    chooseDepth();
+  for (Operand *operand : {&a, &b}) {
+    if (operand->loops.empty())
+      operand->loops = {pool.forceLoop(1)};
+    operand->isDense = !operand->im2col && !isDense(operand->access, k.back()) &&
+                       isDense(operand->access, operand->loops.back());
   }
-  for (Operand *operand : {&a, &b})
-    operand->isDense =
-        !operand->im2col && getStaticStride(operand->access, k.back()) != 1 &&
-        getStaticStride(operand->access, operand->loops.back()) == 1;
 }
 
-void GemmEmitter::arrangeDepth(ArrayRef<Access> accesses) {
-  sortByStride(k, a.access);
-  k = nest.mergeRuns(k, accesses);
-  // Trips go along the loop that fills the most of a wgmma, and among those
-  // that fill it, along the one that is dense in the most operands.
+/// Trips go along the loop that fills the most of a wgmma, and among those that
+/// fill it, along the one that is dense in the most operands.
+void GemmLoops::chooseDepth() {
   int64_t enough = kWgmmaDepthBytes / getElementBytes(operandType);
-  auto getMerit = [&](unsigned loop) {
+  auto getMerit = [&](Expr loop) {
     return std::pair(
-        std::min(nest.getStaticExtent(loop).value_or(enough), enough),
-        (getStaticStride(a.access, loop) == 1) +
-            (getStaticStride(b.access, loop) == 1));
+        std::min(loop->getExtent().getConstant().value_or(enough), enough),
+        isDense(a.access, loop) + isDense(b.access, loop));
   };
-  unsigned best = k.back();
-  for (unsigned loop : k)
+  Expr best = k.back();
+  for (Expr loop : k)
     if (getMerit(loop) > getMerit(best))
       best = loop;
   llvm::erase(k, best);
   k.push_back(best);
 }
 
-int64_t GemmEmitter::getProduct(ArrayRef<unsigned> loops) const {
+static int64_t getProduct(ArrayRef<Expr> loops) {
   int64_t product = 1;
-  for (unsigned loop : loops) {
-    std::optional<int64_t> extent = nest.getStaticExtent(loop);
+  for (Expr loop : loops) {
+    std::optional<int64_t> extent = loop->getExtent().getConstant();
     if (!extent)
       return GemmAxis::kUnknown;
     product = llvm::SaturatingMultiply<uint32_t>(
@@ -145,12 +165,12 @@ int64_t GemmEmitter::getProduct(ArrayRef<unsigned> loops) const {
   return product;
 }
 
-GemmAxis GemmEmitter::getAxis(const Operand &operand) const {
-  ArrayRef<unsigned> loops = operand.loops;
+GemmAxis GemmLoops::getAxis(const Operand &operand) const {
+  ArrayRef<Expr> loops = operand.loops;
   return {getProduct(loops.back()), getProduct(loops.drop_back().take_back())};
 }
 
-GemmProblem GemmEmitter::describe() const {
+GemmProblem GemmLoops::describe() const {
   GemmProblem problem;
   problem.m = getAxis(a);
   problem.n = getAxis(b);
@@ -162,11 +182,11 @@ GemmProblem GemmEmitter::describe() const {
   problem.batches = getProduct(others);
 
   problem.operandBytes = getElementBytes(operandType);
-  problem.resultBytes = getElementBytes(result.getType());
-  problem.usesWgmma = problem.operandBytes <= 2 || options.tf32;
+  problem.resultBytes = getElementBytes(nest.stores.back().value->type);
+  problem.usesWgmma = problem.operandBytes <= 2 || tf32;
   problem.isInteger = operandType.isInteger();
   problem.needsPartialSums = problem.operandBytes == 1 && !problem.isInteger &&
-                             !options.fastAccumulate;
+                             !fastAccumulate;
   problem.isMMajor = a.isDense;
   problem.isNMajor = b.isDense;
   if (a.im2col)
@@ -183,26 +203,26 @@ GemmProblem GemmEmitter::describe() const {
   return problem;
 }
 
-int64_t GemmEmitter::getPitch(const Operand &operand) const {
-  std::optional<int64_t> stride = getStaticStride(
-      operand.access, operand.isDense ? k.back() : operand.loops.back());
+int64_t GemmLoops::getPitch(const Operand &operand) const {
+  Expr loop = operand.isDense ? k.back() : operand.loops.back();
+  std::optional<int64_t> stride =
+      (operand.im2col ? operand.access.buffer->strides.end()[-2] *
+                            operand.im2col.getStrides().back()
+                      : operand.access.getOffset().getCoefficient(loop))
+          .getConstant();
   return stride ? std::abs(*stride) * getElementBytes(operandType)
                 : GemmAxis::kUnknown;
 }
 
-bool GemmEmitter::readsResults() const {
-  SmallVector<Access> written;
-  for (const Member &member : group.getMembers()) {
-    for (const Access &read : member.getReads())
-      if (llvm::is_contained(group.results, read) &&
-          !llvm::is_contained(written, read))
-        return true;
-    written.append(member.getOutputs());
-  }
-  return false;
+bool GemmLoops::readsResults() const {
+  return llvm::any_of(nest.getLoads(), [&](Expr load) {
+    return llvm::any_of(nest.stores, [&](const Store &store) {
+      return store.access.buffer->aliasClass == load->access.buffer->aliasClass;
+    });
+  });
 }
 
-Side GemmEmitter::getSide(const Operand &operand, int64_t size) const {
+Side GemmLoops::getSide(const Operand &operand, int64_t size) const {
   Side side = {&operand, size, getUnitShape(operand.loops), {}};
   int64_t innerSize = getAxis(operand).getInnerSize(size);
   side.steps.sizes.back() = innerSize;
@@ -215,7 +235,7 @@ Side GemmEmitter::getSide(const Operand &operand, int64_t size) const {
   return side;
 }
 
-TileShape GemmEmitter::getDepthSteps(int64_t depth) const {
+TileShape GemmLoops::getDepthSteps(int64_t depth) const {
   TileShape steps = getUnitShape(k);
   steps.sizes.back() = depth;
   return steps;
@@ -231,18 +251,18 @@ Value GemmEmitter::allocate(const Side &side, int64_t depth) {
     std::swap(shape[0], shape[1]);
   return AllocOp::create(
       builder,
-      SharedType::get(shape, side.operand->access.getType().getElementType()));
+      SharedType::get(shape, side.operand->access.buffer->element));
 }
 
 void GemmEmitter::emitCopy(const Side &side, Value tile, int64_t depth,
                            const Offsets &offsets) {
   const Operand &operand = *side.operand;
-  if (const Im2col *im2col = operand.im2col) {
+  if (operand.im2col) {
     SmallVector<OpFoldResult> starts = {offsets.at(operand.loops[0])};
-    for (unsigned loop : k)
+    for (Expr loop : k)
       starts.push_back(offsets.at(loop));
-    CopyOp::create(builder, im2col->image, tile, starts)
-        .setIm2colAttr(im2col->geometry);
+    CopyOp::create(builder, host.getMemory(operand.access.buffer), tile, starts)
+        .setIm2colAttr(operand.im2col);
     return;
   }
   TileShape along = {{k.back()}, {depth}};
@@ -250,28 +270,27 @@ void GemmEmitter::emitCopy(const Side &side, Value tile, int64_t depth,
   if (side.shape.loops.size() > 1)
     tile = ReshapeOp::create(
         builder, cast<ShapedType>(tile.getType()).clone(shape.sizes), tile);
-  NestWindow window = nest.getWindow(operand.access, shape.loops, offsets);
+  NestWindow window = getWindow(host, operand.access, shape.loops, offsets);
   CopyOp::create(builder, window.view, tile, window.offsets);
 }
 
-void GemmEmitter::emitProducts(
-    const GemmTiling &tiling, std::optional<unsigned> split,
-    function_ref<void(TileEmitter &, Value)> emitEnd) {
+void GemmEmitter::emitProducts(const GemmTiling &tiling, Expr split,
+ ArrayRef<Store> stores) {
   OpBuilder::InsertionGuard guard(builder);
   Side rows = getSide(a, tiling.m), columns = getSide(b, tiling.n);
   if (tiling.isSwapped())
     std::swap(rows, columns);
-  Sweep depth(builder, nest, getDepthSteps(tiling.k));
+  Sweep depth(host, getDepthSteps(tiling.k));
   OpFoldResult step = math.get(depth.getStep());
   OpFoldResult share =
       math.multiply(math.divideUp(depth.getTileCount(), tiling.splits), step);
   Loops outer = batch;
   if (split)
-    outer.push_back(*split);
+    outer.push_back(split);
   Offsets offsets = enterLaunch(
-      builder, nest, {getUnitShape(outer), rows.steps, columns.steps});
+      host, {getUnitShape(outer), rows.steps, columns.steps});
 
-  auto launch = cast<LaunchOp>(builder.getInsertionBlock()->getParentOp());
+  auto launch = cast<LaunchOp>(host.getLaunch());
   SmallVector<int64_t> cluster(launch.getRank() - 2, 1);
   cluster.append({tiling.cluster.m, tiling.cluster.n});
   if (tiling.isSwapped())
@@ -280,11 +299,11 @@ void GemmEmitter::emitProducts(
 
   OpFoldResult start = math.get(0), end = depth.getBound();
   if (split) {
-    start = math.multiply(offsets.at(*split), share);
+    start = math.multiply(offsets.at(split), share);
     end = math.create<arith::MinSIOp>(math.add(start, share), end);
   }
   Value left = allocate(rows, tiling.k), right = allocate(columns, tiling.k);
-  auto type = RankedTensorType::get({rows.size, columns.size}, sumType);
+  auto type = RankedTensorType::get({rows.size, columns.size}, sum->type);
   Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
   auto pipeline = PipelineOp::create(builder, start, end, step, zero);
   builder.setInsertionPointToStart(pipeline.getBody());
@@ -295,80 +314,50 @@ void GemmEmitter::emitProducts(
   auto gemm =
       GemmOp::create(builder, left, right, pipeline.getRegionIterArgs()[0],
                      rows.operand->isDense, !columns.operand->isDense);
-  gemm.setTf32(options.tf32);
-  gemm.setFastAccumulate(options.fastAccumulate);
+  gemm.setTf32(tf32);
+  gemm.setFastAccumulate(fastAccumulate);
   YieldOp::create(builder, gemm.getResult());
 
   builder.setInsertionPointAfter(pipeline);
   TileShape shape = rows.shape + columns.shape;
-  TileEmitter emitter(builder, nest, shape, offsets);
-  Value sum = pipeline.getResult(0);
+  TileEmitter emitter(host, shape, offsets);
+  Value total = pipeline.getResult(0);
   if (shape.loops.size() > 2)
-    sum = ReshapeOp::create(builder, emitter.getType(sumType), sum);
-  emitEnd(emitter, sum);
-}
-
-Value GemmEmitter::add(Value left, Value right) {
-  if (sumType.isInteger())
-    return arith::AddIOp::create(builder, left, right);
-  return arith::AddFOp::create(builder, left, right);
-}
-
-void GemmEmitter::emitEpilogue(TileEmitter &emitter, Value sum) {
-  Access output = group.root.getOutput();
-  Type outputType = emitter.getType(output.getType().getElementType());
-  bool isNarrow = outputType != sum.getType();
-  if (!group.initializer || !group.initializer->writesZero()) {
-    if (group.initializer)
-      emitter.run(*group.initializer);
-    Value first = emitter.read(output);
-    if (isNarrow)
-      first = arith::ExtFOp::create(builder, sum.getType(), first);
-    sum = add(first, sum);
-  }
-  if (isNarrow)
-    sum = arith::TruncFOp::create(builder, outputType, sum);
-  emitter.write(output, sum);
-  emitter.finish(group);
+    total = ReshapeOp::create(builder, emitter.getType(sum->type, shape.loops),
+                              total);
+  emitter.bind(sum, {total, shape.loops});
+  emitter.store(stores);
 }
 
 /// Each block stores its part of the sum. Adding the parts in a second launch,
 /// and not atomically, gives the same bits on every run.
 void GemmEmitter::emitSplit(const GemmTiling &tiling) {
-  unsigned split = nest.addLoop(tiling.splits);
-  Loops parallel =
-      llvm::to_vector(llvm::concat<unsigned>(batch, a.loops, b.loops));
-  sortByStride(parallel, result);
-  Access parts;
-  SmallVector<OpFoldResult> sizes;
-  for (unsigned loop :
-       llvm::concat<const unsigned>(ArrayRef(split), parallel)) {
-    sizes.push_back(nest.getExtent(loop));
-    parts.indices.push_back(builder.getAffineDimExpr(loop));
+  ExprPool &pool = host.pool;
+  Loops loops = nest.getKeptLoops();
+  sortByStride(loops, nest.stores.back().access);
+  Expr split = pool.forceLoop(tiling.splits);
+  loops.insert(loops.begin(), split);
+  Access parts = host.graph.addTemporaryOver(sum->type, loops);
+  host.allocate(parts.buffer);
+  emitProducts(tiling, split, Store{parts, sum});
+
+  Expr total = nullptr;
+  for (int64_t index = 0; index < tiling.splits; ++index) {
+    parts.indices.front() = index;
+    Expr part = pool.load(parts);
+    total = total ? pool.apply(*sum->name, sum->type, 0, {total, part}, {})
+                  : part;
   }
-  parts.memory = memref::AllocOp::create(builder, sizes, sumType);
-  emitProducts(tiling, split, [&](TileEmitter &emitter, Value sum) {
-    emitter.store(parts, sum);
-  });
-  emitElementwise(builder, nest, parallel, group.getAccesses(),
-                  [&](TileEmitter &emitter) {
-                    Value sum;
-                    for (int64_t index = 0; index < tiling.splits; ++index) {
-                      emitter.moveTo(split, index);
-                      Value part = emitter.load(parts);
-                      sum = sum ? add(sum, part) : part;
-                    }
-                    emitEpilogue(emitter, sum);
-                  });
-  memref::DeallocOp::create(builder, parts.memory);
+  Rewriter rewriter(pool);
+  rewriter.map(sum, total);
+  emitLoops(host, rewriter.rewrite(nest));
+  host.release(parts.buffer);
 }
 
 void GemmEmitter::emit(const GemmTiling &tiling) {
   if (tiling.splits > 1)
     return emitSplit(tiling);
-  emitProducts(tiling, std::nullopt, [&](TileEmitter &emitter, Value sum) {
-    emitEpilogue(emitter, sum);
-  });
+  emitProducts(tiling, nullptr, nest.stores);
 }
 
 //===----------------------------------------------------------------------===//
@@ -377,13 +366,13 @@ void GemmEmitter::emit(const GemmTiling &tiling) {
 
 OpFoldResult GemmEmitter::emitCost(const GemmTiling &tiling, GemmRates rates) {
   auto count = [&](const TileShape &steps) {
-    return Sweep(builder, nest, steps).getTileCount();
+    return Sweep(host, steps).getTileCount();
   };
   auto round = [&](double time) { return math.get(std::llround(time)); };
   OpFoldResult tiles = count(getUnitShape(batch) + getSide(a, tiling.m).steps +
                              getSide(b, tiling.n).steps);
   OpFoldResult waves =
-      math.divideUp(math.multiply(tiles, math.get(tiling.splits)), options.sms);
+      math.divideUp(math.multiply(tiles, math.get(tiling.splits)), host.graph.options.sms);
   OpFoldResult trips =
       math.divideUp(count(getDepthSteps(tiling.k)), tiling.splits);
   OpFoldResult loop = math.multiply(trips, round(rates.trip));
@@ -412,21 +401,16 @@ void GemmEmitter::emitChoice(ArrayRef<GemmTiling> tilings,
   emit(tilings.back());
 }
 
-GemmProblem tiles::describeGemm(ImplicitLocOpBuilder &builder,
-                                const Group &group,
-                                const Contraction &contraction,
-                                const GemmOptions &options) {
-  return GemmEmitter(builder, group, contraction, options).describe();
+GemmProblem tiles::describeGemm(Graph &graph, const Nest &nest) {
+  return GemmLoops(graph.pool, nest).describe();
 }
 
-std::vector<GemmTiling> tiles::emitGemm(ImplicitLocOpBuilder &builder,
-                                        const Group &group,
-                                        const Contraction &contraction,
-                                        const GemmOptions &options) {
-  GemmEmitter emitter(builder, group, contraction, options);
+std::vector<GemmTiling> tiles::emitGemm(Host &host, const Nest &nest,
+                                        const GemmDemands &demands) {
+  int64_t sms = host.graph.options.sms;
+  GemmEmitter emitter(host, nest);
   GemmProblem problem = emitter.describe();
-  std::vector<GemmTiling> tilings =
-      chooseTilings(problem, options.sms, options.demands);
-  emitter.emitChoice(tilings, GemmCostModel(problem, options.sms));
+  std::vector<GemmTiling> tilings = chooseTilings(problem, sms, demands);
+  emitter.emitChoice(tilings, GemmCostModel(problem, sms));
   return tilings;
 }

@@ -1,284 +1,378 @@
 //===- EmitLoops.cpp - Elementwise ops and reductions ---------------------===//
 //
-// A reduction with a known combiner keeps partial results across a tile of its
-// innermost loop, and ends in a `tile.reduce`. Any other body runs in the order
-// of its loops, one element of the output to a thread, and so needs no algebra.
+// A block owns a tile of the kept loops. It makes one pass over the reduced
+// loops for each level of reductions, and one more for the stores that cover
+// them. If a tile holds those loops whole, a pass is no loop, and values stay
+// in registers. Otherwise each pass loads and computes what it needs again.
+//
+// Where that would leave SMs idle, each of several blocks reduces its own part,
+// and a second launch combines the parts. No atomic is involved, so the result
+// is the same on every run.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Emit.h"
 
 #include "TileDialect/IR/TileOps.h"
+#include "TileShapes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
+using namespace mlir::tiles::graph;
 
-/// Elements of a tile: enough that each thread moves whole vectors, and few
-/// enough that several tiles fit in its registers.
-constexpr int64_t kTileElements = 2048;
-/// A serial reduction needs many blocks more than it needs large ones.
-constexpr int64_t kSerialTileElements = 256;
-/// The extent along a dense loop when another loop must be dense too, or when
-/// the loop's own extent is unknown.
-constexpr int64_t kTransposingExtent = 64;
-constexpr int64_t kUnknownExtent = 256;
-/// A reduction that is shorter than this is not worth spreading over threads.
-constexpr int64_t kMinSpreadExtent = 16;
-
-static int64_t fitExtent(const LoopNest &nest, unsigned loop, int64_t limit) {
-  int64_t extent = nest.getStaticExtent(loop).value_or(kUnknownExtent);
-  return llvm::PowerOf2Ceil(std::clamp<int64_t>(extent, 1, limit));
-}
-
-/// Tiles the last of `parallel`, and one more loop: one along which some access
-/// is dense if there is one.
-static TileShape chooseShape(const LoopNest &nest, ArrayRef<unsigned> parallel,
-                             ArrayRef<Access> accesses, int64_t elements) {
-  unsigned inner = parallel.back();
-  if (parallel.size() == 1)
-    return {{inner},
-            {nest.getStaticExtent(inner) ? fitExtent(nest, inner, elements)
-                                         : elements}};
-  unsigned outer = parallel.end()[-2];
-  int64_t innerLimit = elements;
-  for (const Access &access : accesses) {
-    for (unsigned loop : parallel.drop_back()) {
-      if (access.dependsOn(inner) && getStaticStride(access, inner) != 1 &&
-          getStaticStride(access, loop) == 1) {
-        outer = loop;
-        innerLimit = kTransposingExtent;
-      }
-    }
-  }
-  int64_t innerSize = fitExtent(nest, inner, innerLimit);
-  return {{outer, inner},
-          {fitExtent(nest, outer, elements / innerSize), innerSize}};
-}
-
-static Offsets enterLaunchOver(ImplicitLocOpBuilder &builder,
-                               const LoopNest &nest, const Loops &parallel,
-                               const TileShape &shape) {
-  SmallVector<TileShape> grid = {getUnitShape(parallel).filter(
-      [&](unsigned loop) { return !llvm::is_contained(shape.loops, loop); })};
-  for (auto [loop, size] : llvm::zip_equal(shape.loops, shape.sizes))
-    grid.push_back({{loop}, {size}});
-  return enterLaunch(builder, nest, grid);
-}
-
-void tiles::emitElementwise(ImplicitLocOpBuilder &builder, const LoopNest &nest,
-                            const Loops &parallel, ArrayRef<Access> accesses,
-                            function_ref<void(TileEmitter &)> emitTile) {
-  OpBuilder::InsertionGuard guard(builder);
-  TileShape shape = chooseShape(nest, parallel, accesses, kTileElements);
-  TileEmitter emitter(builder, nest, shape,
-                      enterLaunchOver(builder, nest, parallel, shape));
-  emitTile(emitter);
-}
+/// Blocks of a reduction that an SM runs at once.
+constexpr int64_t kBlocksPerSm = 4;
+/// Fewer trips than this do not pay for a second launch, and a part has at
+/// least two.
+constexpr int64_t kMinSplitTrips = 8;
+constexpr int64_t kMinPartTrips = 2;
+/// From this many parts on, the second launch reads them as rows.
+constexpr int64_t kMinRowParts = 64;
 
 namespace {
-/// The op that folds each new value into a reduction's output.
-struct Combiner {
-  Operation *op;
-  ReduceKind kind;
-};
-
-class ReductionEmitter {
+class LoopEmitter {
 public:
-  ReductionEmitter(ImplicitLocOpBuilder &builder, const Group &group,
-                   const LoopNest &nest, const Loops &parallel)
-      : builder(builder), group(group), nest(nest), parallel(parallel) {}
-
-  void emitSerial(const Loops &reduced);
-  void emitSpread(const Loops &reduced, Combiner combiner);
+  LoopEmitter(Host &host, const Nest &given, bool maySplit);
+  void emit();
 
 private:
-  /// Runs the root once for each tile of `steps`. `shape` is that of `values`.
-  ValueRange emitLoop(const TileShape &steps, const TileShape &shape,
-                      const Offsets &offsets, ValueRange values, bool masked);
-  Value reduce(Value parts, Combiner combiner);
+  using Body = function_ref<SmallVector<Value>(TileEmitter &, ValueRange)>;
 
+  void emitChoice(Value condition, function_ref<void()> chosen,
+                  function_ref<void()> otherwise);
+  void emitTilings(ArrayRef<LoopTiling> tilings);
+  void emitTiling();
+  TileEmitter enterLaunch(ArrayRef<Expr> outer);
+  void emitWhole();
+  void emitSplit(const Index &count);
+  SmallVector<Value> emitPass(TileEmitter &outer, ValueRange firsts, Body body);
+  void emitReductions(TileEmitter &emitter, ArrayRef<Expr> reductions);
+  void emitFold(TileEmitter &emitter, Expr fold);
+  Value combine(Expr reduction, Value left, Value right);
+  Value reduceTile(Expr reduction, Value tile);
+
+  Host &host;
   ImplicitLocOpBuilder &builder;
-  const Group &group;
-  const LoopNest &nest;
-  const Loops &parallel;
+  IndexBuilder &math;
+  ExprPool &pool;
+  FlatNest nest;
+  Loops kept, reduced;
+  /// The reductions whose terms need none, those that need these, and so on.
+  SmallVector<SmallVector<Expr>> levels;
+  SmallVector<Store> wideStores, narrowStores;
+  bool maySplit;
+
+  LoopTiling tiling;
+  /// The loop over the parts of the reduced loops, if blocks share those.
+  Expr part = nullptr;
 };
 } // namespace
 
-static std::optional<Combiner> matchCombiner(linalg::LinalgOp op) {
-  if (op.getNumDpsInits() != 1)
-    return std::nullopt;
-  Value old = op.getRegionOutputArgs()[0];
-  Operation *last =
-      op.getBlock()->getTerminator()->getOperand(0).getDefiningOp();
-  Type type = old.getType();
-  if (!last || !old.hasOneUse() || *old.user_begin() != last ||
-      (isa<FloatType>(type) && getElementBytes(type) == 1))
-    return std::nullopt;
-  if (isa<arith::AddFOp, arith::AddIOp>(last))
-    return Combiner{last, ReduceKind::Add};
-  if (isa<arith::MaxNumFOp, arith::MaximumFOp, arith::MaxSIOp>(last))
-    return Combiner{last, ReduceKind::Max};
-  if (isa<arith::MinNumFOp, arith::MinimumFOp, arith::MinSIOp>(last))
-    return Combiner{last, ReduceKind::Min};
-  return std::nullopt;
-}
+LoopEmitter::LoopEmitter(Host &host, const Nest &given, bool maySplit)
+    : host(host), builder(host.builder), math(host.math), pool(host.pool),
+      nest(pool, given), kept(nest->getKeptLoops()),
+      reduced(nest->getReducedLoops()), maySplit(maySplit) {
+  Access largest = nest.getLargestAccess();
+  sortByStride(kept, nest->stores.back().access);
+  if (!reduced.empty())
+    sortByStride(kept, largest);
+  kept = nest.mergeRuns(kept);
+  if (kept.empty())
+    kept.push_back(pool.forceLoop(1));
+  // A fold keeps the order of its loops.
+  SmallVector<Expr> reductions = nest->getReductions();
+  const Expr *fold = llvm::find_if(
+      reductions, [](Expr node) { return node->kind == Kind::Fold; });
+  if (fold != reductions.end())
+    reduced = (*fold)->bound;
+  else
+    sortByStride(reduced, largest);
+  reduced = nest.mergeRuns(reduced);
 
-/// The value that a combiner ignores.
-static TypedAttr getNeutral(Builder &builder, Combiner combiner) {
-  Type type = combiner.op->getResult(0).getType();
-  bool isMax = combiner.kind == ReduceKind::Max;
-  if (combiner.kind == ReduceKind::Add)
-    return builder.getZeroAttr(type);
-  if (auto floating = dyn_cast<FloatType>(type)) {
-    const llvm::fltSemantics &format = floating.getFloatSemantics();
-    bool ignoresNaN =
-        isa<arith::MaxNumFOp, arith::MinNumFOp>(combiner.op) &&
-        !bitEnumContainsAny(cast<arith::ArithFastMathInterface>(combiner.op)
-                                .getFastMathFlagsAttr()
-                                .getValue(),
-                            arith::FastMathFlags::nnan);
-    return builder.getFloatAttr(type, ignoresNaN
-                                          ? APFloat::getQNaN(format)
-                                          : APFloat::getInf(format, isMax));
+  DenseMap<Expr, size_t> depths;
+  for (Expr node : nest->getNodes()) {
+    size_t depth = 0;
+    for (Expr child : node->children)
+      depth = std::max(depth, depths.lookup(child));
+    if (node->isReduction()) {
+      levels.resize(std::max(levels.size(), ++depth));
+      levels[depth - 1].push_back(node);
+    }
+    depths[node] = depth;
   }
-  unsigned bits = type.getIntOrFloatBitWidth();
-  return builder.getIntegerAttr(type, isMax ? APInt::getSignedMinValue(bits)
-                                            : APInt::getSignedMaxValue(bits));
+  for (const Store &store : nest->stores)
+    (intersect(store.access.getLoops(), reduced).empty() ? narrowStores
+                                                         : wideStores)
+        .push_back(store);
+  this->maySplit &= levels.size() == 1 && wideStores.empty();
 }
 
-ValueRange ReductionEmitter::emitLoop(const TileShape &steps,
-                                      const TileShape &shape,
-                                      const Offsets &offsets, ValueRange values,
-                                      bool masked) {
-  IndexBuilder math(builder);
-  Sweep sweep(builder, nest, steps);
-  Value start = math.materialize(math.get(0));
-  Value bound = math.materialize(sweep.getBound());
-  Value step = math.materialize(math.get(sweep.getStep()));
-  auto loop = scf::ForOp::create(builder, start, bound, step, values);
+//===----------------------------------------------------------------------===//
+// Within a launch
+//===----------------------------------------------------------------------===//
+
+/// Runs `body` on each tile of the reduced loops that is this block's.
+SmallVector<Value> LoopEmitter::emitPass(TileEmitter &outer, ValueRange firsts,
+                                         Body body) {
+  if (tiling.isResident)
+    return body(outer, firsts);
+  Sweep sweep(host, tiling.spread.extend(reduced));
+  OpFoldResult start = math.get(0), step = math.get(sweep.getStep());
+  if (part) {
+    start = math.multiply(outer.getOffsets().at(part), step);
+    step = math.multiply(host.getExtent(part), step);
+  }
+  SmallVector<Value> range = llvm::map_to_vector(
+      ArrayRef{start, sweep.getBound(), step},
+      [&](OpFoldResult bound) { return math.materialize(bound); });
+  auto loop = scf::ForOp::create(builder, range[0], range[1], range[2], firsts,
+                                 [](OpBuilder &, Location, Value, ValueRange) {});
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(loop.getBody());
-  Offsets inner = offsets;
-  sweep.locate(loop.getInductionVar(), inner);
-
-  TileEmitter emitter(builder, nest, shape, inner);
-  SmallVector<Access> outputs = group.root.getOutputs();
-  for (auto [output, old] : llvm::zip_equal(outputs, loop.getRegionIterArgs()))
-    emitter.write(output, old);
-  emitter.run(group.root);
-  Value mask = masked ? emitter.getMask() : Value();
-  SmallVector<Value> next;
-  for (auto [output, old] :
-       llvm::zip_equal(outputs, loop.getRegionIterArgs())) {
-    Value value = emitter.read(output);
-    next.push_back(mask ? arith::SelectOp::create(builder, mask, value, old)
-                        : value);
-  }
-  scf::YieldOp::create(builder, next);
+  Offsets offsets;
+  sweep.locate(loop.getInductionVar(), offsets);
+  TileEmitter inner = outer.enter(tiling.spread, offsets);
+  scf::YieldOp::create(builder, body(inner, loop.getRegionIterArgs()));
   return loop.getResults();
 }
 
-void ReductionEmitter::emitSerial(const Loops &reduced) {
-  OpBuilder::InsertionGuard guard(builder);
-  TileShape shape =
-      chooseShape(nest, parallel, group.getAccesses(), kSerialTileElements);
-  Offsets offsets = enterLaunchOver(builder, nest, parallel, shape);
-  TileEmitter emitter(builder, nest, shape, offsets);
-  if (group.initializer)
-    emitter.run(*group.initializer);
-  SmallVector<Access> outputs = group.root.getOutputs();
-  SmallVector<Value> first = llvm::map_to_vector(
-      outputs, [&](const Access &output) { return emitter.read(output); });
-  ValueRange last =
-      emitLoop(getUnitShape(reduced), shape, offsets, first, /*masked=*/false);
-  for (auto [output, value] : llvm::zip_equal(outputs, last))
-    emitter.write(output, value);
-  emitter.finish(group);
+Value LoopEmitter::combine(Expr reduction, Value left, Value right) {
+  Operation *op = builder.create(builder.getLoc(),
+                                 reduction->name->getIdentifier(),
+                                 {left, right}, left.getType());
+  // Whether a multiplication joins in is up to its own flag.
+  if (auto add = dyn_cast<arith::AddFOp>(op))
+    add.setFastmath(arith::FastMathFlags::contract);
+  return op->getResult(0);
 }
 
-Value ReductionEmitter::reduce(Value parts, Combiner combiner) {
-  auto wide = cast<RankedTensorType>(parts.getType());
-  RankedTensorType narrow = RankedTensorType::Builder(wide).dropDim(1);
-  Value total = ReduceOp::create(builder, narrow, combiner.kind, parts, 1);
-  if (!isa<arith::MaximumFOp, arith::MinimumFOp>(combiner.op))
-    return total;
-  // `tile.reduce` drops the NaNs that these keep, so sum those apart.
-  Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(wide));
-  auto keepNaNs = [&](Value values, Value otherwise) -> Value {
-    Value isNaN = arith::CmpFOp::create(builder, arith::CmpFPredicate::UNO,
-                                        values, values);
-    return arith::SelectOp::create(builder, isNaN, values, otherwise);
+/// Removes the dimensions of `tiling.spread`.
+Value LoopEmitter::reduceTile(Expr reduction, Value tile) {
+  if (tiling.spread.loops.empty())
+    return tile;
+  ReduceKind kind = ReduceKind::Min;
+  if (reduction->hasName<arith::AddFOp, arith::AddIOp>())
+    kind = ReduceKind::Add;
+  else if (reduction->hasName<arith::MaximumFOp, arith::MaxNumFOp,
+                              arith::MaxSIOp>())
+    kind = ReduceKind::Max;
+
+  // `tile.reduce` drops the NaNs that these keep. So they reduce integers that
+  // are ordered as the floats are, and in which NaN wins.
+  bool keepsNaN = reduction->hasName<arith::MaximumFOp, arith::MinimumFOp>();
+  unsigned bits = reduction->type.getIntOrFloatBitWidth();
+  auto retype = [&](Value value, Type element) -> Value {
+    return arith::BitcastOp::create(
+        builder, cast<ShapedType>(value.getType()).clone(element), value);
   };
-  return keepNaNs(ReduceOp::create(builder, narrow, ReduceKind::Add,
-                                   keepNaNs(parts, zero), 1),
-                  total);
-}
-
-void ReductionEmitter::emitSpread(const Loops &reduced, Combiner combiner) {
-  OpBuilder::InsertionGuard guard(builder);
-  // The loop along which the input is dense gets its extent first.
-  unsigned kept = parallel.back(), spread = reduced.back();
-  bool isKeptDense = llvm::any_of(group.root.getReads(), [&](const Access &in) {
-    return in.dependsOn(spread) && getStaticStride(in, kept) == 1;
-  });
-  int64_t keptSize = fitExtent(nest, kept, kTransposingExtent);
-  int64_t spreadSize =
-      fitExtent(nest, spread, kTileElements / (isKeptDense ? keptSize : 1));
-  keptSize = fitExtent(nest, kept, kTileElements / spreadSize);
-  TileShape shape = {{kept}, {keptSize}};
-  TileShape steps = getUnitShape(reduced);
-  steps.sizes.back() = spreadSize;
-  TileShape wide = shape + TileShape{{spread}, {spreadSize}};
-
-  Offsets offsets = enterLaunchOver(builder, nest, parallel, shape);
-  Value neutral = TileEmitter(builder, nest, wide, offsets)
-                      .splat(getNeutral(builder, combiner));
-  Value total = reduce(
-      emitLoop(steps, wide, offsets, neutral, /*masked=*/true)[0], combiner);
-
-  TileEmitter emitter(builder, nest, shape, offsets);
-  if (group.initializer)
-    emitter.run(*group.initializer);
-  Access output = group.root.getOutput();
-  Value first = emitter.read(output);
-  Operation *combined = builder.clone(*combiner.op);
-  combined->setOperands({first, total});
-  combined->getResult(0).setType(total.getType());
-  emitter.write(output, combined->getResult(0));
-  emitter.finish(group);
-}
-
-void tiles::emitLoops(ImplicitLocOpBuilder &builder, const Group &group) {
-  linalg::LinalgOp root = group.root.op;
-  LoopNest nest(builder, group.root);
-  SmallVector<Access> accesses = group.getAccesses();
-  auto arrange = [&](Loops &loops, const Access &order) {
-    sortByStride(loops, order);
-    if (!group.usesLoopIndices())
-      loops = nest.mergeRuns(loops, accesses);
+  auto splat = [&](Value like, const APInt &value) -> Value {
+    return arith::ConstantOp::create(
+        builder, DenseElementsAttr::get(cast<ShapedType>(like.getType()), value));
   };
-  Loops parallel, reduced;
-  root.getParallelDims(parallel);
-  root.getReductionDims(reduced);
-  arrange(parallel, group.root.getOutput());
-  if (parallel.empty())
-    parallel.push_back(nest.addLoop(1));
+  auto flipNegatives = [&](Value word) -> Value {
+    Value sign = arith::ShRSIOp::create(builder, word,
+                                        splat(word, APInt(bits, bits - 1)));
+    return arith::XOrIOp::create(
+        builder, word,
+        arith::AndIOp::create(builder, sign,
+                              splat(word, APInt::getSignedMaxValue(bits))));
+  };
+  if (keepsNaN) {
+    Value isNaN =
+        arith::CmpFOp::create(builder, arith::CmpFPredicate::UNO, tile, tile);
+    Value key = flipNegatives(retype(tile, builder.getIntegerType(bits)));
+    Value winner = splat(key, kind == ReduceKind::Max
+                                  ? APInt::getSignedMaxValue(bits)
+                                  : APInt::getSignedMinValue(bits));
+    tile = arith::SelectOp::create(builder, isNaN, winner, key);
+  }
+  for (size_t left = tiling.spread.loops.size(); left > 0; --left) {
+    auto type = cast<RankedTensorType>(tile.getType());
+    int64_t dim = type.getRank() - 1;
+    RankedTensorType narrow = RankedTensorType::Builder(type).dropDim(dim);
+    tile = ReduceOp::create(builder, narrow, kind, tile, dim);
+  }
+  return keepsNaN ? retype(flipNegatives(tile), reduction->type) : tile;
+}
 
-  if (reduced.empty())
-    return emitElementwise(builder, nest, parallel, accesses,
-                           [&](TileEmitter &emitter) {
-                             emitter.run(group.root);
-                             emitter.finish(group);
-                           });
+void LoopEmitter::emitReductions(TileEmitter &emitter,
+                                 ArrayRef<Expr> reductions) {
+  TileEmitter wide =
+      tiling.isResident ? emitter : emitter.enter(tiling.spread, Offsets());
+  Loops all = wide.getShape().loops;
+  auto getIdentity = [](Expr node) { return getNeutral(*node->name, node->type); };
+  SmallVector<Value> firsts;
+  if (!tiling.isResident)
+    for (Expr node : reductions)
+      firsts.push_back(wide.splat(getIdentity(node), all));
+  SmallVector<Value> tiles =
+      emitPass(emitter, firsts, [&](TileEmitter &inner, ValueRange carried) {
+        SmallVector<Value> nexts;
+        for (auto [index, node] : llvm::enumerate(reductions)) {
+          Value term = inner.get(
+              pool.select(inner.isInside(reduced), node->operands[0],
+                          pool.getConstant(getIdentity(node))),
+              all);
+          nexts.push_back(carried.empty() ? term
+                                          : combine(node, carried[index], term));
+        }
+        return nexts;
+      });
+  for (auto [node, tile] : llvm::zip_equal(reductions, tiles)) {
+    Value total = reduceTile(node, tile);
+    // A sum starts from +0, which shows if every term is -0.
+    if (tiling.isResident && node->hasName<arith::AddFOp>())
+      total = combine(node, total,
+                      emitter.splat(getIdentity(node), tiling.kept.loops));
+    emitter.bind(node, {total, tiling.kept.loops});
+  }
+}
 
-  ReductionEmitter emitter(builder, group, nest, parallel);
-  std::optional<Combiner> combiner = matchCombiner(root);
-  if (!combiner)
-    return emitter.emitSerial(reduced);
-  arrange(reduced, group.root.getReads().front());
-  if (nest.getStaticExtent(reduced.back()).value_or(kUnknownExtent) <
-      kMinSpreadExtent)
-    return emitter.emitSerial(reduced);
-  emitter.emitSpread(reduced, *combiner);
+void LoopEmitter::emitFold(TileEmitter &emitter, Expr fold) {
+  Loops loops = tiling.kept.loops;
+  size_t count = fold->operands.size() / 2;
+  auto getAll = [&](TileEmitter &from, ArrayRef<Expr> nodes) {
+    return llvm::to_vector_of<Value>(
+        llvm::map_range(nodes, [&](Expr node) { return from.get(node, loops); }));
+  };
+  ArrayRef<Expr> operands = fold->operands;
+  SmallVector<Value> results = emitPass(
+      emitter, getAll(emitter, operands.take_front(count)),
+      [&](TileEmitter &inner, ValueRange carried) {
+        for (auto [number, value] : llvm::enumerate(carried))
+          inner.bind(pool.getCarried(fold->bound, operands[number]->type, number),
+                     {value, loops});
+        return getAll(inner, operands.take_back(count));
+      });
+  for (auto [number, value] : llvm::enumerate(results))
+    emitter.bind(pool.fold(fold->bound, operands, number), {value, loops});
+}
+
+//===----------------------------------------------------------------------===//
+// Launches
+//===----------------------------------------------------------------------===//
+
+TileEmitter LoopEmitter::enterLaunch(ArrayRef<Expr> outer) {
+  TileShape steps = tiling.kept.extend(kept);
+  // Neighbouring blocks touch neighbouring memory.
+  TileShape inner = steps.filter(kept.back());
+  Offsets offsets = tiles::enterLaunch(
+      host, {getUnitShape(outer), steps.filter(ArrayRef(kept).drop_back()), inner});
+  if (tiling.threads)
+    cast<LaunchOp>(host.getLaunch()).setThreads(tiling.threads);
+  if (!tiling.isResident)
+    return {host, tiling.kept, offsets};
+  for (Expr loop : reduced)
+    offsets[loop] = math.get(0);
+  return {host, tiling.kept + tiling.spread, offsets};
+}
+
+void LoopEmitter::emitWhole() {
+  OpBuilder::InsertionGuard guard(builder);
+  TileEmitter emitter = enterLaunch({});
+  for (ArrayRef<Expr> level : levels) {
+    SmallVector<Expr> reductions, folds;
+    for (Expr node : level) {
+      if (node->kind == Kind::Reduce)
+        reductions.push_back(node);
+      else if (llvm::none_of(folds, [&](Expr done) {
+                 return done->operands == node->operands;
+               }))
+        folds.push_back(node);
+    }
+    if (!reductions.empty())
+      emitReductions(emitter, reductions);
+    for (Expr fold : folds)
+      emitFold(emitter, fold);
+  }
+  if (!wideStores.empty())
+    emitPass(emitter, {}, [&](TileEmitter &inner, ValueRange) {
+      inner.store(wideStores);
+      return SmallVector<Value>();
+    });
+  emitter.store(narrowStores);
+}
+
+void LoopEmitter::emitSplit(const Index &count) {
+  part = pool.forceLoop(count);
+  Loops loops = intersect(kept, nest->getKeptLoops());
+  loops.insert(count.getConstant().value_or(0) < kMinRowParts ? loops.begin()
+                                                              : loops.end(),
+               part);
+  SmallVector<Store> parts;
+  Rewriter rewriter(pool);
+  for (Expr node : levels.front()) {
+    Access access = host.graph.addTemporaryOver(node->type, loops);
+    host.allocate(access.buffer);
+    parts.push_back({access, node});
+    rewriter.map(node, pool.reduce(*node->name, part, pool.load(access)));
+  }
+  {
+    OpBuilder::InsertionGuard guard(builder);
+    TileEmitter emitter = enterLaunch(part);
+    emitReductions(emitter, levels.front());
+    emitter.store(parts);
+  }
+  part = nullptr;
+  LoopEmitter(host, rewriter.rewrite(nest.get()), /*maySplit=*/false).emit();
+  for (const Store &store : parts)
+    host.release(store.access.buffer);
+}
+
+void LoopEmitter::emitChoice(Value condition, function_ref<void()> chosen,
+                             function_ref<void()> otherwise) {
+  if (std::optional<int64_t> known = getConstantIntValue(condition))
+    return *known ? chosen() : otherwise();
+  OpBuilder::InsertionGuard guard(builder);
+  auto branch = scf::IfOp::create(builder, condition, /*withElseRegion=*/true);
+  builder.setInsertionPointToStart(branch.thenBlock());
+  chosen();
+  builder.setInsertionPointToStart(branch.elseBlock());
+  otherwise();
+}
+
+void LoopEmitter::emitTiling() {
+  if (!maySplit || tiling.isResident || tiling.maxPoints ||
+      tiling.spread.loops.empty())
+    return emitWhole();
+  OpFoldResult blocks = math.create<arith::MaxSIOp>(
+      Sweep(host, tiling.kept.extend(kept)).getTileCount(), math.get(1));
+  OpFoldResult trips = Sweep(host, tiling.spread.extend(reduced)).getTileCount();
+  OpFoldResult count = math.create<arith::MinUIOp>(
+      math.create<arith::DivUIOp>(
+          math.get(kBlocksPerSm * host.graph.options.sms), blocks),
+      math.create<arith::DivUIOp>(trips, math.get(kMinPartTrips)));
+  Value isLong =
+      math.compare(arith::CmpIPredicate::uge, trips, math.get(kMinSplitTrips));
+  Value hasParts = math.compare(arith::CmpIPredicate::ugt, count, math.get(1));
+  emitChoice(
+      builder.createOrFold<arith::AndIOp>(isLong, hasParts),
+      [&] {
+        Expr size = pool.getScalar(math.materialize(count));
+        size->isSize = true;
+        emitSplit(pool.getIndex(size));
+      },
+      [&] { emitWhole(); });
+}
+
+void LoopEmitter::emitTilings(ArrayRef<LoopTiling> tilings) {
+  auto emitFirst = [&] {
+    tiling = tilings.front();
+    emitTiling();
+  };
+  if (tilings.size() == 1)
+    return emitFirst();
+  emitChoice(math.compare(arith::CmpIPredicate::ule,
+                          host.get(countPoints(reduced)),
+                          math.get(tilings.front().maxPoints)),
+             emitFirst, [&] { emitTilings(tilings.drop_front()); });
+}
+
+void LoopEmitter::emit() {
+  emitTilings(chooseLoopTilings(nest, kept, reduced, host.graph.options.sms));
+}
+
+void tiles::emitLoops(Host &host, const Nest &nest) {
+  LoopEmitter(host, nest, /*maySplit=*/true).emit();
 }

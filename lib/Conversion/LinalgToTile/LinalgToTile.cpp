@@ -4,9 +4,11 @@
 
 #include "Emit.h"
 #include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
+#include "TileDialect/Graph/Segment.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -18,6 +20,7 @@ namespace mlir::tiles {
 
 using namespace mlir;
 using namespace mlir::tiles;
+using namespace mlir::tiles::graph;
 
 /// Far more than any GPU has.
 constexpr int64_t kMaxSms = 1 << 16;
@@ -31,13 +34,9 @@ public:
 
 private:
   LogicalResult verifyOptions();
-  GemmOptions getOptions(Operation *op, const Contraction &contraction);
-  void convert(const Group &group);
-  void erase(Operation *op);
-  void eraseIfUnused(Value memory);
-
-  /// The linalg ops that no launch has absorbed yet.
-  llvm::DenseSet<Operation *> pending;
+  void emit(Host &host, const Nest &nest);
+  void emitAll(Host &host);
+  void convert(const Segment &segment);
 };
 } // namespace
 
@@ -48,17 +47,6 @@ LogicalResult LinalgToTilePass::verifyOptions() {
   return failure(
       (!sizes.empty() && failed(verifySizes(loc, "sizes", *sizes))) ||
       (splits != 0 && failed(verifySplits(loc, "splits", splits))));
-}
-
-/// Both are permissions, which other types have no use for.
-static GemmOptions getPermissions(Operation *op,
-                                  const Contraction &contraction) {
-  Type operand = contraction.a.getType().getElementType();
-  GemmOptions options;
-  options.tf32 = op->hasAttr(kTf32Hint) && operand.isF32();
-  options.fastAccumulate =
-      op->hasAttr(kFastAccumulateHint) && operand.isFloat(8);
-  return options;
 }
 
 GemmDemands tiles::getDemands(Operation *op) {
@@ -75,54 +63,29 @@ GemmDemands tiles::getDemands(Operation *op) {
   return demands;
 }
 
-std::optional<GemmProblem> tiles::describeGemm(Operation *op) {
-  if (!getObstacle(op).empty())
-    return std::nullopt;
-  Group group = formGroup(cast<linalg::LinalgOp>(op));
-  std::optional<Contraction> contraction = matchContraction(group);
-  if (!contraction)
-    return std::nullopt;
-  ImplicitLocOpBuilder builder(op->getLoc(), op);
-  return describeGemm(builder, group, *contraction,
-                      getPermissions(op, *contraction));
+static Numbers getNumbers(Operation *op, bool isStrict) {
+  if (isStrict)
+    return Numbers::Strict;
+  auto function = op->getParentOfType<FunctionOpInterface>();
+  return function && function->hasAttr(TileDialect::kRelaxedAttr)
+             ? Numbers::Relaxed
+             : Numbers::FreeSums;
 }
 
-GemmOptions LinalgToTilePass::getOptions(Operation *op,
-                                         const Contraction &contraction) {
-  GemmOptions options = getPermissions(op, contraction);
-  options.sms = sms;
-  GemmDemands &demands = options.demands = getDemands(op);
-  if (!demands.sizes && !sizes.empty())
-    demands.sizes = {sizes[0], sizes[1], sizes[2]};
-  if (!demands.splits && (splits != 0 || demands.sizes))
-    demands.splits = std::max<int64_t>(splits, 1);
-  return options;
-}
-
-void LinalgToTilePass::erase(Operation *op) {
-  pending.erase(op);
-  op->erase();
-}
-
-void LinalgToTilePass::eraseIfUnused(Value memory) {
-  auto alloc = memory.getDefiningOp<memref::AllocOp>();
-  auto isBookkeeping = [](Operation *user) {
-    auto dim = dyn_cast<memref::DimOp>(user);
-    return isa<memref::DeallocOp>(user) || (dim && dim.getConstantIndex());
-  };
-  if (!alloc || !llvm::all_of(memory.getUsers(), isBookkeeping))
-    return;
-  for (Operation *user : llvm::make_early_inc_range(memory.getUsers())) {
-    if (isa<memref::DimOp>(user)) {
-      OpBuilder builder(user);
-      SmallVector<Value> sizes;
-      if (failed(builder.tryFold(user, sizes)) || sizes.empty())
-        return;
-      user->replaceAllUsesWith(sizes);
-    }
-    user->erase();
+std::vector<std::pair<Operation *, GemmProblem>>
+tiles::describeGemms(Operation *root, bool isStrict) {
+  std::vector<std::pair<Operation *, GemmProblem>> problems;
+  for (const Segment &segment :
+       findSegments(root, [](Operation *, const std::string &) {})) {
+    Operation *first = segment.ops.front();
+    Graph graph(first->getLoc(), {getNumbers(first, isStrict), kSms});
+    buildGraph(segment, graph);
+    plan(graph);
+    for (const Nest &nest : graph.nests)
+      if (nest.isGemm)
+        problems.emplace_back(nest.source, describeGemm(graph, nest));
   }
-  alloc.erase();
+  return problems;
 }
 
 /// Folding index arithmetic leaves its operands behind.
@@ -160,78 +123,128 @@ static void explain(Operation *op, ArrayRef<GemmTiling> tilings) {
     remark << ", as the sizes of each call suit";
 }
 
-void LinalgToTilePass::convert(const Group &group) {
-  SmallVector<Member> members = group.getMembers();
-  linalg::LinalgOp root = group.root.op;
-  Operation *last = members.back().op;
-  Block::iterator end = std::next(last->getIterator());
-  ImplicitLocOpBuilder builder(root.getLoc(), last->getBlock(), end);
+/// Says why a nest is slower than its reductions could be.
+static void explainFolds(const Nest &nest) {
+  constexpr int64_t kShortFold = 64;
+  for (Expr node : nest.getReductions()) {
+    if (node->kind != Kind::Fold ||
+        countPoints(node->bound).getConstant().value_or(INT64_MAX) <= kShortFold)
+      continue;
+    emitRemark(node->loc, "each result is reduced by one thread, in order: only "
+                          "sums, maxima and minima are spread over threads");
+    return;
+  }
+}
 
-  std::optional<Contraction> contraction = matchContraction(group);
-  if (contraction) {
+void LinalgToTilePass::emit(Host &host, const Nest &nest) {
+  Operation *source = nest.source;
+  if (nest.isGemm) {
+    GemmDemands demands = getDemands(source);
+    if (!demands.sizes && !sizes.empty())
+      demands.sizes = {sizes[0], sizes[1], sizes[2]};
+    if (!demands.splits && (splits != 0 || demands.sizes))
+      demands.splits = std::max<int64_t>(splits, 1);
+    return explain(source, emitGemm(host, nest, demands));
+  }
+  // The runtime fills and copies with no kernel, on the host or the device.
+  if (nest.origin == Nest::Origin::Transfer &&
+      nest.stores.front().access.buffer->memory &&
+      llvm::all_of(nest.getLoads(),
+                   [](Expr load) { return load->access.buffer->memory; }) &&
+      (isa<linalg::FillOp>(source) || !nest.getLoads().empty())) {
+    host.builder.clone(*source);
+    return;
+  }
+  if (!strictMath)
+    explainFolds(nest);
+  emitLoops(host, nest);
+}
 
-    explain(root, emitGemm(builder, group, *contraction,
-                           getOptions(root, *contraction)));
-  } else {
+/// A temporary lives from its first launch to its last.
+void LinalgToTilePass::emitAll(Host &host) {
+  auto getTemporaries = [](const Nest &nest) {
+    llvm::SetVector<const Buffer *> buffers;
+    for (Expr load : nest.getLoads())
+      buffers.insert(load->access.buffer);
+    for (const Store &store : nest.stores)
+      buffers.insert(store.access.buffer);
+    buffers.remove_if([](const Buffer *buffer) { return buffer->memory; });
+    return buffers;
+  };
+  DenseMap<const Buffer *, const Nest *> lastUsers;
+  for (const Nest &nest : host.graph.nests)
+    for (const Buffer *buffer : getTemporaries(nest))
+      lastUsers[buffer] = &nest;
+  for (const Requirement &requirement : host.graph.requirements)
+    host.check(requirement);
+  for (const Nest &nest : host.graph.nests) {
+    host.builder.setLoc(nest.source->getLoc());
+    host.pool.setLoc(nest.source->getLoc());
+    llvm::SetVector<const Buffer *> temporaries = getTemporaries(nest);
+    for (const Buffer *buffer : temporaries)
+      host.allocate(buffer);
+    emit(host, nest);
+    for (const Buffer *buffer : temporaries)
+      if (lastUsers[buffer] == &nest)
+        host.release(buffer);
+  }
+}
+
+static void reportRemarks(const Segment &segment, const Graph &graph) {
+  for (auto &[loc, text] : graph.remarks)
+    emitRemark(loc, text);
+  DenseSet<Operation *> gemms;
+  for (const Nest &nest : graph.nests)
+    if (nest.isGemm)
+      gemms.insert(nest.source);
+  for (Operation *op : segment.ops)
     for (StringRef hint : {kSizesHint, kSplitsHint, kClusterHint})
-      if (root->hasAttr(hint))
-        emitRemark(root.getLoc())
-            << "not a product that 'tile.gemm' can compute, so '" << hint
-            << "' goes unused";
-    emitLoops(builder, group);
-  }
-  eraseDeadOps(std::next(last->getIterator()), end);
+      if (op->hasAttr(hint) && !gemms.contains(op))
+        emitRemark(op->getLoc()) << "this op became no 'tile.gemm', so '"
+                                 << hint << "' goes unused";
+}
 
-  SmallVector<Operation *> deallocs = group.deallocs;
-  SmallVector<Operation *> replaced;
-  llvm::SetVector<Value> buffers;
-  for (const Member &member : members) {
-    replaced.push_back(member.op);
-    buffers.insert_range(member.op.getDpsInits());
-  }
-  if (contraction && contraction->im2col) {
-    deallocs.append(contraction->im2col->deallocs);
-    replaced.append(contraction->im2col->padding);
-    buffers.insert(contraction->a.memory);
-  }
-  for (Operation *dealloc : deallocs)
+/// Erases an op after the views and the deallocs that are left of its users.
+static void eraseWithUsers(Operation *op) {
+  while (!op->use_empty())
+    eraseWithUsers(*op->user_begin());
+  op->erase();
+}
+
+void LinalgToTilePass::convert(const Segment &segment) {
+  Operation *last = segment.ops.back();
+  Graph graph(last->getLoc(), {getNumbers(last, strictMath), sms});
+  Surroundings surroundings = buildGraph(segment, graph);
+  plan(graph);
+  reportRemarks(segment, graph);
+
+  Block::iterator end = std::next(last->getIterator());
+  ImplicitLocOpBuilder builder(last->getLoc(), last->getBlock(), end);
+  Host host(builder, graph);
+  emitAll(host);
+  eraseDeadOps(std::next(last->getIterator()), end);
+  for (Operation *dealloc : segment.deallocs)
     dealloc->moveBefore(last->getBlock(), end);
-  for (Operation *op : replaced)
-    erase(op);
-  for (Value buffer : buffers)
-    eraseIfUnused(buffer);
+  for (auto &[dim, size] : surroundings.sizes) {
+    builder.setInsertionPoint(dim);
+    dim->getResult(0).replaceAllUsesWith(host.math.materialize(host.get(size)));
+  }
+  for (Operation *op : segment.ops)
+    op->erase();
+  for (Operation *allocation : surroundings.allocations)
+    eraseWithUsers(allocation);
 }
 
 void LinalgToTilePass::runOnOperation() {
   if (failed(verifyOptions()))
     return signalPassFailure();
-  pending.clear();
-
-  SmallVector<linalg::LinalgOp> reductions, others;
-  getOperation()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isa<LaunchOp, gpu::LaunchOp, gpu::GPUModuleOp>(op))
-      return WalkResult::skip();
-    if (!isa_and_present<linalg::LinalgDialect>(op->getDialect()))
-      return WalkResult::advance();
-    if (std::string obstacle = getObstacle(op); !obstacle.empty()) {
-      emitRemark(op->getLoc()) << "'" << op->getName()
-                               << "' stays on the host, because " << obstacle;
-      return WalkResult::skip();
-    }
-    auto linalgOp = cast<linalg::LinalgOp>(op);
-    (linalgOp.getNumReductionLoops() ? reductions : others).push_back(linalgOp);
-    pending.insert(op);
-    return WalkResult::skip();
+  auto reject = [](Operation *op, const std::string &obstacle) {
+    emitWarning(op->getLoc())
+        << "'" << op->getName() << "' stays on the host, because " << obstacle;
+  };
+  for (const Segment &segment : findSegments(getOperation(), reject))
+    convert(segment);
+  getOperation()->walk([](FunctionOpInterface function) {
+    function->removeAttr(TileDialect::kRelaxedAttr);
   });
-
-  // Reductions go first, so that they get the elementwise ops around them.
-  for (linalg::LinalgOp op :
-       llvm::concat<linalg::LinalgOp>(reductions, others)) {
-    if (!pending.contains(op))
-      continue;
-    Group group = formGroup(op);
-    // The runtime fills memory without a kernel, on the host or the device.
-    if (!isa<linalg::FillOp>(op) || !group.consumers.empty())
-      convert(group);
-  }
 }

@@ -1,54 +1,60 @@
-//===- TileEmitter.h - Running linalg bodies on a tile --------------------===//
+//===- TileEmitter.h - Computing expressions on a tile --------------------===//
 
 #ifndef TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_TILEEMITTER_H
 #define TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_TILEEMITTER_H
 
-#include "LoopNest.h"
+#include "Windows.h"
 
 namespace mlir::tiles {
 
-/// Emits code, inside a launch, in which each scalar of a linalg body is a
-/// register tile of one shape.
+/// Emits code inside a launch. A value spans only the tiled loops that it
+/// depends on, and is broadcast where it meets a wider one.
 class TileEmitter {
 public:
-  TileEmitter(ImplicitLocOpBuilder &builder, const LoopNest &nest,
-              TileShape shape, Offsets offsets)
-      : builder(builder), nest(nest), shape(std::move(shape)),
+  struct Tile {
+    /// A scalar if there are no loops.
+    Value value;
+    Loops loops;
+  };
+
+  TileEmitter(Host &host, TileShape shape, Offsets offsets)
+      : host(host), builder(host.builder), shape(std::move(shape)),
         offsets(std::move(offsets)) {}
+  /// For code that is nested in this one's, and has more loops.
+  TileEmitter enter(const TileShape &inner, const Offsets &more) const;
 
-  RankedTensorType getType(Type element) const {
-    return RankedTensorType::get(shape.sizes, element);
-  }
-  Value splat(TypedAttr constant);
-  /// True for the elements that lie inside every loop. Null if all do.
-  Value getMask();
+  const TileShape &getShape() const { return shape; }
+  const Offsets &getOffsets() const { return offsets; }
+  Type getType(Type element, ArrayRef<Expr> loops) const;
 
-  /// Sets the offset along a loop that the tile does not span.
-  void moveTo(unsigned loop, int64_t offset) {
-    offsets[loop] = builder.getIndexAttr(offset);
-  }
-  Value load(const Access &access);
-  /// What was last written to an access, or else what memory holds.
-  Value read(const Access &access);
-  /// Changes what `read` gives, and not memory.
-  void write(const Access &access, Value value);
-  void store(const Access &access, Value value);
-
-  /// Runs a member's body, and writes its outputs.
-  void run(const Member &member);
-  /// Runs a group's consumers, and stores its results.
-  void finish(const Group &group);
+  /// Gives a node its value. Every reduction needs that before it is used.
+  void bind(Expr node, Tile tile) { known[node] = std::move(tile); }
+  /// The value of `node` along `loops`, which include the tiled ones of its own.
+  Value get(Expr node, ArrayRef<Expr> loops);
+  Value splat(TypedAttr constant, ArrayRef<Expr> loops);
+  /// True for the elements that lie inside `loops`.
+  Expr isInside(ArrayRef<Expr> loops);
+  /// Computes all the values, and then stores them.
+  void store(ArrayRef<graph::Store> stores);
 
 private:
-  Value splat(Value scalar);
-  Value getIndices(unsigned loop);
-  Operation *cloneOnTiles(Operation &op, SmallVector<Value> operands);
+  Loops getTiledLoops(ArrayRef<Expr> loops) const;
+  Value expand(const Tile &tile, ArrayRef<Expr> loops);
+  Tile evaluate(Expr node);
+  Tile compute(Expr node);
+  Tile computeIndex(const Index &index);
+  Tile computeQuotient(Expr node);
+  Tile computeHolds(const Index &index);
+  Tile computeOp(Expr node);
+  Value makeSafeDivisor(Value divisor, ArrayRef<Expr> loops);
+  Tile load(const Access &access);
+  Tile gather(const Access &access);
 
+  Host &host;
   ImplicitLocOpBuilder &builder;
-  const LoopNest &nest;
   TileShape shape;
   Offsets offsets;
-  SmallVector<std::pair<Access, Value>> known;
+  DenseMap<Expr, Tile> known;
 };
 
 } // namespace mlir::tiles

@@ -2,6 +2,7 @@
 
 #include "BufferPlaces.h"
 
+#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/IR/ScheduledOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -102,7 +103,9 @@ void BufferPlaces::visit(Operation *op) {
   } else if (matchCopy(op) || isFill(op)) {
     transfers.push_back(op);
   } else if (isa<memref::AllocaOp, memref::GetGlobalOp>(op)) {
-    hostUses.emplace_back(op->getResult(0), op);
+    // A constant can be in either place.
+    if (!isConstantGlobal(op->getResult(0)))
+      hostUses.emplace_back(op->getResult(0), op);
   } else if (isa<memref::DistinctObjectsOp>(op)) {
     for (auto [operand, result] : llvm::zip(operands, results))
       join(operand, result);

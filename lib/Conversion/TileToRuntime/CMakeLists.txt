@@ -3,4 +3,5 @@ add_tile_library(TileToRuntime
   CallRuntime.cpp
   LowerHost.cpp
   PlaceBuffers.cpp
-  LINK TileScalarToLLVM)
+  PlanWorkspace.cpp
+  LINK TileTransforms TileScalarToLLVM)

@@ -72,6 +72,9 @@ private:
   LogicalResult lowerOp(TensorMapOp op);
   LogicalResult lowerOp(LaunchKernelOp op);
   LogicalResult lowerOp(DeviceAllocOp op);
+  LogicalResult lowerOp(DeviceConstantOp op);
+  LogicalResult lowerOp(BorrowWorkspaceOp op);
+  LogicalResult lowerOp(ReturnWorkspaceOp op);
   LogicalResult lowerOp(DeviceFreeOp op);
   LogicalResult lowerOp(DeviceCopyOp op);
   LogicalResult lowerOp(DeviceFillOp op);
@@ -93,6 +96,8 @@ private:
   Value spill(Type type, ValueRange values);
   Value spillWords(ValueRange values);
   Strided describe(Value memref);
+  /// Replaces the result of `op` with a dense memref at `data`.
+  LogicalResult replaceWithMemRef(Operation *op, Value data, ValueRange sizes);
   LLVM::GlobalOp getModuleDeclaration();
 
   ModuleOp module;
@@ -102,6 +107,8 @@ private:
   SymbolTableCollection tables;
   SymbolTable &symbols;
   LLVM::GlobalOp declaration;
+  /// Where the back end notes its copies of each constant.
+  DenseMap<StringAttr, LLVM::GlobalOp> constantCopies;
 };
 } // namespace
 
@@ -231,31 +238,20 @@ LogicalResult RuntimeCaller::lowerOp(LaunchKernelOp op) {
                              spill(pointer, arguments)});
 }
 
-LogicalResult RuntimeCaller::lowerOp(DeviceAllocOp op) {
-  MemRefType type = op.getType();
+LogicalResult RuntimeCaller::replaceWithMemRef(Operation *op, Value data,
+                                               ValueRange sizes) {
+  Type type = op->getResult(0).getType();
   Type descriptorType = converter.convertType(type);
   if (!descriptorType)
-    return emitError(op.getLoc())
+    return emitError(op->getLoc())
            << "cannot allocate " << type << "; use the default memory space";
-  SmallVector<Value> sizes;
-  auto dynamicSize = op.getDynamicSizes().begin();
-  for (int64_t size : type.getShape())
-    sizes.push_back(ShapedType::isDynamic(size) ? toWord(*dynamicSize++)
-                                                : number(size));
-  FailureOr<Value> data =
-      callExternal(builder, symbols, "tileAllocate", pointer,
-                   {number(getElementBytes(type)), number(type.getRank()),
-                    spill(word, sizes)});
-  if (failed(data))
-    return failure();
-
-  Location loc = op.getLoc();
+  Location loc = op->getLoc();
   auto descriptor = MemRefDescriptor::poison(builder, loc, descriptorType);
   if (descriptor.getElementPtrType() != pointer)
-    data = Value(LLVM::AddrSpaceCastOp::create(
-        builder, descriptor.getElementPtrType(), *data));
-  descriptor.setAllocatedPtr(builder, loc, *data);
-  descriptor.setAlignedPtr(builder, loc, *data);
+    data = LLVM::AddrSpaceCastOp::create(
+        builder, descriptor.getElementPtrType(), data);
+  descriptor.setAllocatedPtr(builder, loc, data);
+  descriptor.setAlignedPtr(builder, loc, data);
   descriptor.setConstantOffset(builder, loc, 0);
   Value stride = number(1);
   for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(sizes.size()))) {
@@ -267,6 +263,51 @@ LogicalResult RuntimeCaller::lowerOp(DeviceAllocOp op) {
   op->replaceAllUsesWith(
       UnrealizedConversionCastOp::create(builder, type, Value(descriptor)));
   return success();
+}
+
+LogicalResult RuntimeCaller::lowerOp(DeviceAllocOp op) {
+  MemRefType type = op.getType();
+  SmallVector<Value> sizes;
+  auto dynamicSize = op.getDynamicSizes().begin();
+  for (int64_t size : type.getShape())
+    sizes.push_back(ShapedType::isDynamic(size) ? toWord(*dynamicSize++)
+                                                : number(size));
+  if (op.getAddress())
+    return replaceWithMemRef(op, toPointer(op.getAddress()), sizes);
+  FailureOr<Value> data =
+      callExternal(builder, symbols, "tileAllocate", pointer,
+                   {number(getElementBytes(type)), number(type.getRank()),
+                    spill(word, sizes)});
+  return failure(failed(data) || failed(replaceWithMemRef(op, *data, sizes)));
+}
+
+LogicalResult RuntimeCaller::lowerOp(DeviceConstantOp op) {
+  MemRefType type = op.getType();
+  LLVM::GlobalOp &copies = constantCopies[op.getNameAttr()];
+  if (!copies)
+    copies = addStructure(symbols, op.getLoc(), "tile.copies", {LLVM::GlobalOp()});
+  Value source =
+      memref::ExtractAlignedPointerAsIndexOp::create(builder, op.getSource());
+  FailureOr<Value> data =
+      callExternal(builder, symbols, "tileGetConstant", pointer,
+                   {address(copies), toPointer(source),
+                    number(type.getNumElements() * getElementBytes(type))});
+  SmallVector<Value> sizes = llvm::map_to_vector(
+      type.getShape(), [&](int64_t size) { return number(size); });
+  return failure(failed(data) || failed(replaceWithMemRef(op, *data, sizes)));
+}
+
+LogicalResult RuntimeCaller::lowerOp(BorrowWorkspaceOp op) {
+  FailureOr<Value> data = callExternal(builder, symbols, "tileBorrowWorkspace",
+                                       pointer, toWord(op.getBytes()));
+  if (succeeded(data))
+    op->replaceAllUsesWith(arith::IndexCastOp::create(
+        builder, op.getType(), LLVM::PtrToIntOp::create(builder, word, *data)));
+  return data;
+}
+
+LogicalResult RuntimeCaller::lowerOp(ReturnWorkspaceOp op) {
+  return call("tileReturnWorkspace", toPointer(op.getAddress()));
 }
 
 LogicalResult RuntimeCaller::lowerOp(DeviceFreeOp op) {
@@ -300,7 +341,7 @@ LogicalResult RuntimeCaller::lower(Operation *op) {
   LogicalResult result =
       llvm::TypeSwitch<Operation *, LogicalResult>(op)
           .Case<RequireOp, TensorMapOp, LaunchKernelOp, DeviceAllocOp,
-                DeviceFreeOp, DeviceCopyOp, DeviceFillOp>(
+DeviceConstantOp, BorrowWorkspaceOp, ReturnWorkspaceOp, DeviceFreeOp, DeviceCopyOp, DeviceFillOp>(
               [&](auto host) { return lowerOp(host); })
           .Default([](Operation *other) {
             return other->emitOpError(

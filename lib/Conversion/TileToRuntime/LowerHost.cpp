@@ -14,6 +14,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SCF/Transforms/Transforms.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
@@ -88,6 +89,19 @@ static void copyWithLinalg(memref::CopyOp copy) {
   copy.erase();
 }
 
+/// The host has one thread, and the trips' launches go to one stream.
+static LogicalResult runInOrder(Operation *root) {
+  return failure(root->walk([](scf::ForallOp loop) {
+                       emitRemark(loop.getLoc(),
+                                  "the host runs these trips one after another; "
+                                  "an op or a launch over all of them would be "
+                                  "one kernel");
+                       IRRewriter rewriter(loop);
+                       return WalkResult(scf::forallToForLoop(rewriter, loop));
+                     })
+                     .wasInterrupted());
+}
+
 static LogicalResult convertFunctions(ModuleOp module,
                                       ArrayRef<Operation *> roots) {
   MLIRContext *context = module.getContext();
@@ -137,6 +151,8 @@ private:
     toLoops.addPass(createConvertLinalgToLoopsPass());
     for (Operation *root : roots) {
       root->walk(copyWithLinalg);
+      if (failed(runInOrder(root)))
+        return failure();
       if (root->walk([](linalg::LinalgOp) { return WalkResult::interrupt(); })
               .wasInterrupted() &&
           failed(runPipeline(toLoops, root)))

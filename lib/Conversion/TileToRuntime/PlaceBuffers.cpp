@@ -33,7 +33,7 @@ static FailureOr<Operation *> buildDeviceOp(Operation *op,
                                             const BufferPlaces &places) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   Value memref =
-      isa<memref::AllocOp>(op) ? op->getResult(0) : op->getOperands().back();
+      op->getNumResults() ? op->getResult(0) : op->getOperands().back();
   auto type = dyn_cast<MemRefType>(memref.getType());
   if (!type || !type.isStrided() || !getRuntimeElement(type.getElementType()))
     return emitError(op->getLoc())
@@ -45,8 +45,11 @@ static FailureOr<Operation *> buildDeviceOp(Operation *op,
     if (!type.getLayout().isIdentity())
       return emitError(op->getLoc(), "device memory must be allocated with the "
                                      "identity layout; take a view afterwards");
-    return &*DeviceAllocOp::create(builder, type, alloc.getDynamicSizes());
+    return &*DeviceAllocOp::create(builder, type, alloc.getDynamicSizes(), Value());
   }
+  if (auto global = dyn_cast<memref::GetGlobalOp>(op))
+    return &*DeviceConstantOp::create(builder, type, builder.clone(*op)->getResult(0),
+                                      global.getName());
   if (isa<memref::DeallocOp>(op))
     return &*DeviceFreeOp::create(builder, memref);
   Value source = op->getOperand(0);
@@ -83,9 +86,9 @@ void PlaceBuffers::examine(func::FuncOp function, const BufferPlaces &places,
     usesHost |=
         isa<CallOpInterface>(op) || llvm::any_of(op->getOperands(), isOnHost);
     if (isa<cf::AssertOp>(op))
-      asserts.push_back(op);
+      (op->hasAttr(TileDialect::kStatusAttr) ? toMove : asserts).push_back(op);
     if (touchesDevice &&
-        (isa<memref::AllocOp, memref::DeallocOp, linalg::FillOp>(op) ||
+        (isa<memref::AllocOp, memref::DeallocOp, memref::GetGlobalOp, linalg::FillOp>(op) ||
          matchCopy(op)))
       toMove.push_back(op);
   });

@@ -8,9 +8,10 @@
 
 namespace mlir::tiles {
 
-/// The problem that --linalg-to-tile would solve for `op`, if it makes a gemm
-/// of it. This may leave unused arithmetic before the op.
-std::optional<GemmProblem> describeGemm(Operation *op);
+/// The ops in `root` that --linalg-to-tile would make gemms of, and the problem
+/// that it would solve for each.
+std::vector<std::pair<Operation *, GemmProblem>> describeGemms(Operation *root,
+                                                               bool isStrict);
 
 /// What the op's own attributes settle.
 GemmDemands getDemands(Operation *op);

@@ -8,11 +8,11 @@ include "mlir/Pass/PassBase.td"
 def LinalgToTile : Pass<"linalg-to-tile"> {
   let summary = "Turns linalg ops on memrefs into tile launches";
   let description = [{
-    Each contraction, convolution, reduction or elementwise op becomes a
-    `tile.launch`, together with the op that initialises its output and the
-    elementwise ops that follow it. A `memref.alloc` that only carries values
-    between those ops vanishes. A lone `linalg.fill` stays, and so does, with a
-    remark, any op that no launch can express.
+    Plans each run of linalg ops as a whole, and emits a `tile.launch` for each
+    group that it forms. A `memref.alloc` that only carries values between those
+    ops vanishes, or lives only between the launches that need it. A lone
+    `linalg.fill` or `memref.copy` stays, and so does, with a warning, any op
+    that no launch can express. Dynamic sizes that must agree get a `cf.assert`.
 
     ```mlir
     %T = memref.alloc() : memref<4096x4096xf32>
@@ -43,10 +43,13 @@ def LinalgToTile : Pass<"linalg-to-tile"> {
     ListOption<"sizes", "sizes", "int64_t", "A gemm's tile: M, N and K">,
     Option<"splits", "splits", "int64_t", "0",
            "Blocks that share each tile's K; 0 lets the cost model choose">,
-    Option<"sms", "sms", "int64_t", "kSms", "The SMs of the GPU to plan for">
+    Option<"sms", "sms", "int64_t", "kSms", "The SMs of the GPU to plan for">,
+    Option<"strictMath", "strict-math", "bool", "false",
+           "Round every op to its type, and keep every sum in order">
   ];
   let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
     "::mlir::tiles::TileDialect"
   ];

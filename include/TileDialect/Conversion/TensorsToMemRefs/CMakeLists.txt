@@ -1,0 +1,1 @@
+tile_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name TensorsToMemRefs)

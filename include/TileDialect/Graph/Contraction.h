@@ -1,0 +1,45 @@
+//===- Contraction.h - A sum of products, as a gemm -------------*- C++ -*-===//
+
+#ifndef TILEDIALECT_GRAPH_CONTRACTION_H
+#define TILEDIALECT_GRAPH_CONTRACTION_H
+
+#include "TileDialect/Graph/Nest.h"
+#include "TileDialect/IR/TileDialect.h"
+
+namespace mlir::tiles::graph {
+
+/// A reduction that adds up `a · b`.
+struct Product {
+  Expr sum, a, b;
+  /// The kept loops of `a` alone; of `b` alone; and the others.
+  Loops m, n, batch;
+  /// The loops of the sum.
+  Loops k;
+};
+
+/// Succeeds if the nest has one reduction, and that is such a sum.
+std::optional<Product> matchProduct(const Nest &nest);
+
+/// The value that `factor` is an exact widening of, or `factor` itself.
+Expr skipWidening(Expr factor);
+
+/// A convolution whose image `tile.copy` can gather with `im2col`.
+struct Im2col {
+  Im2colAttr geometry;
+  /// The loops over the batch and the output's rows and columns.
+  Loops pixels;
+  /// The loops over the filter's taps, and then the one over the channels.
+  /// Null stands for a loop of one trip.
+  Loops taps;
+};
+
+/// Succeeds if `load` reads such an image, with its channels last.
+std::optional<Im2col> matchIm2col(Expr load, ArrayRef<Expr> m,
+                                  ArrayRef<Expr> k);
+
+/// Whether `tile.copy` can fetch `load` through a strided view.
+bool isCopyable(Expr load);
+
+} // namespace mlir::tiles::graph
+
+#endif // TILEDIALECT_GRAPH_CONTRACTION_H

@@ -1,0 +1,156 @@
+//===- Host.cpp - A graph's sizes and buffers, as host values -------------===//
+
+#include "Host.h"
+
+#include "TileDialect/IR/TileOps.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using namespace mlir::tiles;
+using namespace mlir::tiles::graph;
+
+Value IndexBuilder::materialize(OpFoldResult index) {
+  return getValueOrCreateConstantIndexOp(builder, builder.getLoc(), index);
+}
+
+Value IndexBuilder::compare(arith::CmpIPredicate predicate, OpFoldResult left,
+                            OpFoldResult right) {
+  Value first = materialize(left), second = materialize(right);
+  return builder.createOrFold<arith::CmpIOp>(predicate, first, second);
+}
+
+Type tiles::getStoredType(Type element) {
+  if (isStorableElement(element))
+    return element;
+  return IntegerType::get(element.getContext(),
+                          getElementBytes(element) * CHAR_BIT);
+}
+
+Operation *Host::getLaunch() const {
+  return builder.getInsertionBlock()->getParent()->getParentOfType<LaunchOp>();
+}
+
+OpFoldResult Host::getAtom(Expr atom) {
+  if (atom->kind == Kind::Scalar)
+    return atom->value;
+  if (atom->kind == Kind::Quotient) {
+    OpFoldResult dividend = get(atom->indices[0]);
+    return math.create<arith::FloorDivSIOp>(
+        dividend,
+        math.create<arith::MaxSIOp>(get(atom->indices[1]), math.get(1)));
+  }
+  Value &value = metadata[atom];
+  if (!value) {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointAfterValue(atom->value);
+    value = atom->kind == Kind::Size
+                ? Value(memref::DimOp::create(builder, atom->value, atom->number))
+                : memref::ExtractStridedMetadataOp::create(builder, atom->value)
+                      .getStrides()[atom->number];
+  }
+  return value;
+}
+
+OpFoldResult Host::get(const Index &index) {
+  OpFoldResult sum = math.get(0);
+  for (const Index::Term &term : llvm::reverse(index.getTerms())) {
+    OpFoldResult product = math.get(term.factor);
+    for (Expr atom : term.atoms)
+      product = math.multiply(getAtom(atom), product);
+    sum = math.add(sum, product);
+  }
+  return sum;
+}
+
+void Host::check(const Requirement &requirement) {
+  using arith::CmpIPredicate;
+  if (requirement.points == 0)
+    return;
+  Operation *source = requirement.source;
+  builder.setLoc(source->getLoc());
+  Value holds = math.compare(
+      requirement.isEquality ? CmpIPredicate::eq : CmpIPredicate::sge,
+      get(requirement.value), math.get(0));
+  Value isEmpty =
+      math.compare(CmpIPredicate::eq, get(requirement.points), math.get(0));
+  std::string message =
+      llvm::formatv("the sizes do not agree in the '{0}'", source->getName());
+  if (auto place = source->getLoc()->findInstanceOf<FileLineColLoc>())
+    message += llvm::formatv(" at line {0}", place.getLine());
+  cf::AssertOp::create(
+      builder, builder.createOrFold<arith::OrIOp>(holds, isEmpty), message)
+      ->setAttr(TileDialect::kStatusAttr, builder.getUnitAttr());
+}
+
+void Host::allocate(const Buffer *temporary) {
+  if (memories.contains(temporary))
+    return;
+  auto sizes = llvm::map_to_vector(
+      temporary->sizes, [&](const Index &size) { return get(size); });
+  memories[temporary] = memref::AllocOp::create(
+      builder, sizes, getStoredType(temporary->element));
+}
+
+void Host::release(const Buffer *temporary) {
+  memref::DeallocOp::create(builder, memories.at(temporary));
+}
+
+Value Host::getMemory(const Buffer *buffer) {
+  if (buffer->isTemporary())
+    return memories.at(buffer);
+  if (isStorableElement(buffer->element))
+    return buffer->memory;
+  // No op of upstream's views a memref as one of another element type.
+  Type type = cast<MemRefType>(buffer->memory.getType())
+                  .clone(getStoredType(buffer->element));
+  return UnrealizedConversionCastOp::create(builder, type, buffer->memory)
+      .getResult(0);
+}
+
+Value Host::makeView(const Buffer *buffer, OpFoldResult offset,
+                     ArrayRef<Dim> dims) {
+  Value memory = getMemory(buffer);
+  SmallVector<unsigned> permutation;
+  for (const Dim &dim : dims) {
+    for (auto [own, size, stride] :
+         llvm::enumerate(buffer->sizes, buffer->strides)) {
+      if (stride == dim.stride && !llvm::is_contained(permutation, own) &&
+          isEqualConstantIntOrValue(get(size), dim.size)) {
+        permutation.push_back(own);
+        break;
+      }
+    }
+  }
+  if (isZeroInteger(offset) && permutation.size() == dims.size() &&
+      dims.size() == buffer->sizes.size()) {
+    if (llvm::is_sorted(permutation))
+      return memory;
+    return memref::TransposeOp::create(
+        builder, memory,
+        AffineMapAttr::get(
+            AffineMap::getPermutationMap(permutation, builder.getContext())));
+  }
+
+  offset = math.add(memref::ExtractStridedMetadataOp::create(builder, memory)
+                        .getConstifiedMixedOffset(),
+                    offset);
+  SmallVector<OpFoldResult> sizes, strides;
+  for (const Dim &dim : dims) {
+    sizes.push_back(dim.size);
+    strides.push_back(get(dim.stride));
+  }
+  // Only a dynamic offset may be negative.
+  if (getConstantIntValue(offset).value_or(0) < 0)
+    offset = math.materialize(offset);
+  auto layout = StridedLayoutAttr::get(
+      builder.getContext(), decomposeMixedValues(offset).first[0],
+      decomposeMixedValues(strides).first);
+  MemRefType type = MemRefType::Builder(cast<MemRefType>(memory.getType()))
+                        .setShape(decomposeMixedValues(sizes).first)
+                        .setLayout(layout);
+  return memref::ReinterpretCastOp::create(builder, type, memory, offset, sizes,
+                                           strides);
+}

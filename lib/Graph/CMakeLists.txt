@@ -1,0 +1,16 @@
+add_tile_library(TileGraph
+  Build.cpp
+  Contraction.cpp
+  Expr.cpp
+  FlatNest.cpp
+  Graph.cpp
+  Group.cpp
+  Index.cpp
+  Inline.cpp
+  Nest.cpp
+  Numbers.cpp
+  Products.cpp
+  Segment.cpp
+  Simplify.cpp
+  Views.cpp
+  LINK TileAnalysis)

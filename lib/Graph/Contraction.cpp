@@ -1,0 +1,146 @@
+//===- Contraction.cpp - A sum of products, as a gemm ---------------------===//
+
+#include "TileDialect/Graph/Contraction.h"
+
+#include "TileDialect/Layout/Hardware.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+using namespace mlir::tiles;
+using namespace mlir::tiles::graph;
+
+Expr graph::skipWidening(Expr factor) {
+  while (factor->is<arith::ExtFOp, arith::ExtSIOp>())
+    factor = factor->operands[0];
+  return factor;
+}
+
+std::optional<Product> graph::matchProduct(const Nest &nest) {
+  SmallVector<Expr> reductions = nest.getReductions();
+  if (reductions.size() != 1 ||
+      !reductions[0]->hasName<arith::AddFOp, arith::AddIOp>())
+    return std::nullopt;
+  Expr sum = reductions[0], term = sum->operands[0];
+  if (term->is<arith::ExtFOp>())
+    term = term->operands[0];
+  if (!term->is<arith::MulFOp, arith::MulIOp>())
+    return std::nullopt;
+  Expr a = term->operands[0], b = term->operands[1];
+  if (!a->dependsOn(sum->bound) || !b->dependsOn(sum->bound))
+    return std::nullopt;
+  Loops kept = nest.getKeptLoops();
+  Loops m = subtract(intersect(kept, a->loops), b->loops);
+  Loops n = subtract(intersect(kept, b->loops), a->loops);
+  return Product{sum, a, b, m, n, subtract(kept, unite(m, n)), sum->bound};
+}
+
+bool graph::isCopyable(Expr load) {
+  if (load->kind != Kind::Load || !load->access.guards.empty())
+    return false;
+  Index offset = load->access.getOffset();
+  return offset.isLinear() && llvm::all_of(load->loops, [&](Expr loop) {
+           return llvm::all_of(
+               offset.getCoefficient(loop).getTerms(),
+               [](const Index::Term &term) { return term.factor > 0; });
+         });
+}
+
+namespace {
+/// A subscript of an image that is `pixel * stride + tap * dilation - before`.
+struct Slide {
+  Expr pixel = nullptr, tap = nullptr;
+  int64_t outputs = 1, stride = 1, taps = 1, dilation = 1, before = 0;
+};
+} // namespace
+
+static std::optional<Slide> matchSlide(const Index &index, ArrayRef<Expr> m,
+                                       ArrayRef<Expr> k) {
+  Slide slide;
+  std::optional<int64_t> base = index.getBase().getConstant();
+  if (!index.isLinear() || !base || *base > 0)
+    return std::nullopt;
+  slide.before = -*base;
+  for (Expr loop : index.getLoops()) {
+    std::optional<int64_t> extent = loop->getExtent().getConstant();
+    std::optional<int64_t> step = index.getCoefficient(loop).getConstant();
+    if (extent < 1 || step < 1)
+      return std::nullopt;
+    if (!slide.pixel && llvm::is_contained(m, loop))
+      std::tie(slide.pixel, slide.outputs, slide.stride) =
+          std::tuple(loop, *extent, *step);
+    else if (!slide.tap && llvm::is_contained(k, loop))
+      std::tie(slide.tap, slide.taps, slide.dilation) =
+          std::tuple(loop, *extent, *step);
+    else
+      return std::nullopt;
+  }
+  return slide;
+}
+
+std::optional<Im2col> graph::matchIm2col(Expr load, ArrayRef<Expr> m,
+                                         ArrayRef<Expr> k) {
+  if (load->kind != Kind::Load)
+    return std::nullopt;
+  const Access &access = load->access;
+  const Buffer &image = *access.buffer;
+  auto spatialRank = static_cast<int64_t>(image.sizes.size()) - 2;
+  if (spatialRank < 1 || spatialRank > kMaxIm2colRank ||
+      image.strides.back() != 1)
+    return std::nullopt;
+  // The copy goes through the whole batch, and all the channels.
+  auto spans = [&](size_t dim, ArrayRef<Expr> loops) {
+    Expr loop = access.indices[dim].getAtom();
+    return image.sizes[dim] == 1
+               ? access.indices[dim] == 0
+               : llvm::is_contained(loops, loop) &&
+                     loop->getExtent() == image.sizes[dim];
+  };
+  if (!spans(0, m) || !spans(spatialRank + 1, k))
+    return std::nullopt;
+
+  Im2col result;
+  result.pixels = access.indices.front().getLoops();
+  SmallVector<int64_t> filter, strides, dilations, low, high;
+  SmallVector<Index> edges;
+  int64_t maxCorner = llvm::maxIntN(getIm2colCornerBits(spatialRank));
+  bool isPointwise = true;
+  for (int64_t dim = 1; dim <= spatialRank; ++dim) {
+    const Index &index = access.indices[dim];
+    std::optional<Slide> slide = matchSlide(index, m, k);
+    std::optional<int64_t> size = image.sizes[dim].getConstant();
+    if (!slide || size < 1)
+      return std::nullopt;
+    auto [pixel, tap, outputs, stride, taps, dilation, before] = *slide;
+    // The copy visits every window that fits, so the output must have them all.
+    int64_t reach = (taps - 1) * dilation;
+    int64_t spare = before + *size - ((outputs - 1) * stride + reach + 1);
+    if (!pixel)
+      stride = std::max<int64_t>(spare + 1, 1);
+    if (spare >= stride || stride > kMaxIm2colStride ||
+        std::max({before, -spare, reach, dilation}) > maxCorner)
+      return std::nullopt;
+    if (pixel)
+      result.pixels.push_back(pixel);
+    result.taps.push_back(tap);
+    filter.push_back(taps);
+    strides.push_back(stride);
+    dilations.push_back(dilation);
+    low.push_back(before);
+    high.push_back(std::max<int64_t>(-spare, 0));
+    edges.append({index, *size - 1 - index});
+    isPointwise &= !reach && stride == 1 && !before && !spare;
+  }
+  result.taps.push_back(access.indices.back().getAtom());
+  Loops used = result.pixels;
+  llvm::copy_if(result.taps, std::back_inserter(used), [](Expr tap) { return tap; });
+  auto isEdge = [&](const Index &guard) {
+    return llvm::is_contained(edges, guard);
+  };
+  // A pointwise convolution is a plain gemm.
+  if (isPointwise || m.empty() || unite(used, {}) != unite(m, k) ||
+      !llvm::all_of(access.guards, isEdge))
+    return std::nullopt;
+  result.geometry = Im2colAttr::get(load->type.getContext(), filter, strides,
+                                    dilations, low, high);
+  return result;
+}

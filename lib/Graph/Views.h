@@ -1,0 +1,58 @@
+//===- Views.h - Memrefs as buffers and subscripts ------------------------===//
+
+#ifndef TILEDIALECT_LIB_GRAPH_VIEWS_H
+#define TILEDIALECT_LIB_GRAPH_VIEWS_H
+
+#include "TileDialect/Graph/Segment.h"
+
+namespace mlir::tiles::graph {
+
+/// The memref behind all the views that a graph sees through.
+Value getRoot(Value memref);
+/// The ops other than those views that use a memref or a view of it.
+SmallVector<Operation *> getUsersThroughViews(Value memref);
+
+/// Follows a segment's memrefs to their buffers, and learns which of their
+/// sizes are equal.
+class Views {
+public:
+  Views(const Segment &segment, Graph &graph);
+
+  /// A host value as a product of sizes, if it is one.
+  std::optional<Index> matchProduct(Value value);
+  SmallVector<Index> getSizes(Value memref);
+  Access resolve(Value memref, SmallVector<Index> indices);
+
+  /// Has the host check that two sizes are equal, and assumes so from then on.
+  void equate(Operation *source, const Index &first, const Index &second);
+  /// Has the host check a subscript, unless some loop has no trips.
+  void requireInside(Operation *source, const Index &index, const Index &size,
+                     const Index &points);
+
+  /// Puts what is known of sizes and aliases into the graph.
+  Surroundings finish();
+
+private:
+  Index getIndex(OpFoldResult value);
+  Index getSize(OpFoldResult value);
+  SmallVector<Index> findSizes(Value memref);
+  bool isTemporary(Value root) const;
+  Buffer *getBuffer(Value root);
+  Rewriter getUnifier();
+
+  const Segment &segment;
+  DenseSet<Operation *> members;
+  Graph &graph;
+  ExprPool &pool;
+  DenseMap<Value, SmallVector<Index>> sizes;
+  llvm::MapVector<Value, Buffer *> buffers;
+  llvm::MapVector<Expr, Index> equals;
+};
+
+/// An affine expression with no symbols, or with those after its dimensions.
+Index convertAffine(ExprPool &pool, AffineExpr expr, ArrayRef<Index> dims,
+                    ArrayRef<Index> symbols = {});
+
+} // namespace mlir::tiles::graph
+
+#endif // TILEDIALECT_LIB_GRAPH_VIEWS_H

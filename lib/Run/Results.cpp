@@ -1,0 +1,107 @@
+//===- Results.cpp - The arguments that stand for results -----------------===//
+
+#include "TileDialect/Run/Run.h"
+
+#include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
+#include "TileDialect/Runner/Support.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace mlir::tiles;
+using runner::Error;
+
+/// The sizes of all the results, one after another, for these arguments. Those
+/// that do not follow from the arguments' sizes and integers are missing.
+static SmallVector<std::optional<int64_t>>
+inferSizes(ModuleOp program, StringRef entry, const runner::Arguments &given) {
+  OwningOpRef<ModuleOp> copy = program.clone();
+  auto function = copy->lookupSymbol<func::FuncOp>(entry);
+  auto builder =
+      ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &function.front());
+  for (auto [parameter, argument] : llvm::zip(function.getArguments(), given)) {
+    Type type = parameter.getType();
+    if (auto tensor = dyn_cast<RankedTensorType>(type)) {
+      // Sizes that are values, unlike those of a type, cannot make an op invalid
+      // by disagreeing.
+      SmallVector<Value> sizes;
+      for (auto [dim, size] : llvm::enumerate(argument.getLayout().sizes))
+        if (tensor.isDynamicDim(dim))
+          sizes.push_back(arith::ConstantIndexOp::create(builder, size));
+      parameter.replaceAllUsesWith(tensor::EmptyOp::create(builder, tensor, sizes));
+    } else if (type.isIntOrIndex()) {
+      parameter.replaceAllUsesWith(arith::ConstantOp::create(
+          builder, builder.getIntegerAttr(type, readInteger(argument.getType(),
+                                                            argument.getOrigin()))));
+    }
+  }
+  Operation *exit = function.front().getTerminator();
+  builder.setInsertionPoint(exit);
+  SmallVector<Value> sizes;
+  for (Value result : exit->getOperands())
+    if (auto type = dyn_cast<RankedTensorType>(result.getType()))
+      for (int64_t dim = 0; dim < type.getRank(); ++dim)
+        sizes.push_back(tensor::DimOp::create(builder, result, dim));
+  exit->setOperands(sizes);
+  function.setType(builder.getFunctionType(function.getArgumentTypes(),
+                                           exit->getOperandTypes()));
+
+  PassManager passes(program.getContext());
+  passes.enableVerifier(false);
+  passes.addPass(createTilePrepareModule());
+  passes.addPass(memref::createResolveShapedTypeResultDimsPass());
+  passes.addPass(createCanonicalizerPass());
+  passes.addPass(memref::createResolveShapedTypeResultDimsPass());
+  (void)passes.run(*copy);
+  return llvm::map_to_vector(function.front().getTerminator()->getOperands(),
+                             [](Value size) { return getConstantIntValue(size); });
+}
+
+Error mlir::tiles::addResultSpecs(ModuleOp program, StringRef entry,
+                                  const runner::Parameters &parameters,
+                                  runner::Recipe &recipe) {
+  auto function = program.lookupSymbol<func::FuncOp>(entry);
+  if (!function || !function.getNumResults() ||
+      recipe.specs.size() >= parameters.size())
+    return {};
+  size_t inputs = function.getNumArguments();
+  if (!recipe.specs.empty() && recipe.specs.size() < inputs)
+    return Error("the function has " + std::to_string(inputs) +
+                 " arguments, but there are " +
+                 std::to_string(recipe.specs.size()) + " --arg");
+  auto isDynamic = [](const runner::Parameter &parameter) {
+    return llvm::is_contained(parameter.layout.sizes, runner::Parameter::kDynamic);
+  };
+  size_t given = std::max(recipe.specs.size(), inputs);
+  if (llvm::none_of(ArrayRef(parameters).drop_front(given), isDynamic)) {
+    if (!recipe.specs.empty())
+      recipe.specs.resize(parameters.size(), "_");
+    return {};
+  }
+
+  runner::Result<runner::Arguments> arguments = makeArguments(
+      runner::Parameters(parameters.begin(), parameters.begin() + given), recipe);
+  if (!arguments)
+    return arguments.getError();
+  recipe.specs.resize(given, "_");
+  SmallVector<std::optional<int64_t>> sizes = inferSizes(program, entry, *arguments);
+  ArrayRef<std::optional<int64_t>> rest = sizes;
+  for (size_t index = inputs; index < parameters.size(); ++index) {
+    size_t rank = parameters[index].layout.sizes.size();
+    auto own = rest.take_front(rank);
+    rest = rest.drop_front(rank);
+    if (index < given)
+      continue;
+    if (llvm::any_of(own, [](auto size) { return size < 0; }))
+      return Error("cannot work out the shape of result " +
+                   std::to_string(index - inputs) + "; give it an --arg");
+    recipe.specs.push_back(
+        rank ? llvm::join(llvm::map_range(
+                              own, [](auto size) { return std::to_string(*size); }),
+                          "x")
+             : "_");
+  }
+  return {};
+}
