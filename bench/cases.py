@@ -12,7 +12,7 @@ from bench import sources
 from bench.sources import Source
 
 ROOT = sources.ROOT
-SUITES = ["gemm", "fp8", "attention", "fused", "memory", "conv", "examples"]
+SUITES = ["gemm", "fp8", "attention", "fused", "memory", "conv", "examples", "models"]
 
 Shape = tuple[int, int, int]
 LARGE: list[Shape] = [
@@ -138,10 +138,29 @@ def single_cases() -> Iterator[SourceCase]:
     yield case("examples", "int4_matmul", sources.int4_matmul())
 
 
+def model_cases() -> Iterator[SourceCase]:
+    def case(name: str, problem: str, source: Source, **parameters: int) -> SourceCase:
+        return SourceCase("models", name, problem, parameters, {"linalg": source})
+
+    for path in sorted((ROOT / "bench" / "models").glob("*.mlir")):
+        front_end, model = path.stem.split("_")
+        source = sources.read(f"bench/models/{path.name}")
+        layout = {"is_jax": front_end == "jax"} if model in ("mlp", "llama") else {}
+        yield case(path.stem, model, source, **layout)
+    for rows, columns in ((1 << 26, 0), (16384, 4096), (1 << 20, 64)):
+        name = f"sum-{rows}x{columns}" if columns else f"sum-{rows}"
+        source = sources.column_sums(rows, columns)
+        yield case(name, "sums", source, rows=rows, columns=columns)
+    m, n, k = SKINNY[-1]
+    source = sources.linalg_matmul(m, n, k, True, "bf16")
+    yield case(f"awaited-{m}x{n}x{k}", "awaited_gemm", source, m=m, n=n, k=k)
+
+
 def all_cases(shapes: list[Shape]) -> list[SourceCase]:
     return [
         *gemm_cases(shapes or LARGE + MEDIUM + RAGGED + SKINNY),
         *fp8_cases(shapes or LARGE),
         *attention_cases(),
         *single_cases(),
+        *model_cases(),
     ]

@@ -65,7 +65,7 @@ def current_stream() -> c_void_p:
 
 
 def bind(path: Path, arguments: Sequence[Argument]) -> Callable[[], None]:
-    """A call of the library's first function, on PyTorch's current stream."""
+    """A call of the library's first function, on the stream that is current now."""
     library = Library.in_dll(ctypes.CDLL(str(path)), "tileLibrary")
     if library.abi_version != ABI_VERSION or not library.num_functions:
         raise ValueError(f"{path} has no function of ABI version {ABI_VERSION}")
@@ -85,9 +85,12 @@ def bind(path: Path, arguments: Sequence[Argument]) -> Callable[[], None]:
         else:
             values.append(SCALAR_TYPES[parameter.element](argument))
 
-    def call() -> None:
-        pointers = (c_void_p * len(values))(*map(ctypes.addressof, values))
-        status = library.call(function, pointers, current_stream(), None)
+    pointers = (c_void_p * len(values))(*map(ctypes.addressof, values))
+    enter, stream = library.call, current_stream()
+
+    # The default keeps alive what the pointers point to.
+    def call(values: list[Any] = values) -> None:
+        status = enter(function, pointers, stream, None)
         if status.code:
             raise RuntimeError(status.message.decode(errors="replace"))
 

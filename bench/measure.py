@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from bench import library, problems, timing
+from bench import library, model_problems, problems, timing
 from bench.cases import Case
 from bench.cublaslt import Peers
 from bench.prepare import PEERS
@@ -33,7 +33,7 @@ def compare(
     """The relative root-mean-square error, and a complaint if any element is off."""
     if actual.shape != expected.shape:
         return math.inf, f"wrong: the result has the shape {list(actual.shape)}"
-    expected = expected.float()
+    actual, expected = torch.atleast_1d(actual, expected.float())
     error = (actual.float() - expected).abs()
     typical = expected.square().mean(-1, keepdim=True).sqrt()
     is_off = ~(error <= tolerance * (expected.abs() + typical))
@@ -73,10 +73,10 @@ class Bench:
 
     def enter(
         self, entry: Entry, peer: problems.Peer, problem: problems.Problem
-    ) -> timing.Graph | None:
+    ) -> timing.Graph | timing.Awaited | None:
         """Captures a contender, and checks what its graph computes."""
         patience = KERNEL_SECONDS if entry.role == "ours" else PEER_SECONDS
-        self.announce(entry.label, patience)
+        self.announce(entry.label, peer.patience or patience)
         try:
             call = peer.make()
             call()
@@ -86,7 +86,7 @@ class Bench:
         finally:
             # This raises if the context is lost, and then nothing can go on.
             torch.cuda.synchronize()
-        graph = timing.capture(call)
+        graph = timing.Awaited(call) if problem.is_awaited else timing.capture(call)
         graph.result.fill_(math.nan)
         graph.time()
         self.announce(None, PEER_SECONDS)
@@ -99,7 +99,8 @@ class Bench:
         """`excluded` gives the contenders not to run, each with the reason."""
         self.announce(None, PEER_SECONDS)
         torch.manual_seed(0)
-        problem = getattr(problems, case.problem)(self.peers, **case.parameters)
+        makers = model_problems if case.suite == "models" else problems
+        problem = getattr(makers, case.problem)(self.peers, **case.parameters)
         torch.cuda.synchronize()
         contenders = [
             (Entry(peer.label, "baseline" if peer.is_baseline else "peer"), peer)

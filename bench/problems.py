@@ -32,6 +32,8 @@ class Peer:
     is_baseline: bool = True
     # Its result, if it solves a different problem.
     expected: Tensor | None = None
+    # The seconds that `make` and the first call may take, if they need long.
+    patience: float | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Problem:
     unit: str = "TFLOP/s"
     # The error allowed, relative to an element and its row's root mean square.
     tolerance: float = 0.03
+    # Whether each call is made by the host and waited for, and not in a graph.
+    is_awaited: bool = False
 
 
 def normal(*shape: int, dtype: torch.dtype = BF16, scale: float = 1.0) -> Tensor:

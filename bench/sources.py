@@ -199,6 +199,19 @@ func.func @matmul(%A: {a}, %B: {b}, %C: memref<{m}x{n}xbf16>) {{
     )
 
 
+def column_sums(rows: int, columns: int) -> Source:
+    """With no columns, the sum of a vector."""
+    row = f"{columns}x" if columns else ""
+    x, y = f"tensor<{rows}x{row}f32>", f"tensor<{row}f32>"
+    return Source(f"""
+func.func @sums(%x: {x}) -> {y} {{
+  %zero = arith.constant dense<0.0> : {y}
+  %y = linalg.reduce {{ arith.addf }} ins(%x : {x}) outs(%zero : {y}) dimensions = [0]
+  return %y : {y}
+}}
+""")
+
+
 def conv_nhwc() -> Source:
     image, padded = "memref<32x56x56x256xf16>", "memref<32x58x58x256xf16>"
     inner = "memref<32x56x56x256xf16, strided<[861184, 14848, 256, 1], offset: 15104>>"

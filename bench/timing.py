@@ -13,6 +13,7 @@ Call = Callable[[], torch.Tensor]
 GRAPH_SECONDS = 3e-3
 PAUSE_SECONDS = 20e-3
 MAX_CALLS = 600
+AWAITED_CALLS = 100
 # The GPU spins this long before the first event, so that the time that the host
 # takes to submit a graph is not counted.
 HEAD_START_CYCLES = 300_000
@@ -46,6 +47,24 @@ class Graph:
         return float(start.elapsed_time(stop)) * 1e-3 / self.count
 
 
+class Awaited:
+    """Calls that the host makes one by one, waiting for each."""
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self.result = call()
+
+    def time(self) -> float:
+        """The median seconds from the start of a call until its result is there."""
+        times = []
+        for _ in range(AWAITED_CALLS):
+            start = time.perf_counter()
+            self.call()
+            torch.cuda.synchronize()
+            times.append(time.perf_counter() - start)
+        return statistics.median(times)
+
+
 def capture(call: Call, seconds: float = GRAPH_SECONDS) -> Graph:
     single = Graph(call, 1)
     count = min(math.ceil(seconds / single.time()), MAX_CALLS)
@@ -53,7 +72,7 @@ def capture(call: Call, seconds: float = GRAPH_SECONDS) -> Graph:
 
 
 def race(
-    graphs: Sequence[Graph],
+    graphs: Sequence[Graph | Awaited],
     rounds: int,
     pause: float = PAUSE_SECONDS,
     announce: Callable[[int], None] = lambda index: None,

@@ -77,11 +77,8 @@ static std::optional<Slide> matchSlide(const Index &index, ArrayRef<Expr> m,
   return slide;
 }
 
-std::optional<Im2col> graph::matchIm2col(Expr load, ArrayRef<Expr> m,
-                                         ArrayRef<Expr> k) {
-  if (load->kind != Kind::Load)
-    return std::nullopt;
-  const Access &access = load->access;
+static std::optional<Im2col> matchChannelsLast(const Access &access,
+                                               ArrayRef<Expr> m, ArrayRef<Expr> k) {
   const Buffer &image = *access.buffer;
   auto spatialRank = static_cast<int64_t>(image.sizes.size()) - 2;
   if (spatialRank < 1 || spatialRank > kMaxIm2colRank ||
@@ -140,7 +137,31 @@ std::optional<Im2col> graph::matchIm2col(Expr load, ArrayRef<Expr> m,
   if (isPointwise || m.empty() || unite(used, {}) != unite(m, k) ||
       !llvm::all_of(access.guards, isEdge))
     return std::nullopt;
-  result.geometry = Im2colAttr::get(load->type.getContext(), filter, strides,
+  result.geometry = Im2colAttr::get(image.element.getContext(), filter, strides,
                                     dilations, low, high);
   return result;
+}
+
+std::optional<Im2col> graph::matchIm2col(Expr load, ArrayRef<Expr> m,
+                                         ArrayRef<Expr> k) {
+  if (load->kind != Kind::Load)
+    return std::nullopt;
+  std::optional<Im2col> result = matchChannelsLast(load->access, m, k);
+  Buffer image = *load->access.buffer;
+  // A copy pays only if TMA can then fetch the pixels.
+  if (result || image.sizes.size() < 3 ||
+      !(image.sizes[1] * getElementBytes(image.element)).divideExactly(kVectorBytes))
+    return result;
+  Access access = load->access;
+  access.buffer = &image;
+  moveChannelsLast(access.indices);
+  moveChannelsLast(image.sizes);
+  image.strides.back() = 1;
+  if ((result = matchChannelsLast(access, m, k)))
+    result->hasChannelsFirst = true;
+  return result;
+}
+
+void graph::moveChannelsLast(MutableArrayRef<Index> dims) {
+  std::rotate(dims.begin() + 1, dims.begin() + 2, dims.end());
 }

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TileDialect/Graph/Contraction.h"
+#include "TileDialect/Graph/FlatNest.h"
 #include "TileDialect/Graph/Graph.h"
 #include "TileDialect/IR/Hints.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -68,6 +69,7 @@ private:
   std::optional<std::pair<Factor, Factor>> matchFactors(const Product &product);
   Expr compute(Expr value, const Access &target);
   Expr computeOperand(Expr core, ArrayRef<Expr> k);
+  void arrangeConvolution(Expr &image, Expr &filter, const Product &product);
   Expr addShifts(Expr sum, Factor a, Factor b, ArrayRef<Expr> k);
 
   Graph &graph;
@@ -166,6 +168,33 @@ Expr ProductPlanner::computeOperand(Expr core, ArrayRef<Expr> k) {
   return compute(core, graph.addTemporaryOver(core->type, outer));
 }
 
+/// An `im2col` copy takes its trips along the channels, so both operands must
+/// be dense there, or the filter along N.
+void ProductPlanner::arrangeConvolution(Expr &image, Expr &filter,
+                                        const Product &product) {
+  std::optional<Im2col> im2col = matchIm2col(image, product.m, product.k);
+  if (!im2col)
+    return;
+  if (im2col->hasChannelsFirst) {
+    Access windows = image->access, whole = getWhole(pool, windows.buffer);
+    Expr value = pool.load(whole);
+    SmallVector<Index> sizes = whole.buffer->sizes;
+    moveChannelsLast(sizes);
+    moveChannelsLast(whole.indices);
+    moveChannelsLast(windows.indices);
+    windows.buffer = whole.buffer = graph.addTemporary(image->type, sizes);
+    compute(value, whole);
+    image = pool.load(windows);
+  }
+  Loops taps = intersect(im2col->taps, product.k), dense = product.n;
+  dense.push_back(taps.back());
+  if (llvm::none_of(dense, [&](Expr loop) { return isDense(filter->access, loop); })) {
+    Loops order = subtract(filter->loops, taps);
+    order.append(taps);
+    filter = compute(filter, graph.addTemporaryOver(filter->type, order));
+  }
+}
+
 /// Σ(a + α)(b + β) is Σab + βΣa + αΣb + Kαβ, also when the sums wrap.
 Expr ProductPlanner::addShifts(Expr sum, Factor a, Factor b, ArrayRef<Expr> k) {
   auto addProduct = [&](Expr left, Expr right) {
@@ -222,6 +251,7 @@ std::string ProductPlanner::add(const Nest &nest) {
     left.core = computeOperand(left.core, k);
   if (!isDirect(right.core))
     right.core = computeOperand(right.core, k);
+  arrangeConvolution(left.core, right.core, *product);
 
   Type type = sum->type.isInteger() ? word : sum->type;
   SmallVector<Expr> wide = {pool.convert(left.core, type),
@@ -229,14 +259,21 @@ std::string ProductPlanner::add(const Nest &nest) {
   Expr term = type.isInteger() ? pool.apply<arith::MulIOp>(type, wide)
                                : pool.apply<arith::MulFOp>(type, wide);
   Expr bare = pool.reduce(*sum->name, k, term);
+  // If the sum must go through memory, it does so once it has been rounded.
+  Expr cut = nest.stores.front().value;
+  if (cut->is<arith::TruncFOp>() && cut->operands[0] == sum &&
+      nest.stores.size() == 1)
+    bare = pool.reapply(cut, bare);
+  else
+    cut = sum;
   sortByStride(m, left.core->access);
   Loops order = llvm::to_vector<4>(llvm::concat<Expr>(batch, m, n));
   Expr result = compute(
-      bare, graph.addTemporaryOver(type, intersect(order, bare->loops)));
+      bare, graph.addTemporaryOver(bare->type, intersect(order, bare->loops)));
   graph.nests.back().isGemm = true;
 
   Rewriter rewriter(pool);
-  rewriter.map(sum, pool.convert(addShifts(result, left, right, k), sum->type));
+  rewriter.map(cut, pool.convert(addShifts(result, left, right, k), cut->type));
   graph.nests.push_back(rewriter.rewrite(Nest{nest.stores, source}));
   return "";
 }

@@ -55,6 +55,11 @@ void tiles::deferStores(KernelOp kernel) {
                   kAddressRegisters -
                   (firstUse == awaits.end() ? 0 : kTemporaries);
   RankedTensorType type = store.getValue().getType();
+  // So does an epilogue that loads a tile of the result's size.
+  if (llvm::any_of(body->getOps<LoadOp>(), [&](LoadOp load) {
+        return load.getType().getShape() == type.getShape();
+      }))
+    spare -= kAddressRegisters;
   SmallVector<StagedPiece> pieces = getStagedPieces(type);
   int64_t deferred = 0;
   for (const StagedPiece &piece : llvm::reverse(pieces)) {

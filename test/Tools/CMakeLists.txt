@@ -4,6 +4,8 @@ add_library(TileTestSupport STATIC
   Case.cpp
   Generator/Builder.cpp
   Generator/Control.cpp
+  Generator/Linalg.cpp
+  Generator/LinalgWriter.cpp
   Generator/Memory.cpp
   Generator/Values.cpp)
 tile_configure_target(TileTestSupport)

@@ -7,6 +7,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -40,6 +41,8 @@ static std::string formatTest(const generator::Program &program) {
                                          : "// RUN: %check %s";
   text += " --arch " + program.arch + " --integers --sms " +
           std::to_string(program.sms);
+  if (program.strictMath)
+    text += " --strict-math";
   for (const std::string &argument : program.arguments)
     text += " --arg '" + argument + "'";
   return text + "\n" + program.text;
@@ -60,10 +63,12 @@ static Error check(const generator::Program &program, const std::string &name,
   passes.addPass(createLoopInvariantCodeMotionPass());
   if (program.isOptimized && failed(passes.run(*module)))
     return Error("upstream's passes failed");
-  bool isRefused = false;
+  bool isRefused = false, hasWarned = false;
   ScopedDiagnosticHandler filter(&context, [&](Diagnostic &diagnostic) {
     if (diagnostic.getSeverity() == DiagnosticSeverity::Remark)
       return success();
+    // A warning says that an op ran on the host, and so was not tested.
+    hasWarned |= diagnostic.getSeverity() == DiagnosticSeverity::Warning;
     isRefused = StringRef(diagnostic.str()).contains("'teams'");
     return success(isRefused);
   });
@@ -71,6 +76,7 @@ static Error check(const generator::Program &program, const std::string &name,
   run.check = true;
   run.compile.verifyEach = true;
   run.compile.arch = program.arch;
+  run.compile.strictMath = program.strictMath;
   run.call.recipe.specs = program.arguments;
   run.call.recipe.smallIntegers = true;
   run.device = options.device;
@@ -78,6 +84,8 @@ static Error check(const generator::Program &program, const std::string &name,
   runner::Result<Outcome> outcome = runProgram(*module, run);
   if (isRefused)
     return Error(kRefused.str());
+  if (outcome && hasWarned)
+    return Error("the compiler gave a warning");
   if (!outcome || options.pack.empty())
     return outcome.getError();
   return addToPack(options.pack, name, *module, run, *outcome);
@@ -103,10 +111,13 @@ static bool passes(generator::Family family, uint64_t seed,
 }
 
 static Error fuzz(const std::string &familyName, const Options &options) {
-  if (familyName != "copy" && familyName != "register")
-    return Error("the family must be 'copy' or 'register'");
-  auto family = familyName == "copy" ? generator::Family::Copy
-                                     : generator::Family::Register;
+  auto family = llvm::StringSwitch<std::optional<generator::Family>>(familyName)
+                    .Case("copy", generator::Family::Copy)
+                    .Case("register", generator::Family::Register)
+                    .Case("linalg", generator::Family::Linalg)
+                    .Default(std::nullopt);
+  if (!family)
+    return Error("the family must be 'copy', 'register' or 'linalg'");
   DialectRegistry registry;
   registerCompilerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
@@ -116,8 +127,8 @@ static Error fuzz(const std::string &familyName, const Options &options) {
   for (uint64_t i = 0; i < options.count; ++i) {
     uint64_t seed = options.first + i;
     if (options.print)
-      llvm::outs() << formatTest(generate(family, seed, !options.isModest));
-    else if (!passes(family, seed, familyName + "-" + std::to_string(seed),
+      llvm::outs() << formatTest(generate(*family, seed, !options.isModest));
+    else if (!passes(*family, seed, familyName + "-" + std::to_string(seed),
                      options, context))
       ++failures;
   }
@@ -133,7 +144,7 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   runner::CommandLine commandLine(
       "tile-fuzz", "FAMILY",
-      "Checks generated programs of the family 'copy' or 'register'.");
+      "Checks generated programs of the family 'copy', 'register' or 'linalg'.");
   Options options;
   options.device.kind = "sim";
   options.device.addTo(commandLine, {"reference"});

@@ -31,11 +31,17 @@ struct Im2col {
   /// The loops over the filter's taps, and then the one over the channels.
   /// Null stands for a loop of one trip.
   Loops taps;
+  /// Whether the image must first be copied, to move its channels from the
+  /// second dimension to the last.
+  bool hasChannelsFirst = false;
 };
 
-/// Succeeds if `load` reads such an image, with its channels last.
+/// Succeeds if `load` reads such an image.
 std::optional<Im2col> matchIm2col(Expr load, ArrayRef<Expr> m,
                                   ArrayRef<Expr> k);
+
+/// Reorders the dimensions of an image that `hasChannelsFirst`.
+void moveChannelsLast(MutableArrayRef<Index> dims);
 
 /// Whether `tile.copy` can fetch `load` through a strided view.
 bool isCopyable(Expr load);

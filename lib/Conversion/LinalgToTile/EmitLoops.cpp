@@ -22,7 +22,7 @@ using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
 
 /// Blocks of a reduction that an SM runs at once.
-constexpr int64_t kBlocksPerSm = 4;
+constexpr int64_t kBlocksPerSm = 8;
 /// Fewer trips than this do not pay for a second launch, and a part has at
 /// least two.
 constexpr int64_t kMinSplitTrips = 8;
@@ -115,6 +115,10 @@ LoopEmitter::LoopEmitter(Host &host, const Nest &given, bool maySplit)
 /// Runs `body` on each tile of the reduced loops that is this block's.
 SmallVector<Value> LoopEmitter::emitPass(TileEmitter &outer, ValueRange firsts,
                                          Body body) {
+  if (tiling.isResident && tiling.reloads) {
+    TileEmitter forgetful = outer;
+    return body(forgetful, firsts);
+  }
   if (tiling.isResident)
     return body(outer, firsts);
   Sweep sweep(host, tiling.spread.extend(reduced));

@@ -74,6 +74,7 @@ private:
   int64_t vector = 1, share = 0;
   /// Whether the reduced loops are visited more than once.
   bool hasPasses = false;
+  bool hasDoubles = false;
 };
 } // namespace
 
@@ -98,7 +99,9 @@ Chooser::Chooser(const FlatNest &nest, ArrayRef<Expr> kept,
       vector = std::max(vector, kVectorBytes / getElementBytes(node->type));
       loaded += node->loops.size() == loops ? getElementBytes(node->type) : 0;
     }
-    if (node->kind == Kind::Load || node->kind == Kind::Apply)
+    if (node->type.isF64())
+      hasDoubles = true;
+    else if (node->kind == Kind::Load || node->kind == Kind::Apply)
       widest = std::max(widest, getElementBytes(node->type));
     // A gather has an address for each element.
     if (node->kind == Kind::Load && !node->access.isWindow())
@@ -145,7 +148,8 @@ LoopTiling Chooser::tileRow(int64_t length) const {
   while (rows * padded > threads * vector && rows > threads / kWarpThreads &&
          countKeptPoints() / rows < sms)
     rows /= 2;
-  return {growShape(kept, rows), {{reduced.back()}, {padded}}, threads, true};
+  return {growShape(kept, rows), {{reduced.back()}, {padded}}, threads,
+          /*isResident=*/true, /*reloads=*/hasDoubles};
 }
 
 LoopTiling Chooser::streamRows(int64_t threads, int64_t chunk) const {
@@ -186,13 +190,12 @@ LoopTiling Chooser::tileColumns() const {
     width /= 2;
   TileShape columns = growShape(kept, width);
   TileShape spread = growShape(reduced, elements / columns.countElements());
+  TileShape steps = spread.extend(reduced);
+  bool isResident = llvm::all_of(llvm::seq(reduced.size()), [&](size_t dim) {
+    return getExtent(reduced[dim]).value_or(INT64_MAX) <= steps.sizes[dim];
+  });
   return {growShape(kept, elements / spread.countElements()), spread, kThreads,
-          countPoints(reduced).getConstant().value_or(INT64_MAX) <=
-                  spread.countElements() &&
-              reduced.size() == spread.loops.size() &&
-              llvm::all_of(llvm::zip(spread.loops, spread.sizes), [](auto dim) {
-                return getExtent(std::get<0>(dim)) <= std::get<1>(dim);
-              })};
+          isResident};
 }
 
 SmallVector<LoopTiling> Chooser::choose() const {

@@ -16,6 +16,9 @@ struct LoopTiling {
   /// Whether `spread` covers the reduced loops, so that values stay in
   /// registers from one reduction to the next.
   bool isResident = false;
+  /// Whether each pass over a resident tile still loads it again, from L1. A
+  /// row of f64 would take the registers of two rows in flight.
+  bool reloads = false;
   /// If not 0, it serves only calls whose reduced loops have no more points.
   int64_t maxPoints = 0;
 };

@@ -219,6 +219,8 @@ Program Builder::build() {
 }
 
 Program generate(Family family, uint64_t seed, bool makesDemands) {
+  if (family == Family::Linalg)
+    return generateLinalg(seed);
   return Builder(family, seed, makesDemands).build();
 }
 

@@ -19,7 +19,9 @@ enum class Family : uint8_t {
   /// Copies, pipelines and the gemms that they feed.
   Copy,
   /// Arithmetic on register tiles, and the control flow around it.
-  Register
+  Register,
+  /// Chains of linalg ops, on tensors or on memrefs and their views.
+  Linalg
 };
 
 struct Program {
@@ -31,11 +33,14 @@ struct Program {
   /// Whether upstream's canonicalisation, CSE and hoisting run on it first.
   bool isOptimized = false;
   std::string arch = "sm_90a";
+  bool strictMath = false;
 };
 
 /// With `makesDemands` the launch may ask for teams, which the
 /// compiler is free to refuse. The body is the same either way.
 Program generate(Family family, uint64_t seed, bool makesDemands);
+/// What that does for `Family::Linalg`.
+Program generateLinalg(uint64_t seed);
 
 } // namespace tile::generator
 
