@@ -38,7 +38,8 @@ std::optional<std::string> tiles::whyNotWgmma(GemmOp gemm, int64_t threads) {
   if (element.isF64())
     return "it has no f64";
   if (element.isF32() && !gemm.getTf32())
-    return "it takes f32 only as tf32; allow that with {tf32} on a 'tile.gemm', "
+    return "it takes f32 only as tf32; allow that with {tf32} on a "
+           "'tile.gemm', "
            "{tile.tf32} on a linalg op, or --tf32 for the whole module";
   if (shape[0] % kWgmmaRows || shape[1] % kWgmmaColumnStep ||
       gemm.getDepth() % depthStep)
@@ -173,13 +174,13 @@ int64_t tiles::chooseThreads(LaunchOp launch) {
   int64_t sumBytes =
       largest.getType().getNumElements() * getElementBytes(largest.getType());
   for (int64_t bytes : {largestBytes, sumBytes})
-  for (int64_t warpgroups :
-       {bands < 4 ? bands : 2, int64_t{2}, int64_t{3}, int64_t{4}}) {
-    int64_t threads = warpgroups * kWarpgroupThreads;
-    if (!whyNotWgmma(largest, threads) &&
-        bytes / kRegisterBytes / threads + kScalarRegisters <=
-            RegisterBudget::get(threads, kWarpgroupThreads, false).consumer)
-      return threads;
-  }
+    for (int64_t warpgroups :
+         {bands < 4 ? bands : 2, int64_t{2}, int64_t{3}, int64_t{4}}) {
+      int64_t threads = warpgroups * kWarpgroupThreads;
+      if (!whyNotWgmma(largest, threads) &&
+          bytes / kRegisterBytes / threads + kScalarRegisters <=
+              RegisterBudget::get(threads, kWarpgroupThreads, false).consumer)
+        return threads;
+    }
   return kWarpgroupThreads;
 }

@@ -175,10 +175,10 @@ SmallVector<Expr> NestBuilder::run(Block &block, ArrayRef<Index> guards) {
     if (auto index = dyn_cast<linalg::IndexOp>(op)) {
       values[index] = pool.getValue(loops[index.getDim()]);
     } else if (auto apply = dyn_cast<affine::AffineApplyOp>(op)) {
-      values[apply] = pool.getValue(
-          convertAffine(pool, apply.getAffineMap().getResult(0),
-                        getIndices(apply.getDimOperands()),
-                        getIndices(apply.getSymbolOperands())));
+      values[apply] =
+          pool.getValue(convertAffine(pool, apply.getAffineMap().getResult(0),
+                                      getIndices(apply.getDimOperands()),
+                                      getIndices(apply.getSymbolOperands())));
     } else if (auto element = dyn_cast<memref::LoadOp>(op)) {
       SmallVector<Index> indices = getIndices(element.getIndices()), inside;
       for (auto [index, size] :
@@ -200,9 +200,9 @@ SmallVector<Expr> NestBuilder::run(Block &block, ArrayRef<Index> guards) {
     } else if (!isa<arith::ConstantOp, memref::DimOp>(op)) {
       SmallVector<Expr> operands = getValues(op.getOperands());
       for (OpResult result : op.getResults())
-        values[result] =
-            pool.apply(op.getName(), op.getResultTypes(),
-                       result.getResultNumber(), operands, op.getAttrDictionary());
+        values[result] = pool.apply(op.getName(), op.getResultTypes(),
+                                    result.getResultNumber(), operands,
+                                    op.getAttrDictionary());
     }
   }
   return getValues(block.getTerminator()->getOperands());
@@ -220,12 +220,12 @@ Expr NestBuilder::reduce(OperationName combiner, ArrayRef<Expr> bound,
     Type single = pool.getBuilder().getF32Type();
     auto widen = [&](Expr value) { return pool.convert(value, single); };
     // As on the tensor cores, a product is not rounded before it is added.
-    bool isProduct = term->is<arith::MulFOp>() &&
-                     combiner == pool.getName<arith::AddFOp>();
-    term = isProduct ? pool.apply<arith::MulFOp>(single,
-                                                 {widen(term->operands[0]),
-                                                  widen(term->operands[1])})
-                     : widen(term);
+    bool isProduct =
+        term->is<arith::MulFOp>() && combiner == pool.getName<arith::AddFOp>();
+    term = isProduct
+               ? pool.apply<arith::MulFOp>(single, {widen(term->operands[0]),
+                                                    widen(term->operands[1])})
+               : widen(term);
     first = widen(first);
   }
   return pool.convert(pool.apply(combiner, first->type, 0,
@@ -254,7 +254,9 @@ Expr NestBuilder::matchReduction(ArrayRef<Expr> bound, Expr first, Expr carried,
     if (!next->is<arith::AndIOp, arith::OrIOp>())
       return nullptr;
     Type word = pool.getBuilder().getI32Type();
-    auto widen = [&](Expr bit) { return pool.apply<arith::ExtUIOp>(word, bit); };
+    auto widen = [&](Expr bit) {
+      return pool.apply<arith::ExtUIOp>(word, bit);
+    };
     return pool.convert(reduce(next->is<arith::OrIOp>()
                                    ? pool.getName<arith::MaxSIOp>()
                                    : pool.getName<arith::MinSIOp>(),
@@ -276,8 +278,8 @@ Expr NestBuilder::fold(ArrayRef<Expr> bound, ArrayRef<Expr> firsts,
   auto getCarried = [&](unsigned old, unsigned renumbered) {
     return pool.getCarried(bound, nexts[old]->type, renumbered);
   };
-  if (Expr reduction = matchReduction(bound, firsts[number],
-                                      getCarried(number, number), nexts[number]))
+  if (Expr reduction = matchReduction(
+          bound, firsts[number], getCarried(number, number), nexts[number]))
     return reduction;
   llvm::SetVector<unsigned> needed;
   needed.insert(number);
@@ -304,7 +306,8 @@ Expr NestBuilder::fold(ArrayRef<Expr> bound, ArrayRef<Expr> firsts,
 
 static Nest::Origin classify(linalg::LinalgOp op) {
   if (isa<linalg::FillOp>(op))
-    return op->getOperand(0).getType() == getElementTypeOrSelf(op->getOperand(1))
+    return op->getOperand(0).getType() ==
+                   getElementTypeOrSelf(op->getOperand(1))
                ? Nest::Origin::Transfer
                : Nest::Origin::Other;
   SmallVector<AffineMap> maps;
@@ -367,9 +370,9 @@ void NestBuilder::addStructured(linalg::LinalgOp op) {
 void NestBuilder::addCopy(memref::CopyOp copy) {
   loops = createLoops(copy, copy.getSource(), copy.getTarget());
   graph.nests.push_back({{{views.resolve(copy.getTarget(), loops),
-             load(copy.getSource(), loops)}},
-           copy,
-           Nest::Origin::Transfer});
+                           load(copy.getSource(), loops)}},
+                         copy,
+                         Nest::Origin::Transfer});
 }
 
 /// It means what upstream's decomposition does.
@@ -387,10 +390,10 @@ void NestBuilder::addSoftmax(linalg::SoftmaxOp softmax) {
       return pool.apply(combiner, type, 0, {term, old}, {});
     };
     Access total = graph.addTemporaryOver(type, kept);
-    Expr value = bound.empty()
-                     ? combine(first)
-                     : fold(bound, first,
-                            combine(pool.getCarried(bound, type, 0)), 0);
+    Expr value =
+        bound.empty()
+            ? combine(first)
+            : fold(bound, first, combine(pool.getCarried(bound, type, 0)), 0);
     graph.nests.push_back(withNewLoops(pool, {{{total, value}}, softmax}));
     return pool.load(total);
   };
@@ -399,8 +402,8 @@ void NestBuilder::addSoftmax(linalg::SoftmaxOp softmax) {
       pool.apply<math::ExpOp>(type, pool.apply<arith::SubFOp>(type, {x, most}));
   Expr sum = addReduction(pool.getName<arith::AddFOp>(), e);
   graph.nests.push_back({{{views.resolve(softmax.getOutput(), loops),
-             pool.apply<arith::DivFOp>(type, {e, sum})}},
-           softmax});
+                           pool.apply<arith::DivFOp>(type, {e, sum})}},
+                         softmax});
 }
 
 void NestBuilder::add(Operation *op) {

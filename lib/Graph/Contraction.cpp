@@ -77,8 +77,8 @@ static std::optional<Slide> matchSlide(const Index &index, ArrayRef<Expr> m,
   return slide;
 }
 
-static std::optional<Im2col> matchChannelsLast(const Access &access,
-                                               ArrayRef<Expr> m, ArrayRef<Expr> k) {
+static std::optional<Im2col>
+matchChannelsLast(const Access &access, ArrayRef<Expr> m, ArrayRef<Expr> k) {
   const Buffer &image = *access.buffer;
   auto spatialRank = static_cast<int64_t>(image.sizes.size()) - 2;
   if (spatialRank < 1 || spatialRank > kMaxIm2colRank ||
@@ -87,10 +87,9 @@ static std::optional<Im2col> matchChannelsLast(const Access &access,
   // The copy goes through the whole batch, and all the channels.
   auto spans = [&](size_t dim, ArrayRef<Expr> loops) {
     Expr loop = access.indices[dim].getAtom();
-    return image.sizes[dim] == 1
-               ? access.indices[dim] == 0
-               : llvm::is_contained(loops, loop) &&
-                     loop->getExtent() == image.sizes[dim];
+    return image.sizes[dim] == 1 ? access.indices[dim] == 0
+                                 : llvm::is_contained(loops, loop) &&
+                                       loop->getExtent() == image.sizes[dim];
   };
   if (!spans(0, m) || !spans(spatialRank + 1, k))
     return std::nullopt;
@@ -129,7 +128,8 @@ static std::optional<Im2col> matchChannelsLast(const Access &access,
   }
   result.taps.push_back(access.indices.back().getAtom());
   Loops used = result.pixels;
-  llvm::copy_if(result.taps, std::back_inserter(used), [](Expr tap) { return tap; });
+  llvm::copy_if(result.taps, std::back_inserter(used),
+                [](Expr tap) { return tap; });
   auto isEdge = [&](const Index &guard) {
     return llvm::is_contained(edges, guard);
   };
@@ -150,7 +150,8 @@ std::optional<Im2col> graph::matchIm2col(Expr load, ArrayRef<Expr> m,
   Buffer image = *load->access.buffer;
   // A copy pays only if TMA can then fetch the pixels.
   if (result || image.sizes.size() < 3 ||
-      !(image.sizes[1] * getElementBytes(image.element)).divideExactly(kVectorBytes))
+      !(image.sizes[1] * getElementBytes(image.element))
+           .divideExactly(kVectorBytes))
     return result;
   Access access = load->access;
   access.buffer = &image;

@@ -156,11 +156,10 @@ Expr ExprPool::intern(Node node) {
     added.loops = {&added};
   if (added.isReduction())
     added.loops = subtract(added.loops, added.bound);
-  added.isOnHost =
-      llvm::is_contained({Kind::Constant, Kind::Scalar, Kind::Size,
-                          Kind::Stride, Kind::Quotient, Kind::Sum},
-                         added.kind) &&
-      llvm::all_of(added.children, std::mem_fn(&Node::isOnHost));
+  added.isOnHost = llvm::is_contained({Kind::Constant, Kind::Scalar, Kind::Size,
+                                       Kind::Stride, Kind::Quotient, Kind::Sum},
+                                      added.kind) &&
+                   llvm::all_of(added.children, std::mem_fn(&Node::isOnHost));
   added.isSize = added.kind == Kind::Size ||
                  (added.kind == Kind::Quotient && added.isOnHost &&
                   added.indices[0].isNonNegative());

@@ -28,7 +28,8 @@ Access FlatNest::getLargestAccess() const {
   for (Expr load : nest.getLoads())
     accesses.push_back(load->access);
   auto measure = [](const Access &access) {
-    Index linear = access.getOffset().filter(std::mem_fn(&Index::Term::isLinear));
+    Index linear =
+        access.getOffset().filter(std::mem_fn(&Index::Term::isLinear));
     return countPoints(linear.getLoops()) *
            getElementBytes(access.buffer->element);
   };

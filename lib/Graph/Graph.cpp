@@ -21,8 +21,8 @@ Buffer *Graph::addTemporary(Type element, ArrayRef<Index> sizes) {
 }
 
 Access Graph::addTemporaryOver(Type element, ArrayRef<Expr> loops) {
-  return {addTemporary(element,
-                       llvm::map_to_vector(loops, std::mem_fn(&Node::getExtent))),
+  return {addTemporary(element, llvm::map_to_vector(
+                                    loops, std::mem_fn(&Node::getExtent))),
           llvm::map_to_vector<0>(loops, Index::of)};
 }
 
@@ -44,8 +44,7 @@ static std::optional<Nest> widenPiece(ExprPool &pool, const Nest &nest,
     rewriter.map(loop, index);
   Expr piece =
       guardLoads(pool, rewriter.rewrite(store.value), preimage->guards);
-  Expr rest =
-      old ? pool.load({old, whole.indices}) : pool.getZero(piece->type);
+  Expr rest = old ? pool.load({old, whole.indices}) : pool.getZero(piece->type);
   Nest result = nest;
   result.stores = {
       {whole, pool.select(pool.holds(preimage->guards), piece, rest)}};
@@ -65,20 +64,20 @@ void graph::renameTemporaries(Graph &graph) {
 
   DenseMap<const Buffer *, const Buffer *> versions;
   for (Nest &nest : graph.nests) {
-    nest = Rewriter(pool, [&](Expr, Expr node) {
-             if (node->kind != Kind::Load || !node->access.buffer->isTemporary())
-               return node;
-             Access access = node->access;
-             access.buffer = versions.lookup(access.buffer);
-             // What was never written may hold anything.
-             return access.buffer ? pool.load(access)
-                                  : pool.getZero(node->type);
-           }).rewrite(nest);
+    nest =
+        Rewriter(pool, [&](Expr, Expr node) {
+          if (node->kind != Kind::Load || !node->access.buffer->isTemporary())
+            return node;
+          Access access = node->access;
+          access.buffer = versions.lookup(access.buffer);
+          // What was never written may hold anything.
+          return access.buffer ? pool.load(access) : pool.getZero(node->type);
+        }).rewrite(nest);
     Access first = nest.stores.front().access;
     if (int count = pieces.lookup(first.buffer);
         count > 0 && count <= kMaxPieces && !isWhole(pool, first))
-      nest = widenPiece(pool, nest, versions.lookup(first.buffer))
-                 .value_or(nest);
+      nest =
+          widenPiece(pool, nest, versions.lookup(first.buffer)).value_or(nest);
     for (Store &store : nest.stores) {
       const Buffer *buffer = store.access.buffer;
       if (!buffer->isTemporary())

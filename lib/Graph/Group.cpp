@@ -141,8 +141,8 @@ static std::optional<Nest> merge(ExprPool &pool, Nest earlier,
   result.stores = earlier.stores;
   for (const Store &store : moved.stores) {
     for (const Access &access : touched)
-      staysInPoint &= access.isSameElement(store.access) ||
-                      !mayAlias(access, store.access);
+      staysInPoint &=
+          access.isSameElement(store.access) || !mayAlias(access, store.access);
     llvm::erase_if(result.stores, [&](const Store &old) {
       return old.access.isSameElement(store.access);
     });
@@ -163,6 +163,7 @@ static std::optional<Nest> merge(ExprPool &pool, Nest earlier,
 namespace {
 /// What a gemm's speed depends on, of that which its epilogue can change.
 struct GemmForm {
+  std::pair<const Buffer *, const Buffer *> operands;
   bool usesIm2col;
   /// The shortest of the innermost loops of M and N, if that is known.
   int64_t shortest = INT64_MAX;
@@ -173,9 +174,9 @@ static std::optional<GemmForm> getGemmForm(ExprPool &pool, const Nest &nest) {
   std::optional<Product> product = matchProduct(nest);
   if (!product || nest.stores.size() > kMaxEpilogueStores)
     return std::nullopt;
-  Expr a = skipWidening(product->a);
+  Expr a = skipWidening(product->a), b = skipWidening(product->b);
   std::optional<Im2col> im2col = matchIm2col(a, product->m, product->k);
-  if (!im2col && !isCopyable(a))
+  if ((!im2col && !isCopyable(a)) || !isCopyable(b))
     return std::nullopt;
   Rewriter rewriter(pool);
   rewriter.map(product->sum, pool.getOpaque({}, product->sum->type));
@@ -189,7 +190,7 @@ static std::optional<GemmForm> getGemmForm(ExprPool &pool, const Nest &nest) {
   // A row of an im2col tile is a pixel, whatever its row and its column.
   if (im2col && FlatNest(pool, epilogue).mergeRuns(im2col->pixels).size() > 1)
     return std::nullopt;
-  GemmForm form = {im2col.has_value()};
+  GemmForm form = {{a->access.buffer, b->access.buffer}, im2col.has_value()};
   FlatNest flat(pool, im2col ? epilogue : nest);
   for (Loops side : {product->m, product->n}) {
     sortByStride(side, nest.stores.back().access);
@@ -262,6 +263,7 @@ static bool isWorthMerging(Graph &graph, const Nest &earlier, const Nest &later,
     std::optional<GemmForm> after = getGemmForm(graph.pool, merged);
     return other.getReductions().empty() && after &&
            llvm::none_of(merged.stores, isWide) &&
+           after->operands == before->operands &&
            after->usesIm2col == before->usesIm2col &&
            after->shortest >= std::min(before->shortest, kMinGemmExtent);
   }
@@ -418,7 +420,8 @@ bool Grouper::tryMerge(Group &earlier, Group &later) {
 
 static SmallVector<Group *> sortByPosition(ArrayRef<Group *> groups) {
   SmallVector<Group *> sorted(groups);
-  llvm::sort(sorted, [](Group *a, Group *b) { return a->position < b->position; });
+  llvm::sort(sorted,
+             [](Group *a, Group *b) { return a->position < b->position; });
   return sorted;
 }
 

@@ -126,10 +126,10 @@ Index graph::getCommonFactor(const Index &first, const Index &second) {
        llvm::concat<const Term>(first.getTerms(), second.getTerms())) {
     if (!common)
       common = term;
-    Term next = {static_cast<int64_t>(std::gcd(llvm::AbsoluteValue(term.factor),
-                                               llvm::AbsoluteValue(
-                                                   common->factor))),
-                 {}};
+    Term next = {
+        static_cast<int64_t>(std::gcd(llvm::AbsoluteValue(term.factor),
+                                      llvm::AbsoluteValue(common->factor))),
+        {}};
     std::set_intersection(term.atoms.begin(), term.atoms.end(),
                           common->atoms.begin(), common->atoms.end(),
                           std::back_inserter(next.atoms), isOlder);

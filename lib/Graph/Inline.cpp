@@ -38,10 +38,9 @@ static int64_t getCost(ArrayRef<Expr> nodes) {
         node->is<arith::ExtFOp, arith::ExtSIOp, arith::ExtUIOp,
                  arith::IndexCastOp>())
       continue;
-    bool isFunction =
-        isa<math::MathDialect>(node->name->getDialect()) ||
-        node->is<arith::DivFOp, arith::DivSIOp, arith::DivUIOp, arith::RemFOp,
-                 arith::RemSIOp, arith::RemUIOp>();
+    bool isFunction = isa<math::MathDialect>(node->name->getDialect()) ||
+                      node->is<arith::DivFOp, arith::DivSIOp, arith::DivUIOp,
+                               arith::RemFOp, arith::RemSIOp, arith::RemUIOp>();
     cost += isFunction ? kFunctionCost : 1;
   }
   return cost;
@@ -182,9 +181,9 @@ std::optional<Nest> Inliner::inlineInto(size_t reader, size_t producer,
   auto countGathers = [](const Nest &nest) {
     std::optional<Product> product = matchMatrixProduct(nest);
     Expr image = product ? skipWidening(product->a) : nullptr;
-    return nest.countGathers() -
-           (image && matchIm2col(image, product->m, product->k) &&
-            !image->access.isWindow());
+    return nest.countGathers() - (image &&
+                                  matchIm2col(image, product->m, product->k) &&
+                                  !image->access.isWindow());
   };
   if (countGathers(after) > countGathers(before) + Nest{{store}}.countGathers())
     return std::nullopt;

@@ -97,7 +97,8 @@ void Relaxer::findNeeds(const Nest &nest) {
 
 Attribute Relaxer::addFlags(Attribute attributes, FastMathFlags flags) {
   NamedAttrList list(cast_if_present<DictionaryAttr>(attributes));
-  if (auto old = cast_if_present<arith::FastMathFlagsAttr>(list.get(kFlagsName)))
+  if (auto old =
+          cast_if_present<arith::FastMathFlagsAttr>(list.get(kFlagsName)))
     flags = flags | old.getValue();
   MLIRContext *context = single.getContext();
   list.set(kFlagsName, arith::FastMathFlagsAttr::get(context, flags));
@@ -162,10 +163,10 @@ Expr Relaxer::computeWidely(Expr op, FastMathFlags flags) {
     return approximateErf(operands[0]);
   if (isHalf && op->is<math::TanhOp>())
     flags = FastMathFlags::afn;
-  Expr wide = pool.apply(
-      *op->name, isHalf ? single : op->type, 0, operands,
-      flags == FastMathFlags::none ? op->attribute
-                                   : addFlags(op->attribute, flags));
+  Expr wide =
+      pool.apply(*op->name, isHalf ? single : op->type, 0, operands,
+                 flags == FastMathFlags::none ? op->attribute
+                                              : addFlags(op->attribute, flags));
   return wide->is<math::PowFOp, math::FPowIOp>() ? raise(wide) : wide;
 }
 

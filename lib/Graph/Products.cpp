@@ -43,8 +43,9 @@ static Expr narrowExactly(ExprPool &pool, Expr value, Type type) {
     return nullptr;
   Expr chosen = narrowExactly(pool, value->operands[1], type);
   Expr otherwise = narrowExactly(pool, value->operands[2], type);
-  return chosen && otherwise ? pool.select(value->operands[0], chosen, otherwise)
-                             : nullptr;
+  return chosen && otherwise
+             ? pool.select(value->operands[0], chosen, otherwise)
+             : nullptr;
 }
 
 namespace {
@@ -188,7 +189,8 @@ void ProductPlanner::arrangeConvolution(Expr &image, Expr &filter,
   }
   Loops taps = intersect(im2col->taps, product.k), dense = product.n;
   dense.push_back(taps.back());
-  if (llvm::none_of(dense, [&](Expr loop) { return isDense(filter->access, loop); })) {
+  if (llvm::none_of(dense,
+                    [&](Expr loop) { return isDense(filter->access, loop); })) {
     Loops order = subtract(filter->loops, taps);
     order.append(taps);
     filter = compute(filter, graph.addTemporaryOver(filter->type, order));
@@ -290,6 +292,7 @@ void graph::prepareProducts(Graph &graph) {
          !nest.getReductions().empty()) ||
         (product && !product->m.empty() && !product->n.empty()))
       graph.remarks.emplace_back(nest.source->getLoc(),
-                                 "multiplied without tensor cores: " + obstacle);
+                                 "multiplied without tensor cores: " +
+                                     obstacle);
   }
 }

@@ -28,8 +28,8 @@ static bool isMovable(Type type) {
 
 /// The loops that an output's map depends on, if no two of their points reach
 /// the same element.
-static std::optional<llvm::SmallBitVector>
-findOutputLoops(linalg::LinalgOp op, OpOperand &output) {
+static std::optional<llvm::SmallBitVector> findOutputLoops(linalg::LinalgOp op,
+                                                           OpOperand &output) {
   AffineMap map = op.getMatchingIndexingMap(&output);
   ExprPool pool(op.getLoc());
   SmallVector<Index> loops;
@@ -37,9 +37,8 @@ findOutputLoops(linalg::LinalgOp op, OpOperand &output) {
   // Any size does for a dynamic loop, if no static stride is a multiple of it.
   constexpr int64_t kLargePrime = (int64_t{1} << 31) - 1;
   for (auto [dim, extent] : llvm::enumerate(op.getStaticLoopRanges())) {
-    loops.push_back(pool.createLoop(ShapedType::isStatic(extent) && extent > 0
-                                        ? extent
-                                        : kLargePrime));
+    loops.push_back(pool.createLoop(
+        ShapedType::isStatic(extent) && extent > 0 ? extent : kLargePrime));
     used[dim] = extent != 1 && map.isFunctionOfDim(dim);
   }
   Loops determined, all;
@@ -191,7 +190,8 @@ std::vector<Segment> graph::findSegments(
   };
   root->walk<WalkOrder::PreOrder>([&](Block *block) {
     Operation *parent = block->getParentOp();
-    if (isa<LaunchOp, gpu::LaunchOp, gpu::GPUModuleOp, linalg::LinalgOp>(parent))
+    if (isa<LaunchOp, gpu::LaunchOp, gpu::GPUModuleOp, linalg::LinalgOp>(
+            parent))
       return WalkResult::skip();
     Segment segment;
     SmallVector<Operation *> deallocs;

@@ -98,8 +98,9 @@ std::optional<Index> Views::matchProduct(Value value) {
   if (!apply)
     return operands.size() == 1 ? operands[0] : operands[0] * operands[1];
   AffineMap map = apply.getAffineMap();
-  Index result = convertAffine(pool, map.getResult(0), operands,
-                               ArrayRef(operands).take_back(map.getNumSymbols()));
+  Index result =
+      convertAffine(pool, map.getResult(0), operands,
+                    ArrayRef(operands).take_back(map.getNumSymbols()));
   if (result.getTerms().size() > 1)
     return std::nullopt;
   return result;
@@ -117,7 +118,8 @@ Index Views::getSize(OpFoldResult mixed) {
   Index size = getIndex(mixed);
   if (size.getConstant() || size.isNonNegative())
     return size;
-  Expr atom = size.getAtom() ? size.getAtom() : pool.getScalar(cast<Value>(mixed));
+  Expr atom =
+      size.getAtom() ? size.getAtom() : pool.getScalar(cast<Value>(mixed));
   atom->isSize = true;
   return Index::of(atom);
 }
@@ -160,7 +162,8 @@ SmallVector<Index> Views::findSizes(Value memref) {
     }
   } else if (auto expand = dyn_cast<memref::ExpandShapeOp>(op)) {
     result = convert(expand.getMixedOutputShape());
-    for (auto [size, dims] : llvm::zip(source, expand.getReassociationIndices()))
+    for (auto [size, dims] :
+         llvm::zip(source, expand.getReassociationIndices()))
       equate(op, size, multiplyAll(result, dims));
   } else if (auto collapse = dyn_cast<memref::CollapseShapeOp>(op)) {
     for (const ReassociationIndices &dims : collapse.getReassociationIndices())
@@ -284,20 +287,20 @@ Access Views::resolve(Value memref, SmallVector<Index> indices) {
       const Index *next = indices.begin();
       for (auto [dim, offset, stride] : llvm::enumerate(
                subview.getMixedOffsets(), subview.getMixedStrides()))
-        outer[dim] =
-            getIndex(offset) +
-            (subview.getDroppedDims().test(dim) ? 0
-                                                : *next++ * getIndex(stride));
+        outer[dim] = getIndex(offset) + (subview.getDroppedDims().test(dim)
+                                             ? 0
+                                             : *next++ * getIndex(stride));
     } else if (auto expand = dyn_cast<memref::ExpandShapeOp>(op)) {
-      for (auto [flat, dims] : llvm::zip(outer, expand.getReassociationIndices()))
+      for (auto [flat, dims] :
+           llvm::zip(outer, expand.getReassociationIndices()))
         for (int64_t dim : dims)
           flat = flat * own[dim] + indices[dim];
     } else if (auto collapse = dyn_cast<memref::CollapseShapeOp>(op)) {
       for (auto [flat, dims] :
            llvm::zip(indices, collapse.getReassociationIndices()))
-        llvm::copy(
-            pool.delinearize(flat, ArrayRef(source).slice(dims[0], dims.size())),
-            &outer[dims[0]]);
+        llvm::copy(pool.delinearize(
+                       flat, ArrayRef(source).slice(dims[0], dims.size())),
+                   &outer[dims[0]]);
     } else if (auto transpose = dyn_cast<memref::TransposeOp>(op)) {
       for (auto [dim, index] : llvm::enumerate(indices))
         outer[transpose.getPermutation().getDimPosition(dim)] = index;

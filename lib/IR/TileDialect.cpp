@@ -89,9 +89,9 @@ LogicalResult TileDialect::verifyRegionArgAttribute(Operation *op, unsigned,
 
 LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
                                                     NamedAttribute attribute) {
-  if (llvm::is_contained(
-          {kKernelsAttr, kExplainAttr, kSignatureAttr, kReadOnlyAttr, kRelaxedAttr, kStatusAttr},
-          attribute.getName().getValue()))
+  if (llvm::is_contained({kKernelsAttr, kExplainAttr, kSignatureAttr,
+                          kReadOnlyAttr, kRelaxedAttr, kStatusAttr},
+                         attribute.getName().getValue()))
     return success();
   if (isHint(attribute.getName()))
     return verifyHint(op, attribute);

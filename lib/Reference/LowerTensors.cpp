@@ -79,7 +79,8 @@ static void passResultsAsArguments(func::FuncOp function) {
 }
 
 /// Upstream decomposes a softmax only on tensors.
-static LogicalResult decompose(linalg::SoftmaxOp op, PatternRewriter &rewriter) {
+static LogicalResult decompose(linalg::SoftmaxOp op,
+                               PatternRewriter &rewriter) {
   ImplicitLocOpBuilder builder(op.getLoc(), rewriter);
   if (op.hasPureTensorSemantics()) {
     FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
@@ -120,10 +121,12 @@ LogicalResult tiles::lowerTensors(func::FuncOp function) {
   if (!function.getBody().hasOneBlock() ||
       llvm::any_of(function.getResultTypes(),
                    llvm::IsaPred<BaseMemRefType, UnrankedTensorType>))
-    return emitError(function.getLoc(),
-                     "the reference needs a function on tensors to be one block, "
-                     "and to return ranked tensors and scalars");
+    return emitError(
+        function.getLoc(),
+        "the reference needs a function on tensors to be one block, "
+        "and to return ranked tensors and scalars");
   passResultsAsArguments(function);
+  llvm::append_range(ops, function.getOps<UnrealizedConversionCastOp>());
 
   RewritePatternSet patterns(function.getContext());
   linalg::populateElementwiseToLinalgConversionPatterns(patterns);
@@ -134,9 +137,10 @@ LogicalResult tiles::lowerTensors(func::FuncOp function) {
   patterns.add(+[](linalg::UnPackOp op, PatternRewriter &rewriter) {
     return LogicalResult(linalg::lowerUnPack(rewriter, op));
   });
-  (void)applyOpPatternsGreedily(ops, std::move(patterns),
-                                GreedyRewriteConfig().setStrictness(
-                                    GreedyRewriteStrictness::ExistingAndNewOps));
+  (void)applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig().setStrictness(
+          GreedyRewriteStrictness::ExistingAndNewOps));
   function.walk([](tensor::EmptyOp empty) {
     IRRewriter(empty).replaceOpWithNewOp<bufferization::AllocTensorOp>(
         empty, empty.getType(), empty.getDynamicSizes());

@@ -3,6 +3,7 @@
 #include "TileDialect/Reference/Reference.h"
 
 #include "Machine.h"
+#include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -89,6 +90,10 @@ static std::optional<double> findLeastTolerance(ModuleOp module) {
     if (auto gemm = dyn_cast<GemmOp>(op);
         gemm && gemm.getB().getType().getElementType().isFloat(8))
       least = std::max(least, getDefaultTolerance(runner::Element::F16));
+    // Here linalg is exact, though its hint lets the device use tf32.
+    if (isa<arith::MulFOp>(op) && op->getResult(0).getType().isF32() &&
+        op->getParentOp()->hasAttr(kTf32Hint))
+      least = std::max(least, getDefaultTolerance(runner::Element::F16));
     if (!isa<GemmOp, ReduceOp>(op) &&
         (!op->hasTrait<OpTrait::Elementwise>() ||
          isa<arith::ExtFOp, arith::SelectOp, arith::BitcastOp>(op)))
@@ -124,7 +129,8 @@ static void loadDialects(MLIRContext &context) {
   context.appendDialectRegistry(registry);
   context.loadDialect<
       affine::AffineDialect, arith::ArithDialect, cf::ControlFlowDialect,
-      bufferization::BufferizationDialect, tensor::TensorDialect, index::IndexDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
+      bufferization::BufferizationDialect, tensor::TensorDialect,
+      index::IndexDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
       math::MathDialect, memref::MemRefDialect, scf::SCFDialect>();
 }
 
@@ -233,7 +239,8 @@ FailureOr<std::unique_ptr<Reference>> Reference::create(ModuleOp original,
   auto refuse = [&] {
     return emitError(function ? function.getLoc() : original.getLoc())
            << "the reference needs '" << name
-           << "' to be a 'func.func' with a body, and with no results unless it "
+           << "' to be a 'func.func' with a body, and with no results unless "
+              "it "
               "works on tensors";
   };
   if (!function || function.isExternal())

@@ -4,6 +4,7 @@
 
 #include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
 #include "TileDialect/Runner/Support.h"
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Pass/PassManager.h"
@@ -24,17 +25,19 @@ inferSizes(ModuleOp program, StringRef entry, const runner::Arguments &given) {
   for (auto [parameter, argument] : llvm::zip(function.getArguments(), given)) {
     Type type = parameter.getType();
     if (auto tensor = dyn_cast<RankedTensorType>(type)) {
-      // Sizes that are values, unlike those of a type, cannot make an op invalid
-      // by disagreeing.
+      // Sizes that are values, unlike those of a type, cannot make an op
+      // invalid by disagreeing.
       SmallVector<Value> sizes;
       for (auto [dim, size] : llvm::enumerate(argument.getLayout().sizes))
         if (tensor.isDynamicDim(dim))
           sizes.push_back(arith::ConstantIndexOp::create(builder, size));
-      parameter.replaceAllUsesWith(tensor::EmptyOp::create(builder, tensor, sizes));
+      parameter.replaceAllUsesWith(
+          tensor::EmptyOp::create(builder, tensor, sizes));
     } else if (type.isIntOrIndex()) {
       parameter.replaceAllUsesWith(arith::ConstantOp::create(
-          builder, builder.getIntegerAttr(type, readInteger(argument.getType(),
-                                                            argument.getOrigin()))));
+          builder,
+          builder.getIntegerAttr(
+              type, readInteger(argument.getType(), argument.getOrigin()))));
     }
   }
   Operation *exit = function.front().getTerminator();
@@ -51,12 +54,14 @@ inferSizes(ModuleOp program, StringRef entry, const runner::Arguments &given) {
   PassManager passes(program.getContext());
   passes.enableVerifier(false);
   passes.addPass(createTilePrepareModule());
+  passes.addPass(createConvertElementwiseToLinalgPass());
   passes.addPass(memref::createResolveShapedTypeResultDimsPass());
   passes.addPass(createCanonicalizerPass());
   passes.addPass(memref::createResolveShapedTypeResultDimsPass());
   (void)passes.run(*copy);
-  return llvm::map_to_vector(function.front().getTerminator()->getOperands(),
-                             [](Value size) { return getConstantIntValue(size); });
+  return llvm::map_to_vector(
+      function.front().getTerminator()->getOperands(),
+      [](Value size) { return getConstantIntValue(size); });
 }
 
 Error mlir::tiles::addResultSpecs(ModuleOp program, StringRef entry,
@@ -72,7 +77,8 @@ Error mlir::tiles::addResultSpecs(ModuleOp program, StringRef entry,
                  " arguments, but there are " +
                  std::to_string(recipe.specs.size()) + " --arg");
   auto isDynamic = [](const runner::Parameter &parameter) {
-    return llvm::is_contained(parameter.layout.sizes, runner::Parameter::kDynamic);
+    return llvm::is_contained(parameter.layout.sizes,
+                              runner::Parameter::kDynamic);
   };
   size_t given = std::max(recipe.specs.size(), inputs);
   if (llvm::none_of(ArrayRef(parameters).drop_front(given), isDynamic)) {
@@ -82,11 +88,13 @@ Error mlir::tiles::addResultSpecs(ModuleOp program, StringRef entry,
   }
 
   runner::Result<runner::Arguments> arguments = makeArguments(
-      runner::Parameters(parameters.begin(), parameters.begin() + given), recipe);
+      runner::Parameters(parameters.begin(), parameters.begin() + given),
+      recipe);
   if (!arguments)
     return arguments.getError();
   recipe.specs.resize(given, "_");
-  SmallVector<std::optional<int64_t>> sizes = inferSizes(program, entry, *arguments);
+  SmallVector<std::optional<int64_t>> sizes =
+      inferSizes(program, entry, *arguments);
   ArrayRef<std::optional<int64_t>> rest = sizes;
   for (size_t index = inputs; index < parameters.size(); ++index) {
     size_t rank = parameters[index].layout.sizes.size();
@@ -98,9 +106,10 @@ Error mlir::tiles::addResultSpecs(ModuleOp program, StringRef entry,
       return Error("cannot work out the shape of result " +
                    std::to_string(index - inputs) + "; give it an --arg");
     recipe.specs.push_back(
-        rank ? llvm::join(llvm::map_range(
-                              own, [](auto size) { return std::to_string(*size); }),
-                          "x")
+        rank ? llvm::join(
+                   llvm::map_range(
+                       own, [](auto size) { return std::to_string(*size); }),
+                   "x")
              : "_");
   }
   return {};

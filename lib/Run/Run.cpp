@@ -2,9 +2,10 @@
 
 #include "TileDialect/Run/Run.h"
 
-#include "TileDialect/Reference/Reference.h"
+#include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
 #include "TileDialect/Runner/Support.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Pass/PassManager.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -33,9 +34,10 @@ void mlir::tiles::addNumberFlags(runner::CommandLine &commandLine,
                                  CompileOptions &options) {
   commandLine.addFlag("--tf32", "Let every product of f32 use tf32",
                       options.tf32);
-  commandLine.addFlag("--strict-math",
-                      "Round every linalg op to its type, and keep sums in order",
-                      options.strictMath);
+  commandLine.addFlag(
+      "--strict-math",
+      "Round every linalg op to its type, and keep sums in order",
+      options.strictMath);
 }
 
 void RunOptions::addTo(runner::CommandLine &commandLine) {
@@ -66,7 +68,8 @@ Result<std::string> mlir::tiles::findEntry(ModuleOp program,
   return names[*index];
 }
 
-static Error prepareArguments(ModuleOp program, Outcome &outcome, const RunOptions &options) {
+static Error prepareArguments(ModuleOp program, Outcome &outcome,
+                              const RunOptions &options) {
   if (Error error = options.call.checkSaves(outcome.parameters))
     return error;
   outcome.recipe = options.call.recipe;
@@ -90,8 +93,8 @@ static Result<runner::Arguments> runReference(Reference &reference,
   return arguments;
 }
 
-static Error runOnlyReference(ModuleOp program, Reference &reference, Outcome &outcome,
-                              const RunOptions &options) {
+static Error runOnlyReference(ModuleOp program, Reference &reference,
+                              Outcome &outcome, const RunOptions &options) {
   if (options.call.bench || !options.ptxPath.empty())
     return Error("--bench and --ptx do not apply to --device reference");
   outcome.parameters = reference.getParameters();
@@ -134,8 +137,9 @@ static Error compile(ModuleOp program, Outcome &outcome,
   return {};
 }
 
-static Error runOnDevice(ModuleOp program, runner::Function function, runner::Device &device,
-                         Outcome &outcome, const RunOptions &options) {
+static Error runOnDevice(ModuleOp program, runner::Function function,
+                         runner::Device &device, Outcome &outcome,
+                         const RunOptions &options) {
   outcome.parameters = function.getParameters();
   if (Error error = prepareArguments(program, outcome, options))
     return error;
@@ -211,11 +215,12 @@ static Error runAndCheck(ModuleOp program, Outcome &outcome,
       return error;
   }
   if (isReference || options.check) {
-    auto reference = Reference::create(program, outcome.entry);
+    auto reference = createReference(program, outcome.entry, options.compile);
     if (failed(reference))
       return Error("the reference cannot run the program");
     if (isReference)
-      if (Error error = runOnlyReference(program, **reference, outcome, options))
+      if (Error error =
+              runOnlyReference(program, **reference, outcome, options))
         return error;
     if (options.check)
       if (Error error = check(**reference, outcome, options))
@@ -224,6 +229,18 @@ static Error runAndCheck(ModuleOp program, Outcome &outcome,
   if (function && options.call.bench)
     return printTime(*function, *device, outcome.initial);
   return {};
+}
+
+FailureOr<std::unique_ptr<Reference>>
+mlir::tiles::createReference(ModuleOp program, StringRef entry,
+                             const CompileOptions &options) {
+  OwningOpRef<ModuleOp> copy = program.clone();
+  PassManager passes(program.getContext());
+  if (options.tf32)
+    passes.addPass(createTilePrepareModule({/*entryName=*/"", /*tf32=*/true}));
+  if (failed(passes.run(*copy)))
+    return failure();
+  return Reference::create(*copy, entry);
 }
 
 Result<Outcome> mlir::tiles::runProgram(ModuleOp program,

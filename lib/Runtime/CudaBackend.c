@@ -11,8 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 /// A module, a kernel or a constant in one context. The lists of these only
-/// grow, so a call reads them with no lock. What is loaded lasts as long as its context,
-/// since a captured graph may refer to it.
+/// grow, so a call reads them with no lock. What is loaded lasts as long as its
+/// context, since a captured graph may refer to it.
 typedef struct Loaded {
   struct Loaded *next;
   /// Unlike its address, this is never given to a later context.
@@ -261,8 +261,10 @@ static TileStatus loadConstant(void **copies, const void *source, int64_t bytes,
   const char *action = "copy a constant to the device";
   Loaded loaded = {.contextId = contextId};
   void *stream = NULL;
-  TILE_TRY(checkCuda(tileCuda.cuMemAlloc_v2(&loaded.handle, (size_t)bytes), action));
-  TILE_TRY(checkCuda(tileCuda.cuStreamCreate(&stream, kCudaStreamNonBlocking), action));
+  TILE_TRY(
+      checkCuda(tileCuda.cuMemAlloc_v2(&loaded.handle, (size_t)bytes), action));
+  TILE_TRY(checkCuda(tileCuda.cuStreamCreate(&stream, kCudaStreamNonBlocking),
+                     action));
   int result = tileCuda.cuMemcpyAsync(loaded.handle, (void *)source,
                                       (size_t)bytes, stream);
   if (result == kCudaSuccess)
@@ -345,12 +347,16 @@ static TileStatus synchronize(void *self, void *stream) {
 }
 
 const TileBackend *tileGetCudaBackend(void) {
-  static const TileBackend backend = {.encodeMap = encodeMap,
-                                      .launch = launch,
-                                      .allocate = allocate,
-                                      .release = release,
-                                      .copy = copy,
-                                      .fill = fill,
-                                      .synchronize = synchronize, .borrowWorkspace = tileBorrowCudaWorkspace, .returnWorkspace = tileReturnCudaWorkspace, .getConstant = getConstant};
+  static const TileBackend backend = {
+      .encodeMap = encodeMap,
+      .launch = launch,
+      .allocate = allocate,
+      .release = release,
+      .copy = copy,
+      .fill = fill,
+      .synchronize = synchronize,
+      .borrowWorkspace = tileBorrowCudaWorkspace,
+      .returnWorkspace = tileReturnCudaWorkspace,
+      .getConstant = getConstant};
   return &backend;
 }

@@ -45,8 +45,9 @@ static TileStatus findOwner(void *stream, Owner *owner, void **graph) {
   const char *action = "identify the stream";
   int state = kCudaNotCapturing;
   TILE_TRY(tileIdentifyCudaContext(stream, &owner->context));
-  TILE_TRY(checkCuda(tileCuda.cuStreamGetCaptureInfo_v3(
-                         stream, &state, &owner->capture, graph, NULL, NULL, NULL),
+  TILE_TRY(checkCuda(tileCuda.cuStreamGetCaptureInfo_v3(stream, &state,
+                                                        &owner->capture, graph,
+                                                        NULL, NULL, NULL),
                      action));
   if (state != kCudaNotCapturing) {
     owner->stream = (uintptr_t)stream;
@@ -111,8 +112,9 @@ static TileStatus prepareForStream(Owner owner, int64_t bytes, void *stream,
     TILE_TRY(checkCuda(tileCuda.cuMemFreeAsync(own->data, stream),
                        "free the workspace"));
   own->data = NULL;
-  TILE_TRY(checkCuda(tileCuda.cuMemAllocAsync(&own->data, (size_t)bytes, stream),
-                     "allocate the workspace"));
+  TILE_TRY(
+      checkCuda(tileCuda.cuMemAllocAsync(&own->data, (size_t)bytes, stream),
+                "allocate the workspace"));
   own->bytes = bytes;
   return (TileStatus){TILE_OK, ""};
 }
@@ -131,10 +133,10 @@ static TileStatus prepareForGraph(Owner owner, int64_t bytes, void *graph,
   // The C library's function is still there if this library is unloaded.
   const char *action = "tie the workspace to the graph";
   void *object = NULL;
-  TILE_TRY(checkCuda(tileCuda.cuUserObjectCreate(
-                         &object, &(*block)->retired, (void *)sem_post, 1,
-                         kCudaUserObjectNoDestructorSync),
-                     action));
+  TILE_TRY(checkCuda(
+      tileCuda.cuUserObjectCreate(&object, &(*block)->retired, (void *)sem_post,
+                                  1, kCudaUserObjectNoDestructorSync),
+      action));
   return checkCuda(tileCuda.cuGraphRetainUserObject(graph, object, 1,
                                                     kCudaGraphUserObjectMove),
                    action);

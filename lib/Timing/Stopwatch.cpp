@@ -51,6 +51,8 @@ Result<Graph> Stopwatch::capture(const Call &call, int64_t calls) const {
   if (Error error =
           invoke("cuGraphInstantiateWithFlags", &graph.handle, nodes, 0ULL))
     return error;
+  if (Error error = invoke("cuGraphDestroy", nodes))
+    return error;
   return graph;
 }
 
@@ -65,7 +67,12 @@ Result<Graph> Stopwatch::capture(const Call &call) const {
   if (!seconds)
     return seconds.getError();
   double calls = std::min(std::ceil(kGraphSeconds / *seconds), kMaxCalls);
-  return calls > 1 ? capture(call, static_cast<int64_t>(calls)) : single;
+  if (calls <= 1)
+    return single;
+  // A graph holds a workspace, which the next can then have.
+  if (Error error = invoke("cuGraphExecDestroy", single->handle))
+    return error;
+  return capture(call, static_cast<int64_t>(calls));
 }
 
 Result<double> Stopwatch::time(Graph graph) const {

@@ -28,7 +28,8 @@ std::vector<Change> listSchedules(func::FuncOp function);
 /// The most promising tilings of each linalg product in a function,
 /// when it is called with `arguments`.
 std::vector<Change> listTilings(func::FuncOp function,
-                                const ::tile::runner::Arguments &arguments, bool isStrict);
+                                const ::tile::runner::Arguments &arguments,
+                                bool isStrict);
 
 /// Tells an op from others in a label: "line 12: ".
 std::string describePlace(Operation *op);

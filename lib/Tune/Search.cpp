@@ -9,7 +9,8 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-Search::Search(ModuleOp program, StringRef entry, std::vector<Change> tilings, bool isStrict)
+Search::Search(ModuleOp program, StringRef entry, std::vector<Change> tilings,
+               bool isStrict)
     : program(program), entry(entry), isStrict(isStrict) {
   bases.push_back({Change()});
   for (Change &tiling : tilings)

@@ -20,7 +20,8 @@ struct Candidate {
 class Search {
 public:
   /// `tilings` refer to the ops of `program`, which must outlive this.
-  Search(ModuleOp program, StringRef entry, std::vector<Change> tilings, bool isStrict);
+  Search(ModuleOp program, StringRef entry, std::vector<Change> tilings,
+         bool isStrict);
 
   /// The first is the default schedule. The program is null if its linalg ops
   /// could not be converted.

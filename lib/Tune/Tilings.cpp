@@ -114,9 +114,9 @@ proposeTilings(Operation *op, const std::string &place,
   return changes;
 }
 
-std::vector<Change>
-mlir::tiles::listTilings(func::FuncOp function,
-                         const runner::Arguments &arguments, bool isStrict) {
+std::vector<Change> mlir::tiles::listTilings(func::FuncOp function,
+                                             const runner::Arguments &arguments,
+                                             bool isStrict) {
   IRMapping copies;
   // The function may refer to its module's constants.
   OwningOpRef<Operation *> module = function->getParentOp()->clone(copies);

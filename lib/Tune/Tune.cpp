@@ -82,12 +82,12 @@ static Error runReference(Reference &reference,
 /// Decides what the results are compared with, and returns the arguments.
 static Result<runner::Arguments> planChecks(ModuleOp program,
                                             timing::Folder &folder,
-                                            std::optional<double> tolerance) {
-  auto reference = Reference::create(program, folder.entry);
+                                            const TuneOptions &options) {
+  auto reference = createReference(program, folder.entry, options.compile);
   if (failed(reference))
     return Error("the reference cannot run the program");
-  if (Error error = addResultSpecs(program, folder.entry,
-                                   (*reference)->getParameters(), folder.recipe))
+  if (Error error = addResultSpecs(
+          program, folder.entry, (*reference)->getParameters(), folder.recipe))
     return error;
   Result<runner::Arguments> arguments =
       makeArguments((*reference)->getParameters(), folder.recipe);
@@ -96,8 +96,8 @@ static Result<runner::Arguments> planChecks(ModuleOp program,
   int64_t elements = 0;
   for (const runner::Buffer &buffer : *arguments) {
     elements += buffer.getLayout().getNumElements();
-    folder.expectations.emplace_back().tolerance =
-        tolerance.value_or((*reference)->getTolerance(buffer.getType()));
+    folder.expectations.emplace_back().tolerance = options.tolerance.value_or(
+        (*reference)->getTolerance(buffer.getType()));
   }
   folder.hasReference = elements <= kMaxReferenceElements;
   llvm::errs() << "results will be compared with the "
@@ -156,8 +156,7 @@ static Error prepare(ModuleOp program, timing::Folder &folder,
                  "' has no 'tile.launch' and no linalg op to tune");
   folder.entry = *entry;
   folder.recipe = options.recipe;
-  Result<runner::Arguments> arguments =
-      planChecks(program, folder, options.tolerance);
+  Result<runner::Arguments> arguments = planChecks(program, folder, options);
   if (!arguments)
     return arguments.getError();
   bool isStrict = options.compile.strictMath;

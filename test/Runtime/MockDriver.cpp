@@ -6,6 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "MockDriver.h"
+
 #include "TileDialect/Simulator/Backend.h"
 #include "TileDialect/Simulator/TensorMap.h"
 
@@ -13,18 +15,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <cuda.h>
 #include <deque>
 #include <mutex>
 #include <string>
 
 struct CUctx_st {
   unsigned long long id;
-};
-struct CUstream_st {
-  CUcontext context;
-  bool capturing;
-  int number;
 };
 struct CUmod_st {
   std::string ptx;
@@ -48,6 +44,9 @@ struct Driver {
   /// Every created context has this address, as a later one may on a GPU.
   CUctx_st created{1};
   std::deque<CUstream_st> streams;
+  std::deque<CUevent_st> events;
+  std::deque<CUgraph_st> graphs;
+  std::deque<CUuserObject_st> objects;
   std::deque<CUmod_st> modules;
   std::deque<CUfunc_st> functions;
   bool isIdle = std::getenv("MOCK_CUDA_IDLE");
@@ -89,6 +88,14 @@ CUresult report(const std::optional<tile::sim::Finding> &finding) {
 
 TileRows getRows(CUdeviceptr address, size_t pitch) {
   return {reinterpret_cast<void *>(address), static_cast<int64_t>(pitch)};
+}
+
+/// Whether a call that a capture cannot hold would end one.
+bool disturbsCapture() {
+  return captureMode != CU_STREAM_CAPTURE_MODE_RELAXED &&
+         std::any_of(
+             driver.streams.begin(), driver.streams.end(),
+             [](const CUstream_st &stream) { return stream.capturing; });
 }
 
 CUresult fill(CUdeviceptr address, size_t pitch, unsigned value, size_t bytes,
@@ -226,8 +233,80 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
 }
 
 CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
+  if (!stream || stream->capturing)
+    return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
   stream->capturing = true;
+  stream->graph = &driver.graphs.emplace_back();
   return CUDA_SUCCESS;
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
+  stream->capturing = false;
+  *graph = stream->graph;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *state,
+                                cuuint64_t *id, CUgraph *graph,
+                                const CUgraphNode **, const CUgraphEdgeData **,
+                                size_t *) {
+  *state = CU_STREAM_CAPTURE_STATUS_NONE;
+  if (stream && stream->capturing) {
+    *state = CU_STREAM_CAPTURE_STATUS_ACTIVE;
+    *graph = stream->graph;
+    *id = reinterpret_cast<uintptr_t>(stream->graph);
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetId(CUstream stream, unsigned long long *id) {
+  *id = stream ? stream->number : 0;
+  return stream && stream->capturing ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
+                                     : CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
+
+CUresult cuUserObjectCreate(CUuserObject *object, void *data, CUhostFn destroy,
+                            unsigned, unsigned flags) {
+  *object = &driver.objects.emplace_back(CUuserObject_st{data, destroy});
+  return flags == CU_USER_OBJECT_NO_DESTRUCTOR_SYNC ? CUDA_SUCCESS
+                                                    : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned,
+                                 unsigned flags) {
+  graph->objects.push_back(object);
+  return flags == CU_GRAPH_USER_OBJECT_MOVE ? CUDA_SUCCESS
+                                            : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGraphDestroy(CUgraph graph) {
+  if (--graph->references == 0)
+    for (CUuserObject object : graph->objects)
+      object->destroy(object->data);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent *event, unsigned) {
+  Lock lock(driver.mutex);
+  *event = &driver.events.emplace_back();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  *event = {stream, stream ? stream->waits : 0, mockMicroseconds};
+  return CUDA_SUCCESS;
+}
+
+/// Work counts as unfinished until the host has waited for its stream.
+CUresult cuEventQuery(CUevent event) {
+  Lock lock(driver.mutex);
+  if (disturbsCapture())
+    return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+  return event->stream && event->stream->waits > event->waits
+             ? CUDA_SUCCESS
+             : CUDA_ERROR_NOT_READY;
 }
 
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
@@ -237,6 +316,8 @@ CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
 
 CUresult cuStreamSynchronize(CUstream stream) {
   trace("synchronize stream %d\n", stream ? stream->number : 0);
+  if (stream)
+    ++stream->waits;
   return stream && stream->capturing ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
                                      : CUDA_SUCCESS;
 }
@@ -253,9 +334,8 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image,
     if (options[i] != CU_JIT_ERROR_LOG_BUFFER &&
         options[i] != CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
       return CUDA_ERROR_INVALID_VALUE;
-  for (const CUstream_st &stream : driver.streams)
-    if (stream.capturing && captureMode != CU_STREAM_CAPTURE_MODE_RELAXED)
-      return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+  if (disturbsCapture())
+    return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
   bool isCubin = std::memcmp(image, "\177ELF", 4) == 0;
   if (isCubin && !driver.isIdle)
     return CUDA_ERROR_NO_BINARY_FOR_GPU;
@@ -392,14 +472,20 @@ CUresult cuTensorMapEncodeIm2col(
 // Memory
 //===----------------------------------------------------------------------===//
 
-CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream) {
+CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream) {
   Lock lock(driver.mutex);
-  trace("allocate %zu bytes\n", bytes);
+  trace("allocate %zu bytes%s\n", bytes,
+        stream && stream->capturing ? " in a node of the graph" : "");
   void *data = nullptr;
   TileStatus status =
       driver.device.allocate(driver.device.self, &data, bytes, nullptr);
   *address = reinterpret_cast<CUdeviceptr>(data);
   return report(status);
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
+  return disturbsCapture() ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
+                           : cuMemAllocAsync(address, bytes, nullptr);
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {

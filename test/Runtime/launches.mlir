@@ -21,7 +21,8 @@ func.func @main() {
   %false = arith.constant false
 
   // The mock has 6 SMs, each of which runs 2 blocks. It is asked only once.
-  // CHECK:      load
+  // CHECK:      allocate 131072 bytes
+  // CHECK-NEXT: load
   // CHECK-NEXT: occupancy of blocks of 128 threads
   // CHECK-NEXT: launch idle_kernel: 12 blocks of 128 threads, clusters of 1, 100000 bytes, stream 0
   // CHECK-NEXT: launch idle_kernel: 12 blocks
@@ -40,7 +41,6 @@ func.func @main() {
   tile.launch_kernel @kernels::@idle_kernel clusters %c0
       {threads = 32, cluster_size = 1, shared_bytes = 0}
 
-  // CHECK-NEXT: allocate 131072 bytes
   // CHECK-NEXT: fill 1 rows of 65536 x 2 bytes
   %image = tile.device_alloc() : memref<16x16x16x16xbf16>
   %one = arith.constant 1.0 : bf16
@@ -59,8 +59,7 @@ func.func @main() {
   %unused = tile.tensor_map %c1 sizes [%c0] strides [] if %false
       {element_type = f32, box = array<i64: 4>, swizzle = 0}
 
-  // After a failure, memory is still freed.
-  // CHECK-NEXT: free on stream 0
+  // After a failure, nothing more is queued.
   // CHECK-NOT:  {{.}}
   %huge = arith.constant 1073741824 : index
   tile.launch_kernel @kernels::@idle_kernel clusters %huge

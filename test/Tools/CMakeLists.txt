@@ -24,3 +24,7 @@ tile_configure_target(tile-replay)
 target_link_libraries(tile-replay PRIVATE TileTestSupport)
 # It travels to hosts whose C++ library may be older.
 target_link_options(tile-replay PRIVATE -static-libstdc++ -static-libgcc)
+
+add_executable(tile-distance tile-distance.cpp)
+tile_configure_target(tile-distance)
+target_link_libraries(tile-distance PRIVATE TileRunner)

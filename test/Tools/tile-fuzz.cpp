@@ -142,9 +142,9 @@ static Error fuzz(const std::string &familyName, const Options &options) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  runner::CommandLine commandLine(
-      "tile-fuzz", "FAMILY",
-      "Checks generated programs of the family 'copy', 'register' or 'linalg'.");
+  runner::CommandLine commandLine("tile-fuzz", "FAMILY",
+                                  "Checks generated programs of the family "
+                                  "'copy', 'register' or 'linalg'.");
   Options options;
   options.device.kind = "sim";
   options.device.addTo(commandLine, {"reference"});

@@ -20,7 +20,7 @@ func.func @exact_f32(%C: memref<64x16xf32>) {
     %a = tile.alloc : !tile.shared<64x8xf32>
     %b = tile.alloc : !tile.shared<8x16xf32>
     %c = tile.load %C[0, 0] : memref<64x16xf32> to tensor<64x16xf32>
-    // expected-remark-re @below {{without tensor cores{{.*}}add {tf32} to allow that}}
+    // expected-remark-re @below {{without tensor cores{{.*}}allow that with {tf32} on a 'tile.gemm'}}
     %d = tile.gemm %a, %b, %c : !tile.shared<64x8xf32>, !tile.shared<8x16xf32> -> tensor<64x16xf32>
     %e = tile.gemm %a, %b, %d {tf32} : !tile.shared<64x8xf32>, !tile.shared<8x16xf32> -> tensor<64x16xf32>
     tile.store %e, %C[0, 0] : tensor<64x16xf32> to memref<64x16xf32>

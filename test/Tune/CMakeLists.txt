@@ -1,10 +1,10 @@
-# The mock driver of the runtime's tests, with graphs and events added.
+# The mock driver of the runtime's tests, with graphs that take time.
 if(NOT TILE_CUDA_INCLUDE_DIR)
   return()
 endif()
 add_library(TileMockTimer SHARED MockTimer.cpp ../Runtime/MockDriver.cpp)
 set_source_files_properties(../Runtime/MockDriver.cpp PROPERTIES COMPILE_DEFINITIONS
-  "cuLaunchKernelEx=launchOnSimulator;cuStreamBeginCapture_v2=beginPlainCapture")
+  "cuLaunchKernelEx=launchOnSimulator")
 tile_configure_target(TileMockTimer)
 target_include_directories(TileMockTimer SYSTEM PRIVATE ${TILE_CUDA_INCLUDE_DIR})
 target_link_libraries(TileMockTimer PRIVATE TileSimulator)

@@ -1,4 +1,4 @@
-//===- MockTimer.cpp - Graphs and events for the mock driver --------------===//
+//===- MockTimer.cpp - Timed graphs for the mock driver -------------------===//
 //
 // A launch outside a graph runs on the simulator. One in a graph only moves a
 // clock: by 100 us, and 1 us more for each thread by which its blocks differ
@@ -11,28 +11,16 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Runtime/MockDriver.h"
+
 #include <csignal>
 #include <cstdlib>
-#include <cuda.h>
-#include <deque>
 #include <unistd.h>
-
-struct CUgraph_st {
-  double microseconds = 0;
-  bool hangs = false;
-};
-struct CUevent_st {
-  double microseconds = 0;
-};
 
 extern "C" CUresult launchOnSimulator(const CUlaunchConfig *, CUfunction,
                                       void **, void **);
 
 namespace {
-std::deque<CUgraph_st> graphs;
-std::deque<CUevent_st> events;
-CUgraph capturing = nullptr;
-double now = 0;
 bool isSpoilt = false;
 
 long getThreads(const char *variable) {
@@ -49,6 +37,8 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
   isSpoilt |= threads == getThreads("MOCK_CUDA_FAULT");
   if (isSpoilt)
     return CUDA_ERROR_ILLEGAL_ADDRESS;
+  CUstream stream = config->hStream;
+  CUgraph capturing = stream && stream->capturing ? stream->graph : nullptr;
   if (capturing) {
     capturing->microseconds += static_cast<double>(
         100 + std::labs(threads - getThreads("MOCK_CUDA_FASTEST")));
@@ -59,21 +49,9 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
   return launchOnSimulator(config, function, arguments, extra);
 }
 
-CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
-  if (!stream || capturing)
-    return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
-  capturing = &graphs.emplace_back();
-  return CUDA_SUCCESS;
-}
-
-CUresult cuStreamEndCapture(CUstream, CUgraph *graph) {
-  *graph = capturing;
-  capturing = nullptr;
-  return *graph ? CUDA_SUCCESS : CUDA_ERROR_ILLEGAL_STATE;
-}
-
 CUresult cuGraphInstantiateWithFlags(CUgraphExec *ready, CUgraph graph,
                                      unsigned long long) {
+  ++graph->references;
   *ready = reinterpret_cast<CUgraphExec>(graph);
   return CUDA_SUCCESS;
 }
@@ -82,18 +60,12 @@ CUresult cuGraphLaunch(CUgraphExec ready, CUstream) {
   auto *graph = reinterpret_cast<CUgraph>(ready);
   while (graph->hangs)
     pause();
-  now += graph->microseconds;
+  mockMicroseconds += graph->microseconds;
   return CUDA_SUCCESS;
 }
 
-CUresult cuEventCreate(CUevent *event, unsigned) {
-  *event = &events.emplace_back();
-  return CUDA_SUCCESS;
-}
-
-CUresult cuEventRecord(CUevent event, CUstream) {
-  event->microseconds = now;
-  return CUDA_SUCCESS;
+CUresult cuGraphExecDestroy(CUgraphExec ready) {
+  return cuGraphDestroy(reinterpret_cast<CUgraph>(ready));
 }
 
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop) {

@@ -17,7 +17,7 @@
 // RACE:      [4/4] correct
 
 // OUTPUT-LABEL: func.func @open
-// OUTPUT-NOT:     linalg.matmul
+// OUTPUT-NOT:     linalg.matmul ins
 // OUTPUT:         tile.gemm
 // OUTPUT-LABEL: func.func @fixed
 // OUTPUT:         linalg.matmul
@@ -35,4 +35,20 @@ func.func @fixed(%A: memref<128x128xf16>, %B: memref<128x128xf16>, %C: memref<12
   linalg.matmul {tile.sizes = [64, 64, 64], tile.splits = 1}
       ins(%A, %B : memref<128x128xf16>, memref<128x128xf16>) outs(%C : memref<128x128xf32>)
   return
+}
+
+// RUN: tile-tune %s --entry tensors --arg 16x512 --arg _ --tf32 --budget 3 --prepare %t/tensors 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=TENSORS
+// RUN: %check %t/tensors/candidate-2.mlir --entry tensors --arg 70x512 --arg _ --arg 70x128 --integers
+// RUN: %if mock-driver %{ %timer tile-time %t/tensors 2>&1 | FileCheck %s --check-prefix=WON --implicit-check-not=dropped %}
+// TENSORS: [2/3] compiled: {{[0-9]+}}x{{[0-9]+}}x32
+// WON: [3/3] correct
+func.func @tensors(%a: tensor<?x512xf32>, %b: tensor<512x128xf32>) -> tensor<?x128xf32> {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+  %rows = tensor.dim %a, %c0 : tensor<?x512xf32>
+  %zeros = tensor.splat %zero[%rows] : tensor<?x128xf32>
+  %c = linalg.matmul ins(%a, %b : tensor<?x512xf32>, tensor<512x128xf32>) outs(%zeros : tensor<?x128xf32>)
+      -> tensor<?x128xf32>
+  return %c : tensor<?x128xf32>
 }

@@ -44,6 +44,10 @@ int main(int argc, char **argv) {
   if (output.empty() && header.empty())
     output = "-";
   tiles::CompileJob job{
-      input, output, header, tiles::findRuntime(argv[0]), {arch, explain, /*verifyEach=*/false, tf32, strictMath, entryName}};
+      input,
+      output,
+      header,
+      tiles::findRuntime(argv[0]),
+      {arch, explain, /*verifyEach=*/false, tf32, strictMath, entryName}};
   return succeeded(tiles::compileFile(job)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -14,7 +14,8 @@ namespace mlir::tiles {
 bool isConstantGlobal(Value memref);
 
 /// Whether two memrefs may share memory that is written. Different arguments,
-/// allocations and globals do not; a memref of unknown origin may be any of them.
+/// allocations and globals do not; a memref of unknown origin may be any of
+/// them.
 bool mayAlias(Value first, Value second);
 
 /// The global memory that the ops within a kernel write.

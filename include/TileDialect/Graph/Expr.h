@@ -106,7 +106,9 @@ struct Node : llvm::FoldingSetNode {
   bool is() const {
     return kind == Kind::Apply && hasName<OpTs...>();
   }
-  bool isReduction() const { return kind == Kind::Reduce || kind == Kind::Fold; }
+  bool isReduction() const {
+    return kind == Kind::Reduce || kind == Kind::Fold;
+  }
   const Index &getExtent() const { return indices[0]; }
   bool dependsOn(ArrayRef<Expr> others) const {
     return !intersect(loops, others).empty();

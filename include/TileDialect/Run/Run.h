@@ -3,6 +3,7 @@
 #ifndef TILEDIALECT_RUN_RUN_H
 #define TILEDIALECT_RUN_RUN_H
 
+#include "TileDialect/Reference/Reference.h"
 #include "TileDialect/Runner/Call.h"
 #include "TileDialect/Runner/Compare.h"
 #include "TileDialect/Target/Compiler.h"
@@ -49,6 +50,11 @@ void addTolerance(runner::CommandLine &commandLine, const std::string &help,
 
 /// Adds `--tf32` and `--strict-math`.
 void addNumberFlags(runner::CommandLine &commandLine, CompileOptions &options);
+
+/// The reference for `program` as `options` would compile it.
+FailureOr<std::unique_ptr<Reference>>
+createReference(ModuleOp program, StringRef entry,
+                const CompileOptions &options);
 
 /// Gives a spec to each result of a function on tensors that has none.
 /// `parameters` are those of its compiled form.

@@ -114,7 +114,8 @@ GemmLoops::GemmLoops(ExprPool &pool, const Nest &given) {
   const Access &result = given.stores.back().access;
   batch = arrange(product.batch, result);
   b.loops = arrange(product.n, result);
-  a.loops = im2col ? flat.mergeRuns(im2col->pixels) : arrange(product.m, result);
+  a.loops =
+      im2col ? flat.mergeRuns(im2col->pixels) : arrange(product.m, result);
   k = im2col ? im2col->taps : arrange(product.k, left->access);
   for (Expr &loop : k)
     loop = loop ? loop : pool.forceLoop(1);
@@ -131,7 +132,8 @@ GemmLoops::GemmLoops(ExprPool &pool, const Nest &given) {
   for (Operand *operand : {&a, &b}) {
     if (operand->loops.empty())
       operand->loops = {pool.forceLoop(1)};
-    operand->isDense = !operand->im2col && !isDense(operand->access, k.back()) &&
+    operand->isDense = !operand->im2col &&
+                       !isDense(operand->access, k.back()) &&
                        isDense(operand->access, operand->loops.back());
   }
 }
@@ -185,8 +187,8 @@ GemmProblem GemmLoops::describe() const {
   problem.resultBytes = getElementBytes(nest.stores.back().value->type);
   problem.usesWgmma = problem.operandBytes <= 2 || tf32;
   problem.isInteger = operandType.isInteger();
-  problem.needsPartialSums = problem.operandBytes == 1 && !problem.isInteger &&
-                             !fastAccumulate;
+  problem.needsPartialSums =
+      problem.operandBytes == 1 && !problem.isInteger && !fastAccumulate;
   problem.isMMajor = a.isDense;
   problem.isNMajor = b.isDense;
   if (a.im2col)
@@ -250,8 +252,7 @@ Value GemmEmitter::allocate(const Side &side, int64_t depth) {
   if (side.operand->isDense)
     std::swap(shape[0], shape[1]);
   return AllocOp::create(
-      builder,
-      SharedType::get(shape, side.operand->access.buffer->element));
+      builder, SharedType::get(shape, side.operand->access.buffer->element));
 }
 
 void GemmEmitter::emitCopy(const Side &side, Value tile, int64_t depth,
@@ -275,7 +276,7 @@ void GemmEmitter::emitCopy(const Side &side, Value tile, int64_t depth,
 }
 
 void GemmEmitter::emitProducts(const GemmTiling &tiling, Expr split,
- ArrayRef<Store> stores) {
+                               ArrayRef<Store> stores) {
   OpBuilder::InsertionGuard guard(builder);
   Side rows = getSide(a, tiling.m), columns = getSide(b, tiling.n);
   if (tiling.isSwapped())
@@ -287,8 +288,8 @@ void GemmEmitter::emitProducts(const GemmTiling &tiling, Expr split,
   Loops outer = batch;
   if (split)
     outer.push_back(split);
-  Offsets offsets = enterLaunch(
-      host, {getUnitShape(outer), rows.steps, columns.steps});
+  Offsets offsets =
+      enterLaunch(host, {getUnitShape(outer), rows.steps, columns.steps});
 
   auto launch = cast<LaunchOp>(host.getLaunch());
   SmallVector<int64_t> cluster(launch.getRank() - 2, 1);
@@ -345,8 +346,8 @@ void GemmEmitter::emitSplit(const GemmTiling &tiling) {
   for (int64_t index = 0; index < tiling.splits; ++index) {
     parts.indices.front() = index;
     Expr part = pool.load(parts);
-    total = total ? pool.apply(*sum->name, sum->type, 0, {total, part}, {})
-                  : part;
+    total =
+        total ? pool.apply(*sum->name, sum->type, 0, {total, part}, {}) : part;
   }
   Rewriter rewriter(pool);
   rewriter.map(sum, total);
@@ -371,8 +372,8 @@ OpFoldResult GemmEmitter::emitCost(const GemmTiling &tiling, GemmRates rates) {
   auto round = [&](double time) { return math.get(std::llround(time)); };
   OpFoldResult tiles = count(getUnitShape(batch) + getSide(a, tiling.m).steps +
                              getSide(b, tiling.n).steps);
-  OpFoldResult waves =
-      math.divideUp(math.multiply(tiles, math.get(tiling.splits)), host.graph.options.sms);
+  OpFoldResult waves = math.divideUp(
+      math.multiply(tiles, math.get(tiling.splits)), host.graph.options.sms);
   OpFoldResult trips =
       math.divideUp(count(getDepthSteps(tiling.k)), tiling.splits);
   OpFoldResult loop = math.multiply(trips, round(rates.trip));

@@ -130,8 +130,9 @@ SmallVector<Value> LoopEmitter::emitPass(TileEmitter &outer, ValueRange firsts,
   SmallVector<Value> range = llvm::map_to_vector(
       ArrayRef{start, sweep.getBound(), step},
       [&](OpFoldResult bound) { return math.materialize(bound); });
-  auto loop = scf::ForOp::create(builder, range[0], range[1], range[2], firsts,
-                                 [](OpBuilder &, Location, Value, ValueRange) {});
+  auto loop =
+      scf::ForOp::create(builder, range[0], range[1], range[2], firsts,
+                         [](OpBuilder &, Location, Value, ValueRange) {});
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(loop.getBody());
   Offsets offsets;
@@ -142,9 +143,9 @@ SmallVector<Value> LoopEmitter::emitPass(TileEmitter &outer, ValueRange firsts,
 }
 
 Value LoopEmitter::combine(Expr reduction, Value left, Value right) {
-  Operation *op = builder.create(builder.getLoc(),
-                                 reduction->name->getIdentifier(),
-                                 {left, right}, left.getType());
+  Operation *op =
+      builder.create(builder.getLoc(), reduction->name->getIdentifier(),
+                     {left, right}, left.getType());
   // Whether a multiplication joins in is up to its own flag.
   if (auto add = dyn_cast<arith::AddFOp>(op))
     add.setFastmath(arith::FastMathFlags::contract);
@@ -158,8 +159,8 @@ Value LoopEmitter::reduceTile(Expr reduction, Value tile) {
   ReduceKind kind = ReduceKind::Min;
   if (reduction->hasName<arith::AddFOp, arith::AddIOp>())
     kind = ReduceKind::Add;
-  else if (reduction->hasName<arith::MaximumFOp, arith::MaxNumFOp,
-                              arith::MaxSIOp>())
+  else if (reduction
+               ->hasName<arith::MaximumFOp, arith::MaxNumFOp, arith::MaxSIOp>())
     kind = ReduceKind::Max;
 
   // `tile.reduce` drops the NaNs that these keep. So they reduce integers that
@@ -172,7 +173,8 @@ Value LoopEmitter::reduceTile(Expr reduction, Value tile) {
   };
   auto splat = [&](Value like, const APInt &value) -> Value {
     return arith::ConstantOp::create(
-        builder, DenseElementsAttr::get(cast<ShapedType>(like.getType()), value));
+        builder,
+        DenseElementsAttr::get(cast<ShapedType>(like.getType()), value));
   };
   auto flipNegatives = [&](Value word) -> Value {
     Value sign = arith::ShRSIOp::create(builder, word,
@@ -186,9 +188,9 @@ Value LoopEmitter::reduceTile(Expr reduction, Value tile) {
     Value isNaN =
         arith::CmpFOp::create(builder, arith::CmpFPredicate::UNO, tile, tile);
     Value key = flipNegatives(retype(tile, builder.getIntegerType(bits)));
-    Value winner = splat(key, kind == ReduceKind::Max
-                                  ? APInt::getSignedMaxValue(bits)
-                                  : APInt::getSignedMinValue(bits));
+    Value winner =
+        splat(key, kind == ReduceKind::Max ? APInt::getSignedMaxValue(bits)
+                                           : APInt::getSignedMinValue(bits));
     tile = arith::SelectOp::create(builder, isNaN, winner, key);
   }
   for (size_t left = tiling.spread.loops.size(); left > 0; --left) {
@@ -205,7 +207,9 @@ void LoopEmitter::emitReductions(TileEmitter &emitter,
   TileEmitter wide =
       tiling.isResident ? emitter : emitter.enter(tiling.spread, Offsets());
   Loops all = wide.getShape().loops;
-  auto getIdentity = [](Expr node) { return getNeutral(*node->name, node->type); };
+  auto getIdentity = [](Expr node) {
+    return getNeutral(*node->name, node->type);
+  };
   SmallVector<Value> firsts;
   if (!tiling.isResident)
     for (Expr node : reductions)
@@ -214,12 +218,12 @@ void LoopEmitter::emitReductions(TileEmitter &emitter,
       emitPass(emitter, firsts, [&](TileEmitter &inner, ValueRange carried) {
         SmallVector<Value> nexts;
         for (auto [index, node] : llvm::enumerate(reductions)) {
-          Value term = inner.get(
-              pool.select(inner.isInside(reduced), node->operands[0],
-                          pool.getConstant(getIdentity(node))),
-              all);
-          nexts.push_back(carried.empty() ? term
-                                          : combine(node, carried[index], term));
+          Value term =
+              inner.get(pool.select(inner.isInside(reduced), node->operands[0],
+                                    pool.getConstant(getIdentity(node))),
+                        all);
+          nexts.push_back(
+              carried.empty() ? term : combine(node, carried[index], term));
         }
         return nexts;
       });
@@ -237,18 +241,19 @@ void LoopEmitter::emitFold(TileEmitter &emitter, Expr fold) {
   Loops loops = tiling.kept.loops;
   size_t count = fold->operands.size() / 2;
   auto getAll = [&](TileEmitter &from, ArrayRef<Expr> nodes) {
-    return llvm::to_vector_of<Value>(
-        llvm::map_range(nodes, [&](Expr node) { return from.get(node, loops); }));
+    return llvm::to_vector_of<Value>(llvm::map_range(
+        nodes, [&](Expr node) { return from.get(node, loops); }));
   };
   ArrayRef<Expr> operands = fold->operands;
-  SmallVector<Value> results = emitPass(
-      emitter, getAll(emitter, operands.take_front(count)),
-      [&](TileEmitter &inner, ValueRange carried) {
-        for (auto [number, value] : llvm::enumerate(carried))
-          inner.bind(pool.getCarried(fold->bound, operands[number]->type, number),
-                     {value, loops});
-        return getAll(inner, operands.take_back(count));
-      });
+  SmallVector<Value> results =
+      emitPass(emitter, getAll(emitter, operands.take_front(count)),
+               [&](TileEmitter &inner, ValueRange carried) {
+                 for (auto [number, value] : llvm::enumerate(carried))
+                   inner.bind(pool.getCarried(fold->bound,
+                                              operands[number]->type, number),
+                              {value, loops});
+                 return getAll(inner, operands.take_back(count));
+               });
   for (auto [number, value] : llvm::enumerate(results))
     emitter.bind(pool.fold(fold->bound, operands, number), {value, loops});
 }
@@ -262,7 +267,8 @@ TileEmitter LoopEmitter::enterLaunch(ArrayRef<Expr> outer) {
   // Neighbouring blocks touch neighbouring memory.
   TileShape inner = steps.filter(kept.back());
   Offsets offsets = tiles::enterLaunch(
-      host, {getUnitShape(outer), steps.filter(ArrayRef(kept).drop_back()), inner});
+      host,
+      {getUnitShape(outer), steps.filter(ArrayRef(kept).drop_back()), inner});
   if (tiling.threads)
     cast<LaunchOp>(host.getLaunch()).setThreads(tiling.threads);
   if (!tiling.isResident)
@@ -342,7 +348,8 @@ void LoopEmitter::emitTiling() {
     return emitWhole();
   OpFoldResult blocks = math.create<arith::MaxSIOp>(
       Sweep(host, tiling.kept.extend(kept)).getTileCount(), math.get(1));
-  OpFoldResult trips = Sweep(host, tiling.spread.extend(reduced)).getTileCount();
+  OpFoldResult trips =
+      Sweep(host, tiling.spread.extend(reduced)).getTileCount();
   OpFoldResult count = math.create<arith::MinUIOp>(
       math.create<arith::DivUIOp>(
           math.get(kBlocksPerSm * host.graph.options.sms), blocks),

@@ -46,10 +46,11 @@ OpFoldResult Host::getAtom(Expr atom) {
   if (!value) {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointAfterValue(atom->value);
-    value = atom->kind == Kind::Size
-                ? Value(memref::DimOp::create(builder, atom->value, atom->number))
-                : memref::ExtractStridedMetadataOp::create(builder, atom->value)
-                      .getStrides()[atom->number];
+    value =
+        atom->kind == Kind::Size
+            ? Value(memref::DimOp::create(builder, atom->value, atom->number))
+            : memref::ExtractStridedMetadataOp::create(builder, atom->value)
+                  .getStrides()[atom->number];
   }
   return value;
 }
@@ -71,9 +72,9 @@ void Host::check(const Requirement &requirement) {
     return;
   Operation *source = requirement.source;
   builder.setLoc(source->getLoc());
-  Value holds = math.compare(
-      requirement.isEquality ? CmpIPredicate::eq : CmpIPredicate::sge,
-      get(requirement.value), math.get(0));
+  Value holds = math.compare(requirement.isEquality ? CmpIPredicate::eq
+                                                    : CmpIPredicate::sge,
+                             get(requirement.value), math.get(0));
   Value isEmpty =
       math.compare(CmpIPredicate::eq, get(requirement.points), math.get(0));
   std::string message =
@@ -145,9 +146,9 @@ Value Host::makeView(const Buffer *buffer, OpFoldResult offset,
   // Only a dynamic offset may be negative.
   if (getConstantIntValue(offset).value_or(0) < 0)
     offset = math.materialize(offset);
-  auto layout = StridedLayoutAttr::get(
-      builder.getContext(), decomposeMixedValues(offset).first[0],
-      decomposeMixedValues(strides).first);
+  auto layout = StridedLayoutAttr::get(builder.getContext(),
+                                       decomposeMixedValues(offset).first[0],
+                                       decomposeMixedValues(strides).first);
   MemRefType type = MemRefType::Builder(cast<MemRefType>(memory.getType()))
                         .setShape(decomposeMixedValues(sizes).first)
                         .setLayout(layout);

@@ -128,10 +128,12 @@ static void explainFolds(const Nest &nest) {
   constexpr int64_t kShortFold = 64;
   for (Expr node : nest.getReductions()) {
     if (node->kind != Kind::Fold ||
-        countPoints(node->bound).getConstant().value_or(INT64_MAX) <= kShortFold)
+        countPoints(node->bound).getConstant().value_or(INT64_MAX) <=
+            kShortFold)
       continue;
-    emitRemark(node->loc, "each result is reduced by one thread, in order: only "
-                          "sums, maxima and minima are spread over threads");
+    emitRemark(node->loc,
+               "each result is reduced by one thread, in order: only "
+               "sums, maxima and minima are spread over threads");
     return;
   }
 }
@@ -200,8 +202,8 @@ static void reportRemarks(const Segment &segment, const Graph &graph) {
   for (Operation *op : segment.ops)
     for (StringRef hint : {kSizesHint, kSplitsHint, kClusterHint})
       if (op->hasAttr(hint) && !gemms.contains(op))
-        emitRemark(op->getLoc()) << "this op became no 'tile.gemm', so '"
-                                 << hint << "' goes unused";
+        emitRemark(op->getLoc())
+            << "this op became no 'tile.gemm', so '" << hint << "' goes unused";
 }
 
 /// Erases an op after the views and the deallocs that are left of its users.

@@ -119,7 +119,8 @@ Tile TileEmitter::computeQuotient(Expr node) {
   Tile divisor = computeIndex(node->indices[1]);
   Loops loops = getTiledLoops(unite(dividend.loops, divisor.loops));
   Value left = expand(dividend, loops);
-  Value right = expand({makeSafeDivisor(divisor.value, divisor.loops), divisor.loops}, loops);
+  Value right = expand(
+      {makeSafeDivisor(divisor.value, divisor.loops), divisor.loops}, loops);
   if (node->indices[0].isNonNegative())
     return {arith::DivUIOp::create(builder, left, right), loops};
   return {arith::FloorDivSIOp::create(builder, left, right), loops};
@@ -142,8 +143,9 @@ Tile TileEmitter::computeHolds(const Index &index) {
   IndexBuilder &math = host.math;
   OpFoldResult least = host.get(0 - index.getBase());
   for (Expr loop : index.getLoops())
-    least = math.add(least, math.multiply(offsets.at(loop),
-                                          host.get(0 - index.getCoefficient(loop))));
+    least = math.add(least,
+                     math.multiply(offsets.at(loop),
+                                   host.get(0 - index.getCoefficient(loop))));
   least = math.create<arith::MinSIOp>(
       math.create<arith::MaxSIOp>(least, math.get(-kFar)), math.get(kFar));
   Type word = builder.getI32Type();
@@ -173,12 +175,19 @@ Tile TileEmitter::gather(const Access &access) {
   ExprPool &pool = host.pool;
   Index offset = access.getOffset();
   Index scattered = offset - offset.filter(std::mem_fn(&Index::Term::isLinear));
-  Loops rowLoops = scattered.getLoops();
+  Loops rowLoops;
+  auto addRows = [&](const Index &index) {
+    // A value may span more loops than it depends on.
+    for (const Index::Term &term : index.getTerms())
+      for (Expr atom : term.atoms)
+        rowLoops = unite(unite(rowLoops, atom->loops), evaluate(atom).loops);
+  };
+  addRows(scattered);
   for (const Index &guard : access.guards)
     if (!Access{access.buffer, {offset - scattered}, {guard}, true}.isWindow())
-      rowLoops = unite(rowLoops, guard.getLoops());
+      addRows(guard);
   // The rows are the tile's first dimensions.
-  Loops tiled = getTiledLoops(access.getLoops()), rows = tiled;
+  Loops tiled = getTiledLoops(unite(access.getLoops(), rowLoops)), rows = tiled;
   while (!rows.empty() && !llvm::is_contained(rowLoops, rows.back()))
     rows.pop_back();
   if (tiled.empty())

@@ -29,7 +29,8 @@ public:
 
   /// Gives a node its value. Every reduction needs that before it is used.
   void bind(Expr node, Tile tile) { known[node] = std::move(tile); }
-  /// The value of `node` along `loops`, which include the tiled ones of its own.
+  /// The value of `node` along `loops`, which include the tiled ones of its
+  /// own.
   Value get(Expr node, ArrayRef<Expr> loops);
   Value splat(TypedAttr constant, ArrayRef<Expr> loops);
   /// True for the elements that lie inside `loops`.

@@ -141,15 +141,18 @@ LoopTiling Chooser::tileRow(int64_t length) const {
       llvm::PowerOf2Ceil(llvm::divideCeilSigned(length, share)));
   int64_t threads = std::max(lanes, kWarpgroupThreads);
   // Each thread of a row has the same number of whole vectors.
-  int64_t padded =
-      std::min<int64_t>(llvm::alignTo(length, std::max(lanes, kWarpThreads) * vector),
-                        llvm::PowerOf2Ceil(length));
+  int64_t padded = std::min<int64_t>(
+      llvm::alignTo(length, std::max(lanes, kWarpThreads) * vector),
+      llvm::PowerOf2Ceil(length));
   int64_t rows = threads * share / llvm::PowerOf2Ceil(padded);
   while (rows * padded > threads * vector && rows > threads / kWarpThreads &&
          countKeptPoints() / rows < sms)
     rows /= 2;
-  return {growShape(kept, rows), {{reduced.back()}, {padded}}, threads,
-          /*isResident=*/true, /*reloads=*/hasDoubles};
+  return {growShape(kept, rows),
+          {{reduced.back()}, {padded}},
+          threads,
+          /*isResident=*/true,
+          /*reloads=*/hasDoubles};
 }
 
 LoopTiling Chooser::streamRows(int64_t threads, int64_t chunk) const {

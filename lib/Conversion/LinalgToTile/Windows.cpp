@@ -28,8 +28,8 @@ NestWindow tiles::getWindow(Host &host, const Access &access,
       OpFoldResult first = math.get(0), end = host.getExtent(loop);
       for (const Index &guard : access.guards) {
         if (guard.getCoefficient(loop) == 1)
-          first = math.create<arith::MaxSIOp>(first,
-                                              host.get(0 - guard.getBase()));
+          first =
+              math.create<arith::MaxSIOp>(first, host.get(0 - guard.getBase()));
         else if (guard.getCoefficient(loop) == -1)
           end = math.create<arith::MinSIOp>(end, host.get(guard.getBase() + 1));
       }
@@ -37,8 +37,8 @@ NestWindow tiles::getWindow(Host &host, const Access &access,
         end = math.create<arith::MaxSIOp>(
             math.create<arith::SubIOp>(end, first), math.get(0));
       // A loop of one trip stands in for none. Its stride must suit TMA.
-      Index stride = loop->getExtent() == 1 ? kL2LineBytes
-                                            : offset.getCoefficient(loop);
+      Index stride =
+          loop->getExtent() == 1 ? kL2LineBytes : offset.getCoefficient(loop);
       base = math.add(base, math.multiply(first, host.get(stride)));
       dims.push_back({end, stride});
       firsts.push_back(first);

@@ -7,8 +7,8 @@
 #include "TileDialect/IR/TileOps.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
@@ -158,7 +158,8 @@ static LogicalResult expandReshape(tensor::ReshapeOp op,
     Value position = arith::ConstantIndexOp::create(builder, dim);
     Value value = tensor::ExtractOp::create(builder, op.getShape(), position);
     if (!value.getType().isIndex())
-      value = arith::IndexCastOp::create(builder, builder.getIndexType(), value);
+      value =
+          arith::IndexCastOp::create(builder, builder.getIndexType(), value);
     sizes.push_back(value);
   }
   auto all = [](RankedTensorType type) {
@@ -169,7 +170,8 @@ static LogicalResult expandReshape(tensor::ReshapeOp op,
     flat = tensor::CollapseShapeOp::create(builder, flat, ArrayRef{all(from)});
   flat = tensor::CastOp::create(
       builder,
-      to.clone({to.hasStaticShape() ? to.getNumElements() : ShapedType::kDynamic}),
+      to.clone(
+          {to.hasStaticShape() ? to.getNumElements() : ShapedType::kDynamic}),
       flat);
   if (to.getRank() > 1)
     flat = tensor::ExpandShapeOp::create(builder, to, flat, ArrayRef{all(to)},
@@ -206,8 +208,9 @@ static void normalize(func::FuncOp function) {
   });
   (void)applyOpPatternsGreedily(
       ops, std::move(patterns),
-      GreedyRewriteConfig().setScope(&function.getBody()).setMaxNumRewrites(
-          GreedyRewriteConfig::kNoLimit));
+      GreedyRewriteConfig()
+          .setScope(&function.getBody())
+          .setMaxNumRewrites(GreedyRewriteConfig::kNoLimit));
   keepScalarsOnDevice(function);
 
   // A value that has a buffer of its own is still a value to the planner.
@@ -221,7 +224,8 @@ static LogicalResult bufferizeBody(func::FuncOp function) {
   options.allowReturnAllocsFromLoops = true;
   options.bufferAlignment = 0;
   // The runtime would copy a strided view row by row.
-  options.memCpyFn = [](OpBuilder &builder, Location loc, Value from, Value to) {
+  options.memCpyFn = [](OpBuilder &builder, Location loc, Value from,
+                        Value to) {
     linalg::CopyOp::create(builder, loc, from, to);
     return success();
   };
@@ -230,7 +234,8 @@ static LogicalResult bufferizeBody(func::FuncOp function) {
       return inner->getParentOfType<LaunchOp>();
     };
     return isa<LaunchOp>(op) || isInLaunch(op) ||
-           (isa<arith::ConstantOp>(op) && llvm::any_of(op->getUsers(), isInLaunch));
+           (isa<arith::ConstantOp>(op) &&
+            llvm::any_of(op->getUsers(), isInLaunch));
   });
   for (tensor::EmptyOp empty : collectOps<tensor::EmptyOp>(function)) {
     IRRewriter rewriter(empty);
@@ -259,12 +264,13 @@ private:
 /// Upstream's pass takes time quadratic in the number of buffers, so it gets
 /// only functions whose buffers pass through control flow.
 LogicalResult BufferizePass::deallocate(func::FuncOp function) {
-  bool isYielded = function
-                       .walk([](RegionBranchTerminatorOpInterface op) {
-                         return WalkResult(failure(llvm::any_of(
-                             op->getOperandTypes(), llvm::IsaPred<MemRefType>)));
-                       })
-                       .wasInterrupted();
+  bool isYielded =
+      function
+          .walk([](RegionBranchTerminatorOpInterface op) {
+            return WalkResult(failure(llvm::any_of(op->getOperandTypes(),
+                                                   llvm::IsaPred<MemRefType>)));
+          })
+          .wasInterrupted();
   if (!isYielded) {
     for (memref::AllocOp alloc : collectOps<memref::AllocOp>(function)) {
       OpBuilder builder(alloc->getBlock()->getTerminator());
@@ -293,11 +299,13 @@ LogicalResult BufferizePass::convert(func::FuncOp function) {
     return failure();
   for (func::CallOp call : collectOps<func::CallOp>(function))
     if (hasTensor(call.getOperandTypes()) || hasTensor(call.getResultTypes()))
-      return emitError(call.getLoc(), "a call on tensors must be inlined, so its "
-                                      "callee needs a body and no recursion");
+      return emitError(call.getLoc(),
+                       "a call on tensors must be inlined, so its "
+                       "callee needs a body and no recursion");
   convertSignature(function);
   if (!containsOp<LaunchOp>(function))
     normalize(function);
   function->setAttr(TileDialect::kRelaxedAttr, UnitAttr::get(&getContext()));
-  return failure(failed(bufferizeBody(function)) || failed(deallocate(function)));
+  return failure(failed(bufferizeBody(function)) ||
+                 failed(deallocate(function)));
 }

@@ -117,7 +117,8 @@ Value ScalarKeeper::rewrite(tensor::ExtractSliceOp op) {
       Value index = getIndex(offset);
       if (!dropped.test(dim))
         index = builder.createOrFold<arith::AddIOp>(
-            index, builder.createOrFold<arith::MulIOp>(*next++, getIndex(stride)));
+            index,
+            builder.createOrFold<arith::MulIOp>(*next++, getIndex(stride)));
       source.push_back(index);
     }
     return tensor::ExtractOp::create(builder, op.getSource(), source);
@@ -144,7 +145,8 @@ Value ScalarKeeper::rewrite(tensor::InsertSliceOp op) {
           Value isBelow = arith::CmpIOp::create(
               builder, arith::CmpIPredicate::ult, place, getIndex(size));
           isInside = arith::AndIOp::create(
-              builder, isInside, arith::AndIOp::create(builder, isHit, isBelow));
+              builder, isInside,
+              arith::AndIOp::create(builder, isHit, isBelow));
           if (!dropped.test(dim))
             source.push_back(place);
         }
@@ -168,8 +170,9 @@ Value ScalarKeeper::rewrite(Operation *op) {
                                    splat.getDynamicSizes(), builder),
                     [&](ValueRange) { return splat.getInput(); });
   if (auto insert = dyn_cast<tensor::InsertOp>(op)) {
-    Value element = generate(RankedTensorType::get({}, insert.getScalar().getType()),
-                             {}, [&](ValueRange) { return insert.getScalar(); });
+    Value element =
+        generate(RankedTensorType::get({}, insert.getScalar().getType()), {},
+                 [&](ValueRange) { return insert.getScalar(); });
     SmallVector<OpFoldResult> ones(insert.getIndices().size(),
                                    builder.getIndexAttr(1));
     auto slice = tensor::InsertSliceOp::create(
@@ -202,8 +205,8 @@ void ScalarKeeper::captureOperands(linalg::LinalgOp op) {
     if (!scalars.contains(scalar.getDefiningOp()))
       continue;
     op.getMatchingBlockArgument(input).replaceAllUsesWith(scalar);
-    input->set(arith::ConstantOp::create(rewriter, op.getLoc(),
-                                         rewriter.getZeroAttr(scalar.getType())));
+    input->set(arith::ConstantOp::create(
+        rewriter, op.getLoc(), rewriter.getZeroAttr(scalar.getType())));
   }
 }
 
@@ -225,20 +228,22 @@ void ScalarKeeper::sinkInto(Operation *op) {
 }
 
 void ScalarKeeper::copyToHost(tensor::ExtractOp op) {
-  emitWarning(op.getLoc(), "this element is needed on the host, for a size or a "
-                           "branch, so each call waits here for the GPU");
+  emitWarning(op.getLoc(),
+              "this element is needed on the host, for a size or a "
+              "branch, so each call waits here for the GPU");
   builder.setLoc(op.getLoc());
   builder.setInsertionPointToStart(&function.front());
   auto type = MemRefType::get({}, op.getType());
   Value onHost = memref::AllocaOp::create(builder, type);
   builder.setInsertionPoint(op);
   // A kernel reads it, so that its tensor is device memory like any other.
-  Value element = generate(RankedTensorType::get({}, op.getType()), {},
-                           [&](ValueRange) { return builder.clone(*op)->getResult(0); });
-  memref::CopyOp::create(
-      builder,
-      bufferization::ToBufferOp::create(builder, type, element, /*read_only=*/true),
-      onHost);
+  Value element =
+      generate(RankedTensorType::get({}, op.getType()), {},
+               [&](ValueRange) { return builder.clone(*op)->getResult(0); });
+  memref::CopyOp::create(builder,
+                         bufferization::ToBufferOp::create(
+                             builder, type, element, /*read_only=*/true),
+                         onHost);
   rewriter.replaceOp(op, memref::LoadOp::create(builder, onHost, ValueRange()));
 }
 

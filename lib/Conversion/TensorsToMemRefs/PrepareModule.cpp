@@ -23,16 +23,17 @@ static LogicalResult nameEntry(ModuleOp module, StringRef name) {
         return function.isPublic() && !function.isExternal();
       });
   if (functions.size() > 1)
-    llvm::erase_if(functions,
-                   [](func::FuncOp other) { return other.getName() != "main"; });
+    llvm::erase_if(functions, [](func::FuncOp other) {
+      return other.getName() != "main";
+    });
   if (functions.size() != 1)
     return emitError(module.getLoc())
            << "to name the entry '" << name
            << "', there must be one public function, or one called 'main'";
   SymbolTable symbols(module);
   if (Operation *other = symbols.lookup(name); other && other != functions[0])
-    return emitError(other->getLoc())
-           << "this has the name '" << name << "' already; give the entry another";
+    return emitError(other->getLoc()) << "this has the name '" << name
+                                      << "' already; give the entry another";
   return symbols.rename(functions[0], name);
 }
 
@@ -53,13 +54,15 @@ struct PrepareModule : tiles::impl::TilePrepareModuleBase<PrepareModule> {
     ModuleOp module = getOperation();
     if (!entryName.empty() && failed(nameEntry(module, entryName)))
       return signalPassFailure();
-    bool hasTensors = false;
-    for (auto function : module.getOps<func::FuncOp>()) {
-      if (!isTensorFunction(function))
-        continue;
-      hasTensors = true;
-      function.setNoInline(false);
-    }
+    auto functions = module.getOps<func::FuncOp>();
+    bool hasTensors = llvm::any_of(functions, isTensorFunction);
+    // Tensors have no calling convention.
+    for (auto function : functions)
+      if (hasTensors &&
+          function.getFunctionType()
+              .walk([](TensorType) { return WalkResult::interrupt(); })
+              .wasInterrupted())
+        function.setNoInline(false);
     OpPassManager passes(ModuleOp::getOperationName());
     // With no pipeline of its own, the inliner changes nothing but the calls.
     if (containsOp<func::CallOp>(module))

@@ -248,8 +248,8 @@ LogicalResult RuntimeCaller::replaceWithMemRef(Operation *op, Value data,
   Location loc = op->getLoc();
   auto descriptor = MemRefDescriptor::poison(builder, loc, descriptorType);
   if (descriptor.getElementPtrType() != pointer)
-    data = LLVM::AddrSpaceCastOp::create(
-        builder, descriptor.getElementPtrType(), data);
+    data = LLVM::AddrSpaceCastOp::create(builder,
+                                         descriptor.getElementPtrType(), data);
   descriptor.setAllocatedPtr(builder, loc, data);
   descriptor.setAlignedPtr(builder, loc, data);
   descriptor.setConstantOffset(builder, loc, 0);
@@ -285,7 +285,8 @@ LogicalResult RuntimeCaller::lowerOp(DeviceConstantOp op) {
   MemRefType type = op.getType();
   LLVM::GlobalOp &copies = constantCopies[op.getNameAttr()];
   if (!copies)
-    copies = addStructure(symbols, op.getLoc(), "tile.copies", {LLVM::GlobalOp()});
+    copies =
+        addStructure(symbols, op.getLoc(), "tile.copies", {LLVM::GlobalOp()});
   Value source =
       memref::ExtractAlignedPointerAsIndexOp::create(builder, op.getSource());
   FailureOr<Value> data =
@@ -341,7 +342,8 @@ LogicalResult RuntimeCaller::lower(Operation *op) {
   LogicalResult result =
       llvm::TypeSwitch<Operation *, LogicalResult>(op)
           .Case<RequireOp, TensorMapOp, LaunchKernelOp, DeviceAllocOp,
-DeviceConstantOp, BorrowWorkspaceOp, ReturnWorkspaceOp, DeviceFreeOp, DeviceCopyOp, DeviceFillOp>(
+                DeviceConstantOp, BorrowWorkspaceOp, ReturnWorkspaceOp,
+                DeviceFreeOp, DeviceCopyOp, DeviceFillOp>(
               [&](auto host) { return lowerOp(host); })
           .Default([](Operation *other) {
             return other->emitOpError(

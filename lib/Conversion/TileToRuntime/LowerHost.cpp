@@ -92,10 +92,11 @@ static void copyWithLinalg(memref::CopyOp copy) {
 /// The host has one thread, and the trips' launches go to one stream.
 static LogicalResult runInOrder(Operation *root) {
   return failure(root->walk([](scf::ForallOp loop) {
-                       emitRemark(loop.getLoc(),
-                                  "the host runs these trips one after another; "
-                                  "an op or a launch over all of them would be "
-                                  "one kernel");
+                       emitRemark(
+                           loop.getLoc(),
+                           "the host runs these trips one after another; "
+                           "an op or a launch over all of them would be "
+                           "one kernel");
                        IRRewriter rewriter(loop);
                        return WalkResult(scf::forallToForLoop(rewriter, loop));
                      })

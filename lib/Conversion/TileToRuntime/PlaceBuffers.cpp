@@ -45,11 +45,12 @@ static FailureOr<Operation *> buildDeviceOp(Operation *op,
     if (!type.getLayout().isIdentity())
       return emitError(op->getLoc(), "device memory must be allocated with the "
                                      "identity layout; take a view afterwards");
-    return &*DeviceAllocOp::create(builder, type, alloc.getDynamicSizes(), Value());
+    return &*DeviceAllocOp::create(builder, type, alloc.getDynamicSizes(),
+                                   Value());
   }
   if (auto global = dyn_cast<memref::GetGlobalOp>(op))
-    return &*DeviceConstantOp::create(builder, type, builder.clone(*op)->getResult(0),
-                                      global.getName());
+    return &*DeviceConstantOp::create(
+        builder, type, builder.clone(*op)->getResult(0), global.getName());
   if (isa<memref::DeallocOp>(op))
     return &*DeviceFreeOp::create(builder, memref);
   Value source = op->getOperand(0);
@@ -87,9 +88,9 @@ void PlaceBuffers::examine(func::FuncOp function, const BufferPlaces &places,
         isa<CallOpInterface>(op) || llvm::any_of(op->getOperands(), isOnHost);
     if (isa<cf::AssertOp>(op))
       (op->hasAttr(TileDialect::kStatusAttr) ? toMove : asserts).push_back(op);
-    if (touchesDevice &&
-        (isa<memref::AllocOp, memref::DeallocOp, memref::GetGlobalOp, linalg::FillOp>(op) ||
-         matchCopy(op)))
+    if (touchesDevice && (isa<memref::AllocOp, memref::DeallocOp,
+                              memref::GetGlobalOp, linalg::FillOp>(op) ||
+                          matchCopy(op)))
       toMove.push_back(op);
   });
   // The host carries on after a failure, which is safe only if the runtime,

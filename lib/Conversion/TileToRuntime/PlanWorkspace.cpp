@@ -69,8 +69,9 @@ Value WorkspacePlanner::hoist(Value value) {
   Operation *op = value.getDefiningOp();
   if (!op)
     return value.getParentBlock() == &function.front() ? value : nullptr;
-  if (!isSafeAnywhere(op) ||
-      !llvm::all_of(op->getOperands(), [&](Value input) { return hoist(input); }))
+  if (!isSafeAnywhere(op) || !llvm::all_of(op->getOperands(), [&](Value input) {
+        return hoist(input);
+      }))
     return nullptr;
   e.clone(*op, hoisted);
   return hoisted.lookup(value);
@@ -78,15 +79,17 @@ Value WorkspacePlanner::hoist(Value value) {
 
 /// It is 0 in a branch that is not taken.
 Value WorkspacePlanner::countBytes(DeviceAllocOp alloc) {
-  Value bytes = e.index(getElementBytes(alloc.getType())), most = e.index(kMaxBytes);
-  for (OpFoldResult size : getMixedValues(alloc.getType().getShape(),
-                                          alloc.getDynamicSizes(), e)) {
+  Value bytes = e.index(getElementBytes(alloc.getType())),
+        most = e.index(kMaxBytes);
+  for (OpFoldResult size :
+       getMixedValues(alloc.getType().getShape(), alloc.getDynamicSizes(), e)) {
     auto dynamic = dyn_cast<Value>(size);
     auto product = arith::MulUIExtendedOp::create(
-        e, e.toI64(bytes), e.toI64(dynamic ? hoist(dynamic) : e.materialize(size)));
-    bytes = e.select(e.eq(product.getHigh(), 0),
-                     arith::MinUIOp::create(e, e.toIndex(product.getLow()), most),
-                     most);
+        e, e.toI64(bytes),
+        e.toI64(dynamic ? hoist(dynamic) : e.materialize(size)));
+    bytes = e.select(
+        e.eq(product.getHigh(), 0),
+        arith::MinUIOp::create(e, e.toIndex(product.getLow()), most), most);
   }
   for (Operation *op = alloc; op != function; op = op->getParentOp()) {
     auto branch = dyn_cast<scf::IfOp>(op->getParentOp());
@@ -108,13 +111,14 @@ static int64_t estimateBytes(MemRefType type) {
 
 SmallVector<Temporary> WorkspacePlanner::findTemporaries() {
   DenseMap<Operation *, int64_t> positions;
-  function.walk([&](Operation *op) { positions.try_emplace(op, positions.size()); });
+  function.walk(
+      [&](Operation *op) { positions.try_emplace(op, positions.size()); });
   SmallVector<Temporary> temporaries;
   for (DeviceAllocOp alloc : collectOps<DeviceAllocOp>(function)) {
     if (alloc.getAddress())
       continue;
-    auto frees = llvm::filter_to_vector(alloc->getUsers(),
-                                        llvm::IsaPred<DeviceFreeOp>);
+    auto frees =
+        llvm::filter_to_vector(alloc->getUsers(), llvm::IsaPred<DeviceFreeOp>);
     StringRef obstacle;
     if (frees.size() != 1 || frees[0]->getBlock() != alloc->getBlock())
       obstacle = "no 'memref.dealloc' in its own block frees it";
@@ -131,8 +135,9 @@ SmallVector<Temporary> WorkspacePlanner::findTemporaries() {
           << "allocated on every call, and not in the workspace: " << obstacle;
       continue;
     }
-    temporaries.push_back({alloc, cast<DeviceFreeOp>(frees[0]), positions[alloc],
-                           positions[frees[0]], estimateBytes(alloc.getType())});
+    temporaries.push_back({alloc, cast<DeviceFreeOp>(frees[0]),
+                           positions[alloc], positions[frees[0]],
+                           estimateBytes(alloc.getType())});
   }
   llvm::sort(temporaries, [](const Temporary &a, const Temporary &b) {
     return std::pair(-a.bytes, a.begin) < std::pair(-b.bytes, b.begin);
@@ -180,8 +185,9 @@ void WorkspacePlanner::run() {
   int64_t fixedBytes = pack(fixed);
   if (function->getParentOp()->hasAttr(TileDialect::kExplainAttr))
     emitRemark(function.getLoc()) << llvm::formatv(
-        "{0} temporaries share a workspace of {1:N} bytes{2}", temporaries.size(),
-        fixedBytes, slots.empty() ? "" : ", and more as each call's sizes need");
+        "{0} temporaries share a workspace of {1:N} bytes{2}",
+        temporaries.size(), fixedBytes,
+        slots.empty() ? "" : ", and more as each call's sizes need");
   Value total = e.index(fixedBytes);
   SmallVector<std::pair<Temporary *, Value>> offsets;
   for (Temporary *temporary : fixed)

@@ -55,6 +55,7 @@ func.func @reads_another_tile(%A: !h, %B: !h, %C: !f, %D: !f) {
 }
 
 func.func private @observe()
+func.func private @produce(!h)
 
 // CHECK-LABEL: func @call_between
 // CHECK: linalg.fill
@@ -80,7 +81,7 @@ func.func @call_between(%A: !h, %B: !h, %C: !f) {
 // CHECK: memref.dealloc %[[A]]
 func.func @dealloc_between(%B: !h, %C: !f) {
   %A = memref.alloc() : !h
-  memref.copy %B, %A : !h to !h
+  func.call @produce(%A) : (!h) -> ()
   linalg.matmul ins(%A, %B : !h, !h) outs(%C : !f)
   memref.dealloc %A : !h
   linalg.elementwise kind=#exp ins(%C : !f) outs(%C : !f)

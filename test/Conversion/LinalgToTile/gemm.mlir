@@ -91,13 +91,16 @@ func.func @swapped(%A: memref<16x256xf8E4M3FN>, %B: memref<256x512xf8E4M3FN>, %C
 // CHECK: %[[SUM:.+]] = tile.pipeline %{{.+}} = %[[START]] to %[[END]] step 64
 // CHECK: tile.gemm {{.*}} {tf32}
 // CHECK: tile.store %[[SUM]], %[[PARTS]][%[[S]], %[[M]], %[[N]]] :
+// CHECK-DAG: %[[C:.+]] = memref.reinterpret_cast %arg2
+// CHECK-DAG: %[[LOW:.+]] = memref.reinterpret_cast %[[PARTS]] to offset: [0]
+// CHECK-DAG: %[[HIGH:.+]] = memref.reinterpret_cast %[[PARTS]] to offset: [32768]
 // CHECK: tile.launch
-// CHECK: %[[FIRST:.+]] = tile.load %[[PARTS]][0,
-// CHECK: %[[SECOND:.+]] = tile.load %[[PARTS]][1,
+// CHECK: %[[OLD:.+]] = tile.load %[[C]][
+// CHECK: %[[FIRST:.+]] = tile.load %[[LOW]][
+// CHECK: %[[SECOND:.+]] = tile.load %[[HIGH]][
 // CHECK: %[[BOTH:.+]] = arith.addf %[[FIRST]], %[[SECOND]]
-// CHECK: %[[OLD:.+]] = tile.load %arg2
 // CHECK: %[[NEW:.+]] = arith.addf %[[OLD]], %[[BOTH]]
-// CHECK: tile.store %[[NEW]], %arg2
+// CHECK: tile.store %[[NEW]], %[[C]][
 // CHECK: memref.dealloc %[[PARTS]]
 func.func @split(%A: memref<128x320xf32>, %B: memref<320x256xf32>, %C: memref<128x256xf32>) {
   linalg.matmul {tile.splits = 2, tile.tf32}
@@ -137,8 +140,8 @@ func.func @padded(%X: memref<2x8x7x64xf16>, %W: memref<3x2x64x256xf16>, %Y: memr
 // Out-of-bounds fill is zero, so any other border stays in memory.
 // CHECK-LABEL: func @padded_with_ones
 // CHECK: %[[P:.+]] = memref.alloc
-// CHECK: linalg.fill
-// CHECK: memref.copy
+// CHECK: %[[PADDED:.+]] = arith.select
+// CHECK: tile.store %[[PADDED]], %[[P]][
 // CHECK: tile.copy %[[P]][{{.*}} low = [0], high = [0]
 !inside = memref<2x8x64xf16, strided<[640, 64, 1], offset: 64>>
 func.func @padded_with_ones(%X: memref<2x8x64xf16>, %W: memref<3x64x256xf16>, %Y: memref<2x8x256xf32>) {
@@ -156,7 +159,8 @@ func.func @padded_with_ones(%X: memref<2x8x64xf16>, %W: memref<3x64x256xf16>, %Y
 // So does the copy of an image that changes before the convolution.
 // CHECK-LABEL: func @image_overwritten
 // CHECK: %[[P:.+]] = memref.alloc
-// CHECK: memref.copy
+// CHECK: tile.store %{{.+}}, %[[P]][
+// CHECK: linalg.fill
 // CHECK: tile.copy %[[P]][
 !inside = memref<2x8x64xf16, strided<[640, 64, 1], offset: 64>>
 func.func @image_overwritten(%X: memref<2x8x64xf16>, %W: memref<3x64x256xf16>, %Y: memref<2x8x256xf32>) {

@@ -1,4 +1,7 @@
-// The pipeline that docs/linalg.md gives for tensors.
+// RUN: tile-opt %s --tensors-to-tile | FileCheck %s --implicit-check-not=memref.alloc \
+// RUN:   --implicit-check-not=memref.copy --implicit-check-not=linalg.
+
+// Upstream's own bufferization leads to the same launch.
 // RUN: tile-opt %s \
 // RUN:   --one-shot-bufferize='bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map' \
 // RUN:   --buffer-results-to-out-params='hoist-static-allocs modify-public-functions' \
@@ -10,7 +13,7 @@
 !sums = tensor<2x9x7x40xf32>
 !result = tensor<2x9x7x40xf16>
 
-// CHECK: func @layer(%[[X:.+]]: memref<2x9x7x32xf16>, {{.*}}: memref<2x9x7x40xf16>)
+// CHECK: func @layer(%[[X:.+]]: memref<2x9x7x32xf16>, {{.*}}: memref<2x9x7x40xf16>
 // CHECK: tile.copy %[[X]][{{.*}} low = [1, 1], high = [1, 1]
 // CHECK: arith.maximumf
 // CHECK: tile.store

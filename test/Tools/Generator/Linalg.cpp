@@ -26,7 +26,9 @@ public:
   Program generate();
 
 private:
-  int64_t between(int64_t low, int64_t high) { return random.between(low, high); }
+  int64_t between(int64_t low, int64_t high) {
+    return random.between(low, high);
+  }
   bool chance(int percent) { return between(1, 100) <= percent; }
   template <typename T>
   T pick(const std::vector<T> &items) {
@@ -40,7 +42,8 @@ private:
   }
   Element pickElement(int64_t bound);
   Element pickOperandType() {
-    return pick<Element>({Element::BF16, Element::BF16, Element::F16, Element::I8, Element::F32});
+    return pick<Element>({Element::BF16, Element::BF16, Element::F16,
+                          Element::I8, Element::F32});
   }
   Dim pickDim(int64_t most);
   Array pickArray();
@@ -70,7 +73,8 @@ private:
 };
 
 std::string getLoop(const Dims &loops, const Dim &dim) {
-  return concat("d", std::find(loops.begin(), loops.end(), dim) - loops.begin());
+  return concat("d",
+                std::find(loops.begin(), loops.end(), dim) - loops.begin());
 }
 
 bool contains(const Dims &dims, const Dim &dim) {
@@ -80,7 +84,8 @@ bool contains(const Dims &dims, const Dim &dim) {
 Operand along(const Array &array, const Dims &loops) {
   Operand operand = {array, {}};
   for (const Dim &dim : array.dims)
-    operand.subscripts.push_back(contains(loops, dim) ? getLoop(loops, dim) : "0");
+    operand.subscripts.push_back(contains(loops, dim) ? getLoop(loops, dim)
+                                                      : "0");
   return operand;
 }
 
@@ -108,11 +113,13 @@ Element LinalgGenerator::pickElement(int64_t bound) {
 }
 
 Dim LinalgGenerator::pickDim(int64_t most) {
-  int64_t size = pick<int64_t>({1, 2, 3, 4, 5, 8, 12, 16, 24, 32, 33, 48, 64, 70,
-                                128, 200, between(2, 300), between(1000, 36000)});
+  int64_t size =
+      pick<int64_t>({1, 2, 3, 4, 5, 8, 12, 16, 24, 32, 33, 48, 64, 70, 128, 200,
+                     between(2, 300), between(1000, 36000)});
   if (size > most)
     size = between(1, std::max<int64_t>(most, 1));
-  return chance(dynamicShare) ? writer.addDynamicDim(size) : writer.addDim(size);
+  return chance(dynamicShare) ? writer.addDynamicDim(size)
+                              : writer.addDim(size);
 }
 
 Array LinalgGenerator::pickArray() {
@@ -122,7 +129,8 @@ Array LinalgGenerator::pickArray() {
 /// An argument or a constant.
 Array LinalgGenerator::addInput(const Dims &dims, Element element) {
   constexpr int64_t kMaxConstant = 200;
-  if (countElements(dims) > kMaxConstant || element == Element::I1 || !chance(25) ||
+  if (countElements(dims) > kMaxConstant || element == Element::I1 ||
+      !chance(25) ||
       std::any_of(dims.begin(), dims.end(), std::mem_fn(&Dim::isDynamic)))
     return writer.addArgument(dims, element);
   Shape values(chance(30) ? 1 : countElements(dims));
@@ -134,7 +142,9 @@ Array LinalgGenerator::addInput(const Dims &dims, Element element) {
 /// An array, old or new, that can be read along some of the loops.
 Operand LinalgGenerator::pickCompanion(const Dims &loops) {
   for (const Array &array : shuffle(arrays, 100)) {
-    auto fits = [&](const Dim &dim) { return dim.size == 1 || contains(loops, dim); };
+    auto fits = [&](const Dim &dim) {
+      return dim.size == 1 || contains(loops, dim);
+    };
     if (std::all_of(array.dims.begin(), array.dims.end(), fits) && chance(70))
       return along(array, loops);
   }
@@ -142,18 +152,22 @@ Operand LinalgGenerator::pickCompanion(const Dims &loops) {
   Texts subscripts;
   for (const Dim &dim : shuffle(loops, 25)) {
     std::string loop = getLoop(loops, dim);
-    int64_t kind = dim.isDynamic() ? between(0, 5) : between(0, 9), by = between(2, 4);
+    int64_t kind = dim.isDynamic() ? between(0, 5) : between(0, 9),
+            by = between(2, 4);
     if (kind < 2)
       continue;
     if (kind < 7) {
       dims.push_back(dim);
-      subscripts.push_back(kind == 6 ? concat(dim.size - 1, " - ", loop) : loop);
+      subscripts.push_back(kind == 6 ? concat(dim.size - 1, " - ", loop)
+                                     : loop);
     } else {
       dims.push_back(writer.addDim(kind == 7 ? by : (dim.size + by - 1) / by));
-      subscripts.push_back(concat(loop, kind == 7 ? " mod " : " floordiv ", by));
+      subscripts.push_back(
+          concat(loop, kind == 7 ? " mod " : " floordiv ", by));
     }
   }
-  return {addInput(dims, chance(10) ? Element::I1 : pickElement(kSmall)), subscripts};
+  return {addInput(dims, chance(10) ? Element::I1 : pickElement(kSmall)),
+          subscripts};
 }
 
 Slice LinalgGenerator::pickSlice(const Dims &dims) {
@@ -161,11 +175,14 @@ Slice LinalgGenerator::pickSlice(const Dims &dims) {
   for (const Dim &dim : dims) {
     bool isWhole = chance(50);
     int64_t step = isWhole || chance(75) ? 1 : between(2, 3);
-    int64_t first = isWhole ? 0 : pick<int64_t>({0, dim.size / 2, between(0, dim.size - 1)});
+    int64_t first =
+        isWhole ? 0
+                : pick<int64_t>({0, dim.size / 2, between(0, dim.size - 1)});
     int64_t most = (dim.size - 1 - first) / step + 1;
     slice.offsets.push_back(std::to_string(first));
     slice.steps.push_back(step);
-    slice.dims.push_back(isWhole ? dim : writer.addDim(chance(50) ? most : between(1, most)));
+    slice.dims.push_back(
+        isWhole ? dim : writer.addDim(chance(50) ? most : between(1, most)));
   }
   return slice;
 }
@@ -175,7 +192,8 @@ Slice LinalgGenerator::pickSlice(const Dims &dims) {
 //===----------------------------------------------------------------------===//
 
 /// The array in another type and within a bound.
-Array LinalgGenerator::convert(const Array &source, Element element, int64_t bound) {
+Array LinalgGenerator::convert(const Array &source, Element element,
+                               int64_t bound) {
   if (source.element == element && source.bound <= bound)
     return source;
   Body body;
@@ -193,24 +211,32 @@ Array LinalgGenerator::convert(const Array &source, Element element, int64_t bou
 
 void LinalgGenerator::addArgument() {
   Dims dims;
-  for (int64_t rank = pick<int64_t>({0, 1, 2, 2, 2, 2, 3, 3, 4}); rank > 0; --rank)
+  for (int64_t rank = pick<int64_t>({0, 1, 2, 2, 2, 2, 3, 3, 4}); rank > 0;
+       --rank)
     dims.push_back(pickDim(kMaxElements / countElements(dims)));
   arrays.push_back(writer.addArgument(shuffle(dims, 50), pickElement(kSmall)));
 }
 
 /// `value`, or else a small number that comes from the indices or a table.
-std::string LinalgGenerator::addExtra(Body &body, Element type, const Dims &loops,
+std::string LinalgGenerator::addExtra(Body &body, Element type,
+                                      const Dims &loops,
                                       const std::string &value) {
   auto index = [&] {
-    return body.add(concat("linalg.index ", between(0, loops.size() - 1), " : index"));
+    return body.add(
+        concat("linalg.index ", between(0, loops.size() - 1), " : index"));
   };
-  auto literal = [&](int64_t number) { return body.constant(Element::Index, number); };
-  std::string first = index(), second = chance(50) ? index() : literal(between(0, 9));
-  std::string isBefore = body.add(concat("arith.cmpi ", pick<std::string>({"ult", "sge", "eq"}),
-                                         ", ", first, ", ", second, " : index"));
+  auto literal = [&](int64_t number) {
+    return body.constant(Element::Index, number);
+  };
+  std::string first = index(),
+              second = chance(50) ? index() : literal(between(0, 9));
+  std::string isBefore =
+      body.add(concat("arith.cmpi ", pick<std::string>({"ult", "sge", "eq"}),
+                      ", ", first, ", ", second, " : index"));
   if (chance(40))
     return body.add(concat("arith.select ", isBefore, ", ", value, ", ",
-                           body.constant(type, between(-1, 1)), " : ", getName(type)));
+                           body.constant(type, between(-1, 1)), " : ",
+                           getName(type)));
 
   Dims dims;
   Texts subscripts;
@@ -222,34 +248,40 @@ std::string LinalgGenerator::addExtra(Body &body, Element type, const Dims &loop
       continue;
     }
     dims.push_back(writer.addDim(between(1, 20)));
-    std::string source = chance(50)
-                 ? body.combine("add", Element::Index, index(), second)
-                 : body.add(concat("arith.index_cast ",
-                                   body.convert(value, type, Element::I32),
-                                   " : i32 to index"));
-    subscripts.push_back(body.add(concat("arith.remui ", source, ", ",
-                                         literal(dims.back().size), " : index")));
+    std::string source =
+        chance(50) ? body.combine("add", Element::Index, index(), second)
+                   : body.add(concat("arith.index_cast ",
+                                     body.convert(value, type, Element::I32),
+                                     " : i32 to index"));
+    subscripts.push_back(body.add(concat(
+        "arith.remui ", source, ", ", literal(dims.back().size), " : index")));
   }
   Array table = addInput(dims, type);
-  std::string load = concat(writer.onTensors ? "tensor.extract " : "memref.load ",
-                            table.name, "[", join(subscripts), "] : ", writer.getType(table));
+  std::string load =
+      concat(writer.onTensors ? "tensor.extract " : "memref.load ", table.name,
+             "[", join(subscripts), "] : ", writer.getType(table));
   if (chance(60))
     return body.add(load);
-  return body.add(concat("scf.if ", isBefore, " -> ", getName(type), " {\n      %taken = ",
-                         load, "\n      scf.yield %taken : ", getName(type),
+  return body.add(concat("scf.if ", isBefore, " -> ", getName(type),
+                         " {\n      %taken = ", load,
+                         "\n      scf.yield %taken : ", getName(type),
                          "\n    } else {\n      scf.yield ", value, " : ",
                          getName(type), "\n    }"));
 }
 
 void LinalgGenerator::addElementwise() {
   Array source = pickArray();
-  // A result of a reduction most often goes back to the shape that it came from.
+  // A result of a reduction most often goes back to the shape that it came
+  // from.
   std::vector<Operand> inputs;
   Dims loops = source.dims;
   for (const Array &other : arrays)
-    if (other.dims.size() >= loops.size() && countElements(other.dims) > countElements(loops) &&
+    if (other.dims.size() >= loops.size() &&
+        countElements(other.dims) > countElements(loops) &&
         std::all_of(source.dims.begin(), source.dims.end(),
-                    [&](const Dim &dim) { return dim.size == 1 || contains(other.dims, dim); }) &&
+                    [&](const Dim &dim) {
+                      return dim.size == 1 || contains(other.dims, dim);
+                    }) &&
         chance(70)) {
       loops = other.dims;
       inputs = {along(other, loops)};
@@ -264,29 +296,33 @@ void LinalgGenerator::addElementwise() {
     int64_t own = input.array.bound;
     ops.push_back(pick<std::string>(
         {"add", "sub", "max", bound * own <= kMaxBound ? "mul" : "min"}));
-    bound = ops.size() == 1 ? std::max(own, kSmall)
-            : ops.back() == "mul" ? bound * std::max<int64_t>(own, 1) : bound + own;
+    bound = ops.size() == 1       ? std::max(own, kSmall)
+            : ops.back() == "mul" ? bound * std::max<int64_t>(own, 1)
+                                  : bound + own;
     largest = std::max(largest, bound);
   }
-  Element type = source.element != Element::I1 && getExactLimit(source.element) >= largest &&
-                         chance(60)
+  Element type = source.element != Element::I1 &&
+                         getExactLimit(source.element) >= largest && chance(60)
                      ? source.element
                      : pickElement(largest);
   Body body;
   std::string value;
   for (size_t at = 0; at < inputs.size(); ++at) {
-    std::string next = body.convert(concat("%in", at), inputs[at].array.element, type);
+    std::string next =
+        body.convert(concat("%in", at), inputs[at].array.element, type);
     value = at ? body.combine(ops[at], type, value, next) : next;
   }
   if (!loops.empty() && chance(25))
     value = addExtra(body, type, loops, value);
   if (bound > kMaxBound || chance(15))
     value = body.clamp(value, type, bound = kSmall);
-  Element stored = chance(70) ? type : chance(20) ? Element::I1 : pickElement(bound);
+  Element stored = chance(70)   ? type
+                   : chance(20) ? Element::I1
+                                : pickElement(bound);
   value = body.convert(value, type, stored);
-  Array result = writer.generic(inputs,
-                                {along(writer.allocate(shuffle(loops, 20), stored), loops)},
-                                findReduced(loops, loops), body, {value})[0];
+  Array result = writer.generic(
+      inputs, {along(writer.allocate(shuffle(loops, 20), stored), loops)},
+      findReduced(loops, loops), body, {value})[0];
   result.bound = stored == Element::I1 ? 1 : bound;
   arrays.push_back(result);
 }
@@ -306,8 +342,9 @@ void LinalgGenerator::addUpdate() {
   } else {
     Body body;
     Array other = addInput(loops, whole.element);
-    std::string value = body.combine(pick<std::string>({"max", "min"}), whole.element,
-                                     "%out0", body.clamp("%in0", whole.element, 1));
+    std::string value =
+        body.combine(pick<std::string>({"max", "min"}), whole.element, "%out0",
+                     body.clamp("%in0", whole.element, 1));
     target = writer.generic({along(other, loops)}, {along(target, loops)},
                             findReduced(loops, loops), body, {value})[0];
   }
@@ -334,17 +371,20 @@ void LinalgGenerator::addReduction() {
   }
   std::string op = pick<std::string>({"add", "add", "max", "min"});
   int64_t terms = countElements(loops) / countElements(kept);
-  int64_t bound = op == "add" ? source.bound * terms + 1 : std::max<int64_t>(source.bound, 1);
+  int64_t bound = op == "add" ? source.bound * terms + 1
+                              : std::max<int64_t>(source.bound, 1);
   if (bound > getExactLimit(Element::F32))
     return;
   bool isLogic = source.element == Element::I1 && chance(50);
   Element type = isLogic ? Element::I1 : pickElement(bound);
   Body body;
   std::string term = body.convert("%in0", source.element, type);
-  std::string next = isLogic ? body.add(concat("arith.", op == "min" ? "andi" : "ori",
-                                               " %out0, ", term, " : i1"))
-                             : body.combine(op, type, "%out0", term);
-  Array first = writer.fill(writer.allocate(shuffle(shape, 15), type), between(0, 1));
+  std::string next =
+      isLogic ? body.add(concat("arith.", op == "min" ? "andi" : "ori",
+                                " %out0, ", term, " : i1"))
+              : body.combine(op, type, "%out0", term);
+  Array first =
+      writer.fill(writer.allocate(shuffle(shape, 15), type), between(0, 1));
   arrays.push_back(writer.generic({along(source, loops)}, {along(first, loops)},
                                   findReduced(loops, kept), body, {next})[0]);
   arrays.back().bound = isLogic ? 1 : bound;
@@ -363,14 +403,15 @@ void LinalgGenerator::addFold() {
   Body body;
   std::string place = body.add(concat("linalg.index ", loop, " : index"));
   place = body.add(concat("arith.index_cast ", place, " : index to i32"));
-  place = body.add(concat("arith.select ", body.isGreater(type, "%in0", "%out0"),
-                          ", ", place, ", %out1 : i32"));
+  place =
+      body.add(concat("arith.select ", body.isGreater(type, "%in0", "%out0"),
+                      ", ", place, ", %out1 : i32"));
   std::string most = body.combine("max", type, "%in0", "%out0");
   Array values = writer.fill(writer.allocate(kept, type), -1);
   Array places = writer.fill(writer.allocate(kept, Element::I32), 0);
-  std::vector<Array> results =
-      writer.generic({along(source, loops)}, {along(values, loops), along(places, loops)},
-                     findReduced(loops, kept), body, {most, place});
+  std::vector<Array> results = writer.generic(
+      {along(source, loops)}, {along(values, loops), along(places, loops)},
+      findReduced(loops, kept), body, {most, place});
   results[0].bound = std::max<int64_t>(source.bound, 1);
   results[1].bound = loops[loop].size;
   for (const Array &result : shuffle(results, 50))
@@ -401,8 +442,8 @@ void LinalgGenerator::addProduct(Operand a, Operand b, const Dims &loops,
   }
   if (bound > getExactLimit(Element::I32))
     return;
-  std::string next = body.combine("add", type, "%out0",
-                                  body.combine("mul", type, factors[0], factors[1]));
+  std::string next = body.combine(
+      "add", type, "%out0", body.combine("mul", type, factors[0], factors[1]));
   Texts hints;
   if (chance(20))
     hints.push_back(concat("tile.splits = ", between(2, 3)));
@@ -415,7 +456,8 @@ void LinalgGenerator::addProduct(Operand a, Operand b, const Dims &loops,
   first = chance(80) ? writer.fill(first, chance(80) ? 0 : 1)
                      : convert(writer.addArgument(kept, type), type, 1);
   arrays.push_back(writer.generic({a, b}, {along(first, loops)},
-                                  findReduced(loops, kept), body, {next}, join(hints))[0]);
+                                  findReduced(loops, kept), body, {next},
+                                  join(hints))[0]);
   arrays.back().bound = bound;
   if (bound > kMaxBound * kMaxBound)
     arrays.back() = convert(arrays.back(), type, kMaxBound);
@@ -434,8 +476,8 @@ void LinalgGenerator::addContraction() {
     if (isDepth || chance(20))
       right.push_back(dim);
   }
-  for (int64_t count = pick<int64_t>({0, 1, 1, 1, 1, 2}); count > 0 && kept.size() < kMaxRank;
-       --count) {
+  for (int64_t count = pick<int64_t>({0, 1, 1, 1, 1, 2});
+       count > 0 && kept.size() < kMaxRank; --count) {
     Dim dim = pickDim(std::min(kMaxElements / countElements(kept),
                                kMaxProducts / countElements(loops) / 2));
     for (Dims *dims : {&kept, &right, &loops})
@@ -454,8 +496,11 @@ void LinalgGenerator::addConvolution() {
   Element type = pickOperandType();
   bool isFirst = chance(40), isDepthwise = chance(15);
   Array image = pickArray();
-  auto isSmall = [](const Dim &dim) { return !dim.isDynamic() && dim.size <= 32; };
-  if (image.dims.size() < 3 || !std::all_of(image.dims.begin() + 1, image.dims.end(), isSmall)) {
+  auto isSmall = [](const Dim &dim) {
+    return !dim.isDynamic() && dim.size <= 32;
+  };
+  if (image.dims.size() < 3 ||
+      !std::all_of(image.dims.begin() + 1, image.dims.end(), isSmall)) {
     Dims dims = {pickDim(3)};
     for (int64_t count = between(1, 2); count > 0; --count)
       dims.push_back(writer.addDim(between(1, 12)));
@@ -480,9 +525,12 @@ void LinalgGenerator::addConvolution() {
   for (size_t dim = 1; dim < rank; ++dim) {
     if (dim == channel)
       continue;
-    int64_t size = image.dims[dim].size, stride = between(1, 2), dilation = between(1, 2);
-    taps.push_back(writer.addDim(std::min(between(1, 3), (size - 1) / dilation + 1)));
-    kept[dim] = writer.addDim((size - 1 - (taps.back().size - 1) * dilation) / stride + 1);
+    int64_t size = image.dims[dim].size, stride = between(1, 2),
+            dilation = between(1, 2);
+    taps.push_back(
+        writer.addDim(std::min(between(1, 3), (size - 1) / dilation + 1)));
+    kept[dim] = writer.addDim(
+        (size - 1 - (taps.back().size - 1) * dilation) / stride + 1);
     steps[dim] = {stride, dilation};
   }
   Dims filter = taps;
@@ -500,7 +548,8 @@ void LinalgGenerator::addConvolution() {
   int64_t depth = countElements(filter);
   if (!isDepthwise)
     filter.push_back(kept[channel]);
-  addProduct(windows, along(addInput(shuffle(filter, 60), type), loops), loops, kept, depth);
+  addProduct(windows, along(addInput(shuffle(filter, 60), type), loops), loops,
+             kept, depth);
 }
 
 //===----------------------------------------------------------------------===//
@@ -519,7 +568,8 @@ void LinalgGenerator::addView() {
     dims.erase(dims.begin() + dim + 1);
     arrays.push_back(writer.reshape(source, dims, dim));
   } else if (kind <= 1 && dims.size() < kMaxRank && !dims[dim].isDynamic()) {
-    int64_t size = dims[dim].size, inner = std::gcd(size, pick<int64_t>({2, 3, 4, 8, 32, 60}));
+    int64_t size = dims[dim].size,
+            inner = std::gcd(size, pick<int64_t>({2, 3, 4, 8, 32, 60}));
     dims[dim] = writer.addDim(inner);
     dims.insert(dims.begin() + dim, writer.addDim(size / inner));
     arrays.push_back(writer.reshape(source, dims, dim));
@@ -561,12 +611,14 @@ Program LinalgGenerator::generate() {
   addArgument();
   for (int64_t steps = between(2, 9); steps > 0; --steps)
     (this->*pick<void (Self::*)()>(
-                {&Self::addElementwise, &Self::addElementwise, &Self::addElementwise,
-                 &Self::addElementwise, &Self::addElementwise, &Self::addUpdate,
-                 &Self::addUpdate, &Self::addReduction, &Self::addReduction,
-                 &Self::addReduction, &Self::addContraction, &Self::addContraction,
-                 &Self::addConvolution, &Self::addView, &Self::addView, &Self::addView,
-                 &Self::addPieces, chance(50) ? &Self::addFold : &Self::addArgument}))();
+                {&Self::addElementwise, &Self::addElementwise,
+                 &Self::addElementwise, &Self::addElementwise,
+                 &Self::addElementwise, &Self::addUpdate, &Self::addUpdate,
+                 &Self::addReduction, &Self::addReduction, &Self::addReduction,
+                 &Self::addContraction, &Self::addContraction,
+                 &Self::addConvolution, &Self::addView, &Self::addView,
+                 &Self::addView, &Self::addPieces,
+                 chance(50) ? &Self::addFold : &Self::addArgument}))();
   std::vector<Array> results = {arrays.back()};
   while (chance(45))
     results.push_back(pick(arrays));
@@ -579,6 +631,8 @@ Program LinalgGenerator::generate() {
   return program;
 }
 
-Program generateLinalg(uint64_t seed) { return LinalgGenerator(seed).generate(); }
+Program generateLinalg(uint64_t seed) {
+  return LinalgGenerator(seed).generate();
+}
 
 } // namespace tile::generator

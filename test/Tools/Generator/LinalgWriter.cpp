@@ -47,8 +47,8 @@ std::string Body::combine(const std::string &name, Element type,
 
 std::string Body::isGreater(Element type, const std::string &left,
                             const std::string &right) {
-  return add(concat(isFloat(type) ? "arith.cmpf ogt, " : "arith.cmpi sgt, ", left,
-                    ", ", right, " : ", getName(type)));
+  return add(concat(isFloat(type) ? "arith.cmpf ogt, " : "arith.cmpi sgt, ",
+                    left, ", ", right, " : ", getName(type)));
 }
 
 std::string Body::convert(const std::string &value, Element from, Element to) {
@@ -115,7 +115,8 @@ Dim LinalgWriter::combine(const char *op, const Dim &first, const Dim &second) {
     values.push_back(dim.isDynamic()
                          ? dim.value
                          : define(printConstant(Element::Index, dim.size)));
-  return addDim(size, define(concat("arith.", op, "i ", join(values), " : index")));
+  return addDim(size,
+                define(concat("arith.", op, "i ", join(values), " : index")));
 }
 
 Array LinalgWriter::addArgument(const Dims &dims, Element element) {
@@ -124,10 +125,12 @@ Array LinalgWriter::addArgument(const Dims &dims, Element element) {
   parameters.push_back(concat(array.name, ": ", getType(array)));
   Shape sizes;
   for (const Dim &dim : dims) {
-    auto undefined = std::find(undefinedDims.begin(), undefinedDims.end(), dim.id);
+    auto undefined =
+        std::find(undefinedDims.begin(), undefinedDims.end(), dim.id);
     if (undefined != undefinedDims.end()) {
       undefinedDims.erase(undefined);
-      std::string position = define(printConstant(Element::Index, sizes.size()));
+      std::string position =
+          define(printConstant(Element::Index, sizes.size()));
       ops += concat("  ", dim.value, " = ", getDialect(), ".dim ", array.name,
                     ", ", position, " : ", getType(array), "\n");
     }
@@ -142,7 +145,8 @@ Array LinalgWriter::addConstant(const Dims &dims, Element element,
   Texts items;
   for (int64_t value : values)
     items.push_back(printNumber(element, value));
-  for (auto dim = dims.rbegin(); dim != dims.rend() && values.size() > 1; ++dim) {
+  for (auto dim = dims.rbegin(); dim != dims.rend() && values.size() > 1;
+       ++dim) {
     Texts rows;
     for (auto first = items.begin(); first != items.end(); first += dim->size)
       rows.push_back("[" + join(Texts(first, first + dim->size)) + "]");
@@ -151,10 +155,11 @@ Array LinalgWriter::addConstant(const Dims &dims, Element element,
   Array array = {"", dims, element};
   std::string type = getType(array), value = "dense<" + items[0] + ">";
   if (!onTensors)
-    globals += concat("memref.global \"private\" constant @g", names, " : ", type,
-                      " = ", value, "\n");
-  array.name = define(onTensors ? concat("arith.constant ", value, " : ", type)
-                                : concat("memref.get_global @g", names, " : ", type));
+    globals += concat("memref.global \"private\" constant @g", names, " : ",
+                      type, " = ", value, "\n");
+  array.name =
+      define(onTensors ? concat("arith.constant ", value, " : ", type)
+                       : concat("memref.get_global @g", names, " : ", type));
   return array;
 }
 
@@ -167,16 +172,18 @@ Array LinalgWriter::allocate(const Dims &dims, Element element) {
   array.name = define(concat(onTensors ? "tensor.empty(" : "memref.alloc(",
                              join(sizes), ") : ", getType(array)));
   if (!onTensors)
-    deallocs += concat("  memref.dealloc ", array.name, " : ", getType(array), "\n");
+    deallocs +=
+        concat("  memref.dealloc ", array.name, " : ", getType(array), "\n");
   return array;
 }
 
 Array LinalgWriter::fill(const Array &target, int64_t value) {
   Array result = target;
   result.bound = std::abs(value);
-  std::string op = concat(
-      "linalg.fill ins(", define(printConstant(target.element, value)), " : ",
-      getName(target.element), ") outs(", target.name, " : ", getType(target), ")");
+  std::string op =
+      concat("linalg.fill ins(", define(printConstant(target.element, value)),
+             " : ", getName(target.element), ") outs(", target.name, " : ",
+             getType(target), ")");
   if (onTensors)
     result.name = define(op + " -> " + getType(target));
   else
@@ -202,7 +209,8 @@ std::vector<Array> LinalgWriter::generic(const std::vector<Operand> &inputs,
       maps.push_back(concat("affine_map<(", join(loops), ") -> (",
                             join(subscripts), ")>"));
       elements.push_back(getName(array.element));
-      arguments.push_back(concat("%", kind, values.size(), ": ", elements.back()));
+      arguments.push_back(
+          concat("%", kind, values.size(), ": ", elements.back()));
       values.push_back(array.name);
       types.push_back(getType(array));
     }
@@ -237,8 +245,8 @@ Array LinalgWriter::makeStrided(const Array &array) {
   Array result = array;
   result.isStrided = !onTensors;
   if (result.isStrided != array.isStrided)
-    result.name = define(concat("memref.cast ", array.name, " : ", getType(array),
-                                " to ", getType(result)));
+    result.name = define(concat("memref.cast ", array.name, " : ",
+                                getType(array), " to ", getType(result)));
   return result;
 }
 
@@ -253,9 +261,9 @@ std::string LinalgWriter::printSlice(const Slice &slice) const {
 Array LinalgWriter::extract(const Array &source, const Slice &slice) {
   Array whole = makeStrided(source), part = whole;
   part.dims = slice.dims;
-  part.name = define(concat(onTensors ? "tensor.extract_slice " : "memref.subview ",
-                            whole.name, printSlice(slice), " : ", getType(whole),
-                            " to ", getType(part)));
+  part.name = define(concat(
+      onTensors ? "tensor.extract_slice " : "memref.subview ", whole.name,
+      printSlice(slice), " : ", getType(whole), " to ", getType(part)));
   return part;
 }
 
@@ -285,37 +293,40 @@ Array LinalgWriter::concatenate(const Array &first, const Array &second,
                   std::max(first.bound, second.bound)};
   result.dims[dim] = combine("add", first.dims[dim], second.dims[dim]);
   if (onTensors) {
-    result.name = define(concat("tensor.concat dim(", dim, ") ", first.name, ", ",
-                                second.name, " : (", getType(first), ", ",
+    result.name = define(concat("tensor.concat dim(", dim, ") ", first.name,
+                                ", ", second.name, " : (", getType(first), ", ",
                                 getType(second), ") -> ", getType(result)));
     return result;
   }
   Slice rest = getCorner(second.dims);
   rest.offsets[dim] = first.dims[dim].str();
-  result = insert(first, allocate(result.dims, first.element), getCorner(first.dims));
+  result = insert(first, allocate(result.dims, first.element),
+                  getCorner(first.dims));
   return insert(second, result, rest);
 }
 
-Array LinalgWriter::pad(const Array &source, const Shape &low, const Shape &high,
-                        int64_t value) {
+Array LinalgWriter::pad(const Array &source, const Shape &low,
+                        const Shape &high, int64_t value) {
   Array result = {"", source.dims, source.element,
                   std::max(source.bound, std::abs(value))};
   Slice inside = getCorner(source.dims);
   Texts indices;
   for (size_t dim = 0; dim < low.size(); ++dim) {
     if (low[dim] || high[dim])
-      result.dims[dim] = combine("add", source.dims[dim], addDim(low[dim] + high[dim]));
+      result.dims[dim] =
+          combine("add", source.dims[dim], addDim(low[dim] + high[dim]));
     inside.offsets[dim] = std::to_string(low[dim]);
     indices.push_back(concat("%i", dim, ": index"));
   }
   if (!onTensors)
-    return insert(source, fill(allocate(result.dims, source.element), value), inside);
+    return insert(source, fill(allocate(result.dims, source.element), value),
+                  inside);
   std::string border = define(printConstant(source.element, value));
-  result.name = define(concat("tensor.pad ", source.name, " low[", join(low),
-                              "] high[", join(high), "] {\n  ^bb0(", join(indices),
-                              "):\n    tensor.yield ", border, " : ",
-                              getName(source.element), "\n  } : ", getType(source),
-                              " to ", getType(result)));
+  result.name = define(
+      concat("tensor.pad ", source.name, " low[", join(low), "] high[",
+             join(high), "] {\n  ^bb0(", join(indices), "):\n    tensor.yield ",
+             border, " : ", getName(source.element),
+             "\n  } : ", getType(source), " to ", getType(result)));
   return result;
 }
 
@@ -324,16 +335,18 @@ Array LinalgWriter::reshape(const Array &source, const Dims &dims, size_t dim) {
   result.dims = dims;
   bool expands = dims.size() > source.dims.size();
   Texts groups, sizes;
-  for (size_t each = 0; each < std::max(dims.size(), source.dims.size()); ++each)
+  for (size_t each = 0; each < std::max(dims.size(), source.dims.size());
+       ++each)
     if (each != dim + 1)
       groups.push_back(each == dim ? concat("[", dim, ", ", dim + 1, "]")
                                    : concat("[", each, "]"));
   for (const Dim &each : dims)
     sizes.push_back(each.str());
-  result.name = define(concat(
-      getDialect(), expands ? ".expand_shape " : ".collapse_shape ", source.name,
-      " [", join(groups), "]", expands ? " output_shape [" + join(sizes) + "]" : "",
-      " : ", getType(source), " into ", getType(result)));
+  result.name = define(
+      concat(getDialect(), expands ? ".expand_shape " : ".collapse_shape ",
+             source.name, " [", join(groups), "]",
+             expands ? " output_shape [" + join(sizes) + "]" : "", " : ",
+             getType(source), " into ", getType(result)));
   return result;
 }
 
@@ -351,7 +364,8 @@ Array LinalgWriter::transpose(const Array &source, const Shape &permutation) {
                    ") outs(", allocate(result.dims, source.element).name, " : ",
                    getType(result), ") permutation = [", join(permutation), "]")
           : concat("memref.transpose ", result.name, " (", join(from), ") -> (",
-                   join(to), ") : ", getType({"", source.dims, source.element, 0, true}),
+                   join(to),
+                   ") : ", getType({"", source.dims, source.element, 0, true}),
                    " to ", getType(result));
   result.name = define(op);
   return result;
@@ -365,15 +379,16 @@ Program LinalgWriter::finish(const std::vector<Array> &results) {
     if (onTensors)
       continue;
     Array target = addArgument(result.dims, result.element);
-    ops += concat("  linalg.copy ins(", result.name, " : ", types.back(), ") outs(",
-                  target.name, " : ", getType(target), ")\n");
+    ops += concat("  linalg.copy ins(", result.name, " : ", types.back(),
+                  ") outs(", target.name, " : ", getType(target), ")\n");
   }
   Program program;
   program.arguments = specs;
   program.text = concat(
       globals, "func.func @f(", join(parameters), ")",
       onTensors ? " -> (" + join(types) + ")" : "", " {\n", ops, deallocs,
-      "  return", onTensors ? " " + join(values) + " : " + join(types) : "", "\n}\n");
+      "  return", onTensors ? " " + join(values) + " : " + join(types) : "",
+      "\n}\n");
   return program;
 }
 
