@@ -94,7 +94,7 @@ Expr ExprPool::simplifyIndexOp(const Node &op) {
             (op.type.isIndex() || left.getConstant())))
     result = left;
   else if (op.is<arith::MaxSIOp, arith::MinSIOp>())
-    for (auto [more, less] : {std::pair(left, right), {right, left}})
+    for (const auto &[more, less] : {std::pair(left, right), {right, left}})
       if ((more - less).isNonNegative())
         result = op.is<arith::MaxSIOp>() ? more : less;
   if (!result || !isTame(*result))

@@ -87,7 +87,7 @@ SmallVector<OpT> collectOpsBackwards(Operation *op) {
 template <typename T, typename KeyFn>
 void sortByLargest(SmallVectorImpl<T> &items, KeyFn getKey) {
   std::multimap<decltype(getKey(items[0])), T, std::greater<>> sorted;
-  for (T item : items)
+  for (const T &item : items)
     sorted.emplace(getKey(item), item);
   llvm::copy(llvm::make_second_range(sorted), items.begin());
 }
