@@ -107,6 +107,9 @@ matchChannelsLast(const Access &access, ArrayRef<Expr> m, ArrayRef<Expr> k) {
     if (!slide || size < 1)
       return std::nullopt;
     auto [pixel, tap, outputs, stride, taps, dilation, before] = *slide;
+    // With channels in blocks, overlapping views give longer trips.
+    if (tap && !pixel && access.guards.empty())
+      return std::nullopt;
     // The copy visits every window that fits, so the output must have them all.
     int64_t reach = (taps - 1) * dilation;
     int64_t spare = before + *size - ((outputs - 1) * stride + reach + 1);

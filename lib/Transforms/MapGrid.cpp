@@ -2,6 +2,7 @@
 
 #include "GridOrder.h"
 #include "LoopUtils.h"
+#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
@@ -124,9 +125,17 @@ private:
 
   void runPoint(ArrayRef<Value> point, Value inGrid, Value mine) {
     IRMapping indices;
-    for (auto [argument, coordinate, step] : llvm::zip(
-             grid.getBody()->getArguments(), point, grid.getMixedSteps())) {
-      Value count = e.createOrFold<arith::ExtUIOp>(e.getI64Type(), coordinate);
+    for (auto [argument, coordinate, points, step] :
+         llvm::zip(grid.getBody()->getArguments(), point, order.points,
+                   grid.getMixedSteps())) {
+      // The minimum changes no value. It keeps the index's range known, so that
+      // a window which stays inside needs no masks. An epilogue keeps them:
+      // without any, ptxas may serialise the wgmmas before it.
+      Value count = coordinate;
+      if (getConstantIntValue(points) &&
+          !containsOp<GemmOp, AsyncGemmOp>(kernel))
+        count = e.createOrFold<arith::MinUIOp>(count, e.sub(points, 1));
+      count = e.createOrFold<arith::ExtUIOp>(e.getI64Type(), count);
       indices.map(argument, e.mul(e.toIndex(count), e.materialize(step)));
     }
     if (!mine)

@@ -22,6 +22,17 @@ func.func @one_each(%A: !global, %n: index) {
   return
 }
 
+// The index of a static grid keeps its range.
+// CHECK-LABEL: @bounded
+// CHECK: arith.minui %{{.+}}, %c99
+func.func @bounded(%A: memref<300xf32>) {
+  tile.launch (%i) to (300) step (3) {
+    %x = arith.constant dense<1.0> : !tile
+    tile.store %x, %A[%i] : !tile to memref<300xf32>
+  }
+  return
+}
+
 // CHECK-LABEL: @persistent
 // CHECK: tile.kernel after map_grid clusters %c334
 // CHECK:   %[[BLOCK:.+]] = gpu.block_id x

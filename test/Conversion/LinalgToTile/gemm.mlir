@@ -110,6 +110,28 @@ func.func @split(%A: memref<128x320xf32>, %B: memref<320x256xf32>, %C: memref<12
 
 // -----
 
+// With channels in blocks, a trip takes a row of taps at once, and not 16 channels through im2col.
+// CHECK-LABEL: func @blocked
+// CHECK: memref.reinterpret_cast %arg0 {{.*}} sizes: [6, 3, 32, 32, 48]
+// CHECK-NOT: im2col
+func.func @blocked(%X: memref<1x6x34x34x16xf16>, %W: memref<6x3x3x16x64xf16>, %Y: memref<1x32x32x64xf32>) {
+  linalg.generic {indexing_maps = [affine_map<(n, h, w, f, b, r, s, c) -> (n, b, h + r, w + s, c)>,
+                                   affine_map<(n, h, w, f, b, r, s, c) -> (b, r, s, c, f)>,
+                                   affine_map<(n, h, w, f, b, r, s, c) -> (n, h, w, f)>],
+      iterator_types = ["parallel", "parallel", "parallel", "parallel", "reduction", "reduction", "reduction", "reduction"]}
+      ins(%X, %W : memref<1x6x34x34x16xf16>, memref<6x3x3x16x64xf16>) outs(%Y : memref<1x32x32x64xf32>) {
+  ^bb0(%x: f16, %w: f16, %y: f32):
+    %a = arith.extf %x : f16 to f32
+    %b = arith.extf %w : f16 to f32
+    %product = arith.mulf %a, %b : f32
+    %sum = arith.addf %y, %product : f32
+    linalg.yield %sum : f32
+  }
+  return
+}
+
+// -----
+
 // The padded copy vanishes: the image is read with the border as im2col's padding.
 // CHECK-LABEL: func @padded
 // CHECK-NOT: memref.alloc
