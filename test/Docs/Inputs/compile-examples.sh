@@ -15,10 +15,5 @@ find . docs -maxdepth 1 -name '*.md' -exec awk -v folder="$2" '
   inside { text = text $0 "\n" }' {} +
 for example in "$2"/*.mlir; do
   echo "$example"
-  if grep -q 'tensor<.*) *->.*tensor<.*{$' "$example" && ! grep -q 'tile\.launch' "$example"; then
-    # A function on tensors is for bufferisation, and only has to verify.
-    tile-opt "$example" -o /dev/null
-  else
-    tile-compile "$example" -o /dev/null
-  fi
+  tile-compile "$example" -o /dev/null
 done

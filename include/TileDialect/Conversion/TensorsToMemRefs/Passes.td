@@ -30,13 +30,13 @@ def TileBufferize : Pass<"tile-bufferize", "::mlir::ModuleOp"> {
     on, such as a slice's offset, is read in the body that needs it.
 
     ```mlir
-    func.func @f(%x: tensor<8xf32>) -> tensor<8xf32>
+    func.func @f(%x: tensor<8xf32>) -> tensor<8xf32> { ... }
     ```
 
     becomes
 
     ```mlir
-    func.func @f(%x: memref<8xf32>, %y: memref<8xf32> {tile.name = "result0"})
+    func.func @f(%x: memref<8xf32>, %y: memref<8xf32> {tile.name = "result0"}) { ... }
         attributes {tile.relaxed}
     ```
   }];
