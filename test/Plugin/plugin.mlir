@@ -10,6 +10,8 @@
 // RUN: %{opt} %s --emit-bytecode | %{opt} \
 // RUN:   --pass-pipeline='builtin.module(inline,cse,linalg-to-tile,canonicalize,tile-to-nvvm{arch=sm_90a},canonicalize,symbol-dce)' \
 // RUN:   | FileCheck %s
+// RUN: %{opt} %source/test/Models/Inputs/torch_bert_bf16/linalg.mlir -o /dev/null \
+// RUN:   --pass-pipeline='builtin.module(tensors-to-tile{entry-name=bert},canonicalize,tile-to-nvvm,canonicalize)'
 // RUN: not %{opt} %s --pass-pipeline='builtin.module(linalg-to-tile,tile-to-nvvm{arch=sm_100})' 2>&1 | FileCheck %s --check-prefix=ARCH
 // ARCH: error: cannot compile for 'sm_100'; use sm_90a or sm_80
 

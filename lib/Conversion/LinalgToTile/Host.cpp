@@ -143,9 +143,6 @@ Value Host::makeView(const Buffer *buffer, OpFoldResult offset,
     sizes.push_back(dim.size);
     strides.push_back(get(dim.stride));
   }
-  // Only a dynamic offset may be negative.
-  if (getConstantIntValue(offset).value_or(0) < 0)
-    offset = math.materialize(offset);
   auto layout = StridedLayoutAttr::get(builder.getContext(),
                                        decomposeMixedValues(offset).first[0],
                                        decomposeMixedValues(strides).first);

@@ -243,6 +243,11 @@ void LinalgToTilePass::runOnOperation() {
   auto reject = [](Operation *op, const std::string &obstacle) {
     emitWarning(op->getLoc())
         << "'" << op->getName() << "' stays on the host, because " << obstacle;
+    // A named op's body has no locations, and later errors need one.
+    op->walk([&](Operation *inner) {
+      if (isa<UnknownLoc>(inner->getLoc()))
+        inner->setLoc(op->getLoc());
+    });
   };
   for (const Segment &segment : findSegments(getOperation(), reject))
     convert(segment);

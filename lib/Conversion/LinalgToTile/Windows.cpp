@@ -45,6 +45,15 @@ NestWindow tiles::getWindow(Host &host, const Access &access,
     }
     if (extra)
       dims.insert(dims.begin() + untiled, extra->dim);
+    // A view cannot have a constant offset below zero, so it steps back
+    // instead.
+    if (std::optional<int64_t> back = getConstantIntValue(base);
+        back && *back < 0) {
+      dims.insert(dims.begin(), {math.get(2), *back});
+      window.offsets.push_back(math.get(1));
+      base = math.get(0);
+      ++untiled;
+    }
     return host.makeView(access.buffer, base, dims);
   });
   for (auto [loop, first] : llvm::zip_equal(loops, firsts))
