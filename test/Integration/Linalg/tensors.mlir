@@ -16,7 +16,7 @@
 
 // A result needs no --arg but may have one, and --save counts on from the arguments.
 // RUN: %check %s --integers --entry grown --arg 2x4 --arg 3x4 --save 2=%t.npy
-// RUN: %check %s --integers --entry grown --arg %t.npy --arg 1x4 --arg 6x4
+// RUN: tile-run %s --device sim --check --integers --entry grown --arg %t.npy --arg 1x4 --arg 6x4
 // RUN: not tile-run %s --device sim --entry grown --arg 2x4 --arg 3x4 --arg 6x4 2>&1 | FileCheck %s --check-prefix=SIZES
 // RUN: not tile-run %s --device sim --entry grown --arg 2x4 2>&1 | FileCheck %s --check-prefix=FEW
 // SIZES: the sizes do not agree in the 'linalg.copy' at line
