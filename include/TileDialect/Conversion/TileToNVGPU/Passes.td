@@ -9,7 +9,8 @@ defvar Tile_DeviceDialects = [
   "::mlir::arith::ArithDialect", "::mlir::gpu::GPUDialect",
   "::mlir::LLVM::LLVMDialect", "::mlir::memref::MemRefDialect",
   "::mlir::nvgpu::NVGPUDialect", "::mlir::NVVM::NVVMDialect",
-  "::mlir::scf::SCFDialect", "::mlir::tiles::TileDialect"];
+  "::mlir::scf::SCFDialect", "::mlir::tiles::TileDialect",
+  "::mlir::vector::VectorDialect"];
 
 def TileLowerRings : Pass<"tile-lower-rings"> {
   let summary = "Lower rings, copies and barriers to nvgpu and nvvm";

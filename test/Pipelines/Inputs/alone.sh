@@ -1,0 +1,18 @@
+#!/bin/sh
+# alone.sh SCRATCH ARCH PROGRAM...
+# Runs each pass of the pipelines in a process of its own, where no other pass
+# has loaded a dialect for it. Prints the passes that ran.
+set -eu
+ir=$1.mlir arch=$2
+shift 2
+passes=$(tile-opt /dev/null --tensors-to-tile --tile-to-nvvm --tile-embed-kernels \
+  --dump-pass-pipeline 2>&1 >/dev/null | grep -oE 'linalg-to-tile|tile-[a-z-]+')
+for program; do
+  cp "$program" "$ir"
+  for pass in $passes; do
+    [ "$pass" != tile-form-kernels ] || pass=$pass=arch=$arch
+    tile-opt "$ir" "--$pass" -o "$ir.next"
+    mv "$ir.next" "$ir"
+  done
+done
+echo "$passes"
