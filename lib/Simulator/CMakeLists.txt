@@ -13,6 +13,7 @@ add_library(TileSimulator STATIC
   ParseModule.cpp
   Report.cpp
   Statement.cpp
+  Target.cpp
   TensorMap.cpp
   Warp.cpp
   WgmmaRegisters.cpp

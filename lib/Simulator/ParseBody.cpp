@@ -156,6 +156,7 @@ Operand BodyParser::place(const Variable &variable, const Cursor &cursor) {
 }
 
 Operand BodyParser::lookUp(Cursor &cursor) {
+  unsigned line = cursor.peek().line;
   std::string_view name = cursor.expectWord();
   if (name == "_")
     return {};
@@ -178,8 +179,11 @@ Operand BodyParser::lookUp(Cursor &cursor) {
   if (auto found = symbols.variables.find(name);
       found != symbols.variables.end())
     return globals[name] = place(found->second, cursor);
-  if (std::optional<Operand> special = findSpecialRegister(name))
+  if (std::optional<Operand> special = findSpecialRegister(name)) {
+    if (name.find("cluster") != name.npos)
+      symbols.target.require(kSmWithClusters, name, line);
     return *special;
+  }
   cursor.fail(concat("'", name, "' is not declared"));
 }
 
@@ -339,7 +343,9 @@ void BodyParser::parseInstruction(Cursor &cursor) {
       while (cursor.take(","));
     if (!cursor.isAt(";"))
       cursor.failExpected("',' or ';'");
+    size_t count = operands.size();
     Statement(kernel, pool, instruction, opcode, std::move(operands)).decode();
+    symbols.target.checkInstruction(opcode, count, instruction.ptxLine);
     kernel.code.push_back(std::move(instruction));
   }
   cursor.expect(";");

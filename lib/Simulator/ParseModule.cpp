@@ -98,9 +98,7 @@ void ModuleParser::parseHeader() {
   cursor.expect(".version");
   cursor.expectLiteral();
   cursor.expect(".target");
-  do
-    cursor.expectWord();
-  while (cursor.take(","));
+  symbols.target = Target::parse(cursor);
   cursor.expect(".address_size");
   cursor.expect("64");
 }
@@ -186,6 +184,10 @@ uint64_t ModuleParser::parseExtents() {
 
 void ModuleParser::parseAttributes(Kernel &kernel) {
   while (true) {
+    if (cursor.isAt(".reqnctapercluster") || cursor.isAt(".maxclusterrank") ||
+        cursor.isAt(".explicitcluster"))
+      symbols.target.require(kSmWithClusters, cursor.peek().text,
+                             cursor.peek().line);
     if (cursor.take(".maxntid"))
       kernel.maxThreads = parseExtents();
     else if (cursor.take(".reqntid"))

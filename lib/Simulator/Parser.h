@@ -9,6 +9,7 @@
 #define TILE_SIMULATOR_PARSER_H
 
 #include "Statement.h"
+#include "Target.h"
 
 namespace tile::sim {
 
@@ -32,6 +33,7 @@ struct Function {
 };
 
 struct ModuleSymbols {
+  Target target;
   std::map<std::string_view, Variable> variables;
   std::map<std::string_view, Function> functions;
 };

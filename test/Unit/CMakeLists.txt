@@ -19,6 +19,7 @@ add_tile_unittest(SimulatorTests
   Simulator/MatrixTest.cpp
   Simulator/ParserTest.cpp
   Simulator/RaceTest.cpp
+  Simulator/TargetTest.cpp
   Simulator/TensorCopyTest.cpp
   LINK TileSimulator)
 add_tile_unittest(RunnerTests
