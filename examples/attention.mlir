@@ -6,7 +6,6 @@
 // For head size 64, replace each `x128x` with `x64x` in the first five types. The
 // exponentials then take longer than the gemms, and more warps hide them best:
 // 256 queries by 64 keys, with `threads = 512`.
-// It is then faster with 176 keys to a trip.
 !global = memref<?x?x128xbf16>
 !queries = !tile.shared<128x128xbf16>
 !keys = !tile.shared<128x128xbf16>
@@ -85,8 +84,11 @@ func.func @attention(%Q: !global, %K: !global, %V: !global, %O: !global, %scale:
       tile.yield %new_acc, %new_max, %new_sum : !acc, !row, !row
     }
 
+    // A query that has seen no key gets zeros, not 0 / 0.
+    %least = arith.constant dense<1.0e-30> : !row
+    %total = arith.maxnumf %r#2, %least : !row
     %one = arith.constant dense<1.0> : !row
-    %share = arith.divf %one, %r#2 fastmath<afn> : !row
+    %share = arith.divf %one, %total fastmath<afn> : !row
     %shares = tile.broadcast %share dim 1 : !row to !acc
     %mean = arith.mulf %r#0, %shares : !acc
     %out = arith.truncf %mean : !acc to !out

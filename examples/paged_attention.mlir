@@ -37,7 +37,8 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
     %zero = arith.constant dense<0.0> : !scores
     %hidden = arith.constant dense<0xFF800000> : !scores
     %acc0 = arith.constant dense<0.0> : !acc
-    %max0 = arith.constant dense<0xFF800000> : !row
+    // Finite, since a query may see no key.
+    %max0 = arith.constant dense<-1.0e30> : !row
     %sum0 = arith.constant dense<0.0> : !row
     %scales = tensor.splat %scale : !scores
     %row_scales = tensor.splat %scale : !row
@@ -123,8 +124,11 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
       tile.yield %new_acc, %new_max, %new_sum : !acc, !row, !row
     }
 
+    // A query that has seen no key gets zeros, not 0 / 0.
+    %least = arith.constant dense<1.0e-30> : !row
+    %total = arith.maxnumf %r#2, %least : !row
     %one = arith.constant dense<1.0> : !row
-    %share = arith.divf %one, %r#2 fastmath<afn> : !row
+    %share = arith.divf %one, %total fastmath<afn> : !row
     %shares = tile.broadcast %share dim 1 : !row to !acc
     %mean = arith.mulf %r#0, %shares : !acc
     %out = arith.truncf %mean : !acc to !out

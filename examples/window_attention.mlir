@@ -88,8 +88,11 @@ func.func @window_attention(%Q: !global, %K: !global, %V: !global, %O: !global,
       tile.yield %new_acc, %new_max, %new_sum : !acc, !row, !row
     }
 
+    // A query that has seen no key gets zeros, not 0 / 0.
+    %least = arith.constant dense<1.0e-30> : !row
+    %total = arith.maxnumf %r#2, %least : !row
     %one = arith.constant dense<1.0> : !row
-    %share = arith.divf %one, %r#2 fastmath<afn> : !row
+    %share = arith.divf %one, %total fastmath<afn> : !row
     %shares = tile.broadcast %share dim 1 : !row to !acc
     %mean = arith.mulf %r#0, %shares : !acc
     %out = arith.truncf %mean : !acc to !out
