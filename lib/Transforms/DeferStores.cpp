@@ -29,12 +29,12 @@ static int64_t countLiveRegisters(scf::ForOp loop) {
   return count;
 }
 
-void tiles::deferStores(KernelOp kernel) {
+static bool deferStore(KernelOp kernel) {
   SmallVector<StagedStoreOp> stores = collectOps<StagedStoreOp>(kernel);
   if (kernel.getPersistent() != true || !kernel.getOverlap().value_or(true) ||
       kernel.getTeamCount() > 1 || stores.size() != 1 || stores[0].getBytes() ||
       !isa<GridOp>(stores[0]->getParentOp()))
-    return;
+    return false;
   StagedStoreOp store = stores[0];
   auto loops = llvm::filter_to_vector(
       collectOps<scf::ForOp>(kernel),
@@ -43,7 +43,7 @@ void tiles::deferStores(KernelOp kernel) {
   Operation *work =
       loops.size() == 1 ? body->findAncestorOpInBlock(*loops[0]) : nullptr;
   if (!work || !work->isBeforeInBlock(store))
-    return;
+    return false;
 
   // Vector work in the loop needs room for its temporaries.
   auto awaits = loops[0].getOps<AwaitOp>();
@@ -68,7 +68,7 @@ void tiles::deferStores(KernelOp kernel) {
     deferred += spare >= 0;
   }
   if (deferred == 0)
-    return;
+    return false;
 
   store.setDeferred(deferred);
   explain(store, llvm::formatv("{0} of its {1} pieces wait in registers, and "
@@ -80,4 +80,11 @@ void tiles::deferStores(KernelOp kernel) {
   StagedFlushOp::create(e, /*all=*/false);
   e.setInsertionPointAfter(work);
   StagedFlushOp::create(e, /*all=*/true);
+  return true;
+}
+
+void tiles::deferStores(KernelOp kernel) {
+  if (!deferStore(kernel) && kernel.getOverlap() == true)
+    alwaysExplain(kernel, "'overlap' went unused: no gemm can run a trip "
+                          "behind, and no store during the next point");
 }

@@ -175,11 +175,19 @@ LogicalResult tiles::fitToTarget(LaunchOp launch, const Architecture &target) {
   for (Operation *op : collectOps<Operation *>(launch))
     if (StringRef feature = findHopperFeature(op); !feature.empty())
       return emitError(op->getLoc()) << target.name << " has no " << feature;
-  for (StringAttr name :
-       {launch.getClusterAttrName(), launch.getDependentLaunchAttrName()})
-    if (launch->removeAttr(name))
-      explain(launch, "'" + name.getValue() + "' went unused: it needs " +
-                          kHopper.name);
+  auto drop = [&](StringAttr name, bool wasAskedFor) {
+    launch->removeAttr(name);
+    if (wasAskedFor)
+      alwaysExplain(launch, "'" + name.getValue() + "' went unused: it needs " +
+                                kHopper.name);
+  };
+  ArrayAttr cluster = launch.getClusterAttr();
+  drop(launch.getClusterAttrName(),
+       cluster && !llvm::all_of(cluster, [](Attribute blocks) {
+         return isOneInteger(blocks);
+       }));
+  drop(launch.getDependentLaunchAttrName(),
+       launch.getDependentLaunch() == true);
   return success();
 }
 

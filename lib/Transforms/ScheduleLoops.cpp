@@ -223,9 +223,9 @@ static LogicalResult scheduleLoops(KernelOp kernel) {
     tookTurns = true;
     explain(loop, "warpgroups take turns on the tensor cores");
   }
-  if (kernel.getOverlap() == true && !rotated)
-    alwaysExplain(kernel,
-                  "'overlap' went unused: no gemm can run a trip behind");
+  // The default permits as much, and `deferStores` owes it no remark.
+  if (rotated)
+    kernel.removeOverlapAttr();
   if (kernel.getTakeTurns() == true && !tookTurns)
     alwaysExplain(kernel,
                   "'take_turns' went unused: it needs a producer, several "

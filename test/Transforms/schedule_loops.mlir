@@ -33,9 +33,8 @@
 // PLAIN-COUNT-4: tile.gemm
 
 // RUN: %after_schedule_loops %s --verify-diagnostics
-// expected-remark @below {{'overlap' went unused: no gemm can run a trip behind}}
 // expected-remark @below {{'take_turns' went unused}}
-tile.launch attributes {overlap = true, take_turns = true} {}
+tile.launch attributes {take_turns = true} {}
 
 // Three warpgroups take turns on a gemm whose result each trip works on.
 // RUN: %expand %S/../Integration/Gemm/Inputs/gemm.mlir M=192 A=f8E4M3FN TRANSPOSE_B=1 \
