@@ -5,6 +5,7 @@
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/ReadOnly.h"
 #include "TileDialect/IR/ScheduledOps.h"
+#include "TileDialect/IR/Unsigned.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
@@ -90,7 +91,8 @@ LogicalResult TileDialect::verifyRegionArgAttribute(Operation *op, unsigned,
 LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
                                                     NamedAttribute attribute) {
   if (llvm::is_contained({kKernelsAttr, kExplainAttr, kSignatureAttr,
-                          kReadOnlyAttr, kRelaxedAttr, kStatusAttr},
+                          kReadOnlyAttr, kRelaxedAttr, kStatusAttr,
+                          kUnsignedAttr},
                          attribute.getName().getValue()))
     return success();
   if (isHint(attribute.getName()))

@@ -3,6 +3,7 @@
 #include "TileDialect/Run/Run.h"
 
 #include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
+#include "TileDialect/IR/Unsigned.h"
 #include "TileDialect/Runner/Support.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
@@ -65,11 +66,15 @@ inferSizes(ModuleOp program, StringRef entry, const runner::Arguments &given) {
 }
 
 Error mlir::tiles::addResultSpecs(ModuleOp program, StringRef entry,
-                                  const runner::Parameters &parameters,
+                                  runner::Parameters &parameters,
                                   runner::Recipe &recipe) {
   auto function = program.lookupSymbol<func::FuncOp>(entry);
-  if (!function || !function.getNumResults() ||
-      recipe.specs.size() >= parameters.size())
+  if (!function)
+    return {};
+  for (auto [parameter, isUnsigned] : llvm::zip(
+           parameters, findUnsigned(function, function.getFunctionType())))
+    parameter.layout.isUnsigned = isUnsigned;
+  if (!function.getNumResults() || recipe.specs.size() >= parameters.size())
     return {};
   size_t inputs = function.getNumArguments();
   if (!recipe.specs.empty() && recipe.specs.size() < inputs)

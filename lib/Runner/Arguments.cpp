@@ -59,18 +59,55 @@ Result<Spec> parseSpec(std::string_view text) {
   return spec;
 }
 
-Error writeLiteral(Element type, char *address, std::string_view text) {
-  if (isFloat(type)) {
-    if (std::optional<double> value = parseFloat(text)) {
-      writeFloat(type, address, *value);
+bool isList(std::string_view source) {
+  source = trim(source);
+  return !source.empty() && source.front() == '[' && source.back() == ']';
+}
+
+bool isFile(std::string_view source) {
+  return !isList(source) &&
+         source.find_first_of("./") != std::string_view::npos;
+}
+
+std::optional<WholeNumber> parseWholeNumber(std::string_view text) {
+  if (std::optional<int64_t> value = parseInteger(text))
+    return WholeNumber{*value, *value < 0};
+  if (std::optional<uint64_t> value = parseUnsigned(text))
+    return WholeNumber{static_cast<int64_t>(*value), false};
+  return std::nullopt;
+}
+
+Error refuse(std::string_view text, const Layout &layout) {
+  return Error("'" + std::string(text) + "' is no value of " +
+               getName(layout.type, layout.isUnsigned));
+}
+
+Error writeLiteral(const Layout &layout, char *address, std::string_view text) {
+  text = trim(text);
+  std::string_view number = text;
+  if (text == "true" || text == "True")
+    number = "1";
+  else if (text == "false" || text == "False")
+    number = "0";
+  if (isFloat(layout.type)) {
+    if (std::optional<double> value = parseFloat(number)) {
+      writeFloat(layout.type, address, *value);
       return {};
     }
-  } else if (std::optional<int64_t> value = parseInteger(text);
-             value && holdsInteger(type, *value)) {
-    writeInteger(type, address, *value);
+  } else if (std::optional<WholeNumber> value = parseWholeNumber(number);
+             value && holdsInteger(layout.type, layout.isUnsigned, *value)) {
+    writeInteger(layout.type, address, value->bits);
     return {};
   }
-  return Error("'" + std::string(text) + "' is no value of " + getName(type));
+  return refuse(text, layout);
+}
+
+Error checkRange(const Layout &layout, const Spec &spec) {
+  if (spec.range && !isFloat(layout.type))
+    for (int64_t end : {spec.range->first, spec.range->second})
+      if (!holdsInteger(layout.type, layout.isUnsigned, {end, end < 0}))
+        return refuse(std::to_string(end), layout).within("range");
+  return {};
 }
 
 /// Gives each stride that the type leaves open the least value that keeps the
@@ -103,6 +140,7 @@ Result<Layout> placeElements(const Parameter &parameter, const Shape &sizes,
     return Error("its shape is " + formatShape(sizes) +
                  ", but the parameter's is " + formatShape(declared.sizes));
   Layout layout = Layout::getDense(declared.type, sizes);
+  layout.isUnsigned = declared.isUnsigned;
   Shape allowed = parameter.isDense ? layout.strides : declared.strides;
   layout.strides = spec.strides.value_or(completeStrides(sizes, allowed));
   if (!agrees(allowed, layout.strides))
@@ -131,22 +169,29 @@ void fillRandomly(Buffer &buffer, const Spec &spec, const Recipe &recipe,
   });
 }
 
-Result<Buffer> readList(Element type, std::string_view text) {
-  std::vector<std::string_view> items = split(text, ',');
+Result<Buffer> readList(const Layout &declared, std::string_view text) {
+  Element type = declared.type;
+  text = trim(text);
+  std::vector<std::string_view> items =
+      split(trim(text.substr(1, text.size() - 2)), ',');
+  // A comma may follow the last item.
+  if (!items.empty() && items.back().empty())
+    items.pop_back();
   Result<Buffer> list = Buffer::create(
       Layout::getDense(type, {static_cast<int64_t>(items.size())}));
   for (size_t i = 0; list && i < items.size(); ++i)
-    if (Error error = writeLiteral(type, list->getOrigin() + i * getBytes(type),
-                                   items[i]))
+    if (Error error = writeLiteral(
+            declared, list->getOrigin() + i * getBytes(type), items[i]))
       return error;
   return list;
 }
 
-Result<Buffer> readNpy(Element type, const std::string &path) {
+Result<Buffer> readNpy(const Layout &declared, const std::string &path) {
   Result<std::string> contents = readFile(path);
   if (!contents)
     return contents.getError();
-  Result<Buffer> buffer = decodeNpy(*contents, type);
+  Result<Buffer> buffer =
+      decodeNpy(*contents, declared.type, declared.isUnsigned);
   if (!buffer)
     return buffer.getError().within("cannot read '" + path + "'");
   return buffer;
@@ -172,6 +217,8 @@ Result<Buffer> makeMemRef(const Parameter &parameter, const Spec &spec,
       return Error("it needs a shape for " +
                    formatShape(parameter.layout.sizes) +
                    "; give one --arg for each parameter");
+    if (Error error = checkRange(parameter.layout, spec))
+      return error;
     Result<Buffer> buffer = create(*sizes);
     if (buffer)
       fillRandomly(*buffer, spec, recipe, index);
@@ -179,15 +226,14 @@ Result<Buffer> makeMemRef(const Parameter &parameter, const Spec &spec,
   }
 
   Element type = parameter.layout.type;
-  bool isList = source.front() == '[' && source.back() == ']';
-  if (!isList && source.find_first_of("./") == std::string_view::npos)
+  if (!isList(source) && !isFile(source))
     return Error("'" + std::string(source) +
                  "' is not a shape such as 512x256, a list or a .npy file");
   if (spec.range)
     return Error("'range' is only for random data");
-  Result<Buffer> given =
-      isList ? readList(type, source.substr(1, source.size() - 2))
-             : readNpy(type, std::string(source));
+  Result<Buffer> given = isList(source)
+                             ? readList(parameter.layout, source)
+                             : readNpy(parameter.layout, std::string(source));
   if (!given)
     return given;
   Result<Buffer> buffer = create(given->getLayout().sizes);
@@ -214,13 +260,21 @@ Result<Buffer> makeArgument(const Parameter &parameter, const Recipe &recipe,
     return Error("it needs a value; give one --arg for each parameter");
   Result<Buffer> scalar = Buffer::create(parameter.layout);
   if (scalar)
-    if (Error error = writeLiteral(scalar->getType(), scalar->getOrigin(),
+    if (Error error = writeLiteral(parameter.layout, scalar->getOrigin(),
                                    recipe.specs[index]))
       return error;
   return scalar;
 }
 
 } // namespace
+
+std::vector<std::string> listFiles(const Recipe &recipe) {
+  std::vector<std::string> files;
+  for (const std::string &text : recipe.specs)
+    if (Result<Spec> spec = parseSpec(text); spec && isFile(spec->source))
+      files.emplace_back(spec->source);
+  return files;
+}
 
 Result<Arguments> makeArguments(const Parameters &parameters,
                                 const Recipe &recipe) {

@@ -12,4 +12,5 @@ add_library(TileRunner STATIC
 tile_configure_target(TileRunner)
 # It loops over every element of every argument, even in a debugging build.
 target_compile_options(TileRunner PRIVATE -O2)
-target_link_libraries(TileRunner PUBLIC TileRuntime TileSimulator ${CMAKE_DL_LIBS})
+target_link_libraries(TileRunner PUBLIC
+  TileFiles TileRuntime TileSimulator ${CMAKE_DL_LIBS})

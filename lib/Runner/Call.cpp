@@ -4,6 +4,8 @@
 
 #include "TileDialect/Runner/Npy.h"
 #include "TileDialect/Runner/Support.h"
+#include "TileDialect/Runtime/Unsigned.h"
+#include "TileDialect/Support/Files.h"
 
 #include <algorithm>
 #include <chrono>
@@ -44,6 +46,17 @@ void CallOptions::addTo(CommandLine &commandLine) {
   commandLine.addText("--entry", "NAME",
                       "The function to call, if there are several", entry);
   commandLine.addFlag("--bench", "Time the call on the GPU", bench);
+  commandLine.addCheck(
+      [this](const std::string &operand) { return checkFiles(operand); });
+}
+
+Error CallOptions::checkFiles(const std::string &input) const {
+  std::vector<std::string> outputs, inputs = listFiles(recipe);
+  inputs.push_back(input);
+  outputs.reserve(saves.size());
+  for (const auto &[index, path] : saves)
+    outputs.push_back(path);
+  return Error(checkOutputs(outputs, inputs));
 }
 
 Error CallOptions::checkSaves(const Parameters &parameters) const {
@@ -55,10 +68,11 @@ Error CallOptions::checkSaves(const Parameters &parameters) const {
 }
 
 Error CallOptions::save(const Arguments &arguments) const {
+  std::vector<Output> outputs;
+  outputs.reserve(saves.size());
   for (const auto &[index, path] : saves)
-    if (Error error = writeFile(path, encodeNpy(arguments[index])))
-      return error;
-  return {};
+    outputs.push_back({path, encodeNpy(arguments[index])});
+  return Error(writeOutputs(outputs));
 }
 
 //===----------------------------------------------------------------------===//
@@ -105,7 +119,15 @@ Result<Function> Function::open(const std::string &path,
   void *library = dlsym(handle, TILE_LIBRARY_SYMBOL);
   if (!library)
     return Error("'" + path + "' is not a library from tile-compile");
-  return find(*static_cast<const TileLibrary *>(library), entry);
+  Result<Function> found =
+      find(*static_cast<const TileLibrary *>(library), entry);
+  if (found) {
+    std::string symbol = TILE_UNSIGNED_SYMBOL_PREFIX;
+    symbol += found->function->name;
+    found->unsignedFlags =
+        static_cast<const uint8_t *>(dlsym(handle, symbol.c_str()));
+  }
+  return found;
 }
 
 Parameters Function::getParameters() const {
@@ -115,6 +137,7 @@ Parameters Function::getParameters() const {
     Parameter &to = parameters[i];
     to.name = from.name;
     to.layout.type = static_cast<Element>(from.element);
+    to.layout.isUnsigned = unsignedFlags && unsignedFlags[i];
     to.isMemRef = from.rank != TILE_SCALAR;
     if (!to.isMemRef)
       continue;

@@ -82,6 +82,9 @@ CommandLine::parse(const std::vector<std::string> &words) const {
   if (operands.size() != 1)
     return Error("needs one " + operand + ", but has " +
                  std::to_string(operands.size()) + "; try --help");
+  for (const Handler &check : checks)
+    if (Error error = check(operands.front()))
+      return error;
   return operands.front();
 }
 

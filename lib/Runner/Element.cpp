@@ -173,13 +173,16 @@ void writeInteger(Element type, void *address, int64_t value) {
   }
 }
 
-bool holdsInteger(Element type, int64_t value) {
+bool holdsInteger(Element type, bool isUnsigned, WholeNumber value) {
   if (type == Element::I1)
-    return value == 0 || value == 1;
-  if (getBytes(type) == sizeof(int64_t))
-    return true;
-  int64_t patterns = int64_t{1} << (8 * getBytes(type));
-  return value >= -patterns / 2 && value < patterns;
+    return value.bits == 0 || value.bits == 1;
+  uint64_t most = UINT64_MAX >> (64 - 8 * getBytes(type) + !isUnsigned);
+  auto bits = static_cast<uint64_t>(value.bits);
+  return value.isNegative ? !isUnsigned && ~bits <= most : bits <= most;
+}
+
+std::string getName(Element type, bool isUnsigned) {
+  return std::string(isUnsigned ? "u" : "") + getName(type);
 }
 
 double readNumber(Element type, const void *address) {
@@ -195,10 +198,14 @@ double readNumber(Element type, const void *address) {
 }
 
 void writeFloat(Element type, void *address, double value) {
+  constexpr uint8_t kE5M2Infinity = 0x7C;
   if (type == Element::F32)
     write(address, static_cast<float>(value));
   else if (type == Element::F64)
     write(address, value);
+  else if (type == Element::F8E5M2 && std::isinf(value))
+    write<uint8_t>(address,
+                   kE5M2Infinity | (value < 0 ? getFormat(type).sign : 0));
   else
     writeInteger(type, address, encodeNarrowFloat(type, value));
 }

@@ -22,6 +22,13 @@ constexpr size_t kVersionBytes = 2;
 constexpr size_t kDataAlignment = 64;
 constexpr size_t kMaxRank = 64;
 
+/// What `np.save` calls the types of ml_dtypes. It gives "V1" for every other
+/// type of one byte too, so only a parameter's type can vouch for that one.
+constexpr std::array<std::pair<std::string_view, Element>, 3> kExtendedTypes = {
+    {{"V2", Element::BF16},
+     {"V1", Element::F8E4M3FN},
+     {"f1", Element::F8E5M2}}};
+
 struct Header {
   /// The type that has the same size, and the same bits unless it is unsigned.
   Element type = Element::F32;
@@ -64,7 +71,8 @@ public:
       return malformed;
     if (!setType(*descr))
       return Error(
-          "its type is not bool, an integer, float16, float32 or float64");
+          "its type is not bool, an integer, float16, float32 or float64, nor "
+          "bfloat16 or fp8");
     return header;
   }
 
@@ -117,6 +125,12 @@ private:
       header.isBigEndian = descr.front() == '>';
       descr.remove_prefix(1);
     }
+    for (auto [name, type] : kExtendedTypes) {
+      if (descr == name) {
+        header.type = type;
+        return true;
+      }
+    }
     if (descr.size() != 2 || descr.find_first_of("biuf") != 0 ||
         descr.find_last_of("1248") != 1)
       return false;
@@ -160,16 +174,17 @@ Result<Header> takeHeader(std::string_view &contents) {
   return HeaderParser(text).parse();
 }
 
-/// Converts one element, and says whether `type` could hold it.
-bool convert(const Header &header, const char *source, Element type,
+/// Converts one element, and says whether it fits.
+bool convert(const Header &header, const char *source, const Layout &layout,
              char *target) {
+  Element type = layout.type;
   int64_t bytes = getBytes(header.type);
   std::array<char, sizeof(uint64_t)> bits{};
   if (header.isBigEndian)
     std::reverse_copy(source, source + bytes, bits.begin());
   else
     std::copy_n(source, bytes, bits.begin());
-  if (header.type == type) {
+  if (header.type == type && header.isUnsigned == layout.isUnsigned) {
     std::copy_n(bits.begin(), bytes, target);
     return true;
   }
@@ -183,21 +198,27 @@ bool convert(const Header &header, const char *source, Element type,
     return true;
   }
   if (isFloat(header.type)) {
-    if (number != std::trunc(number) || std::fabs(number) >= 0x1p63)
+    if (number != std::trunc(number) || number < -0x1p63 || number >= 0x1p64)
       return false;
-    integer = static_cast<int64_t>(number);
+    integer = number < 0 ? static_cast<int64_t>(number)
+                         : static_cast<int64_t>(static_cast<uint64_t>(number));
   }
   writeInteger(type, target, integer);
-  bool isPastSigned = header.isUnsigned && integer < 0;
-  return isPastSigned ? getBytes(type) == bytes : holdsInteger(type, integer);
+  return holdsInteger(type, layout.isUnsigned, {integer, number < 0});
 }
 
 } // namespace
 
-Result<Buffer> decodeNpy(std::string_view contents, Element type) {
+Result<Buffer> decodeNpy(std::string_view contents, Element type,
+                         bool isUnsigned) {
   Result<Header> header = takeHeader(contents);
   if (!header)
     return header.getError();
+  if (header->type == Element::F8E4M3FN && type != header->type)
+    return Error(
+        "its type is 'V1', which could be any of several, and fits only "
+        "f8E4M3FN; for " +
+        getName(type, isUnsigned) + ", save it as float32");
   int64_t bytes = getBytes(header->type);
   auto needed = static_cast<double>(bytes);
   for (int64_t size : header->shape)
@@ -213,16 +234,20 @@ Result<Buffer> decodeNpy(std::string_view contents, Element type) {
     std::reverse(fileOrder.begin(), fileOrder.end());
   Layout layout = Layout::getDense(type, fileOrder);
   layout.sizes = header->shape;
+  layout.isUnsigned = isUnsigned;
   if (header->isFortranOrder)
     std::reverse(layout.strides.begin(), layout.strides.end());
   Result<Buffer> buffer = Buffer::create(layout);
   if (!buffer)
     return buffer;
   for (int64_t i = 0, count = layout.getNumElements(); i < count; ++i)
-    if (!convert(*header, &contents[i * bytes], type,
+    if (!convert(*header, &contents[i * bytes], layout,
                  buffer->getOrigin() + i * getBytes(type)))
       return Error("its element " + std::to_string(i) + " is no value of " +
-                   getName(type));
+                   getName(type, isUnsigned) +
+                   (header->isUnsigned && header->type == type
+                        ? "; to pass its bits, save a signed view of it"
+                        : ""));
   return buffer;
 }
 
@@ -235,6 +260,8 @@ std::string encodeNpy(const Buffer &buffer) {
   header += bytes == 1 ? '|' : '<';
   if (saved == Element::I1)
     header += 'b';
+  else if (buffer.getLayout().isUnsigned)
+    header += 'u';
   else
     header += isFloat(saved) ? 'f' : 'i';
   header += std::to_string(bytes) + "', 'fortran_order': False, 'shape': (";

@@ -2,18 +2,26 @@
 
 #include "TileDialect/Runner/Support.h"
 
+#include "TileDialect/Support/Files.h"
+
 #include <array>
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
-#include <unistd.h>
 
 namespace tile::runner {
 
+std::string_view trim(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(" \t") + 1);
+  return text.substr(text.empty() ? 0 : text.find_first_not_of(" \t"));
+}
+
 template <typename T>
 static std::optional<T> parse(std::string_view text) {
+  text = trim(text);
+  if (text.substr(0, 1) == "+" && text.substr(1, 1) != "-")
+    text.remove_prefix(1);
   T value{};
   const char *begin = text.data();
   const char *end = begin + text.size();
@@ -25,6 +33,10 @@ static std::optional<T> parse(std::string_view text) {
 
 std::optional<int64_t> parseInteger(std::string_view text) {
   return parse<int64_t>(text);
+}
+
+std::optional<uint64_t> parseUnsigned(std::string_view text) {
+  return parse<uint64_t>(text);
 }
 
 std::optional<double> parseFloat(std::string_view text) {
@@ -46,21 +58,20 @@ std::string formatNumber(double value, int digits) {
   return text.data();
 }
 
-static Error describeErrno(const char *action, const std::string &path) {
-  return Error(std::string("cannot ") + action + " '" + path +
-               "': " + std::strerror(errno));
+static Error describeErrno(const std::string &path) {
+  return Error("cannot read '" + path + "': " + std::strerror(errno));
 }
 
 Result<std::string> readFile(const std::string &path) {
   std::FILE *file = std::fopen(path.c_str(), "rb");
   if (!file)
-    return describeErrno("read", path);
+    return describeErrno(path);
   std::string contents;
   std::vector<char> chunk(1 << 16);
   while (!std::feof(file) && !std::ferror(file))
     contents.append(chunk.data(),
                     std::fread(chunk.data(), 1, chunk.size(), file));
-  Error error = std::ferror(file) ? describeErrno("read", path) : Error();
+  Error error = std::ferror(file) ? describeErrno(path) : Error();
   std::fclose(file);
   if (error)
     return error;
@@ -68,23 +79,7 @@ Result<std::string> readFile(const std::string &path) {
 }
 
 Error writeFile(const std::string &path, std::string_view contents) {
-  // A device, a pipe or a link must be written through, not replaced.
-  std::error_code ignored;
-  auto status = std::filesystem::symlink_status(path, ignored);
-  bool inPlace = exists(status) && !is_regular_file(status);
-  std::string draft = inPlace ? path : path + "." + std::to_string(getpid());
-  std::FILE *file = std::fopen(draft.c_str(), "wb");
-  if (!file)
-    return describeErrno("write", path);
-  bool written =
-      std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
-  if (std::fclose(file) == 0 && written &&
-      (inPlace || std::rename(draft.c_str(), path.c_str()) == 0))
-    return {};
-  Error error = describeErrno("write", path);
-  if (!inPlace)
-    std::remove(draft.c_str());
-  return error;
+  return Error(writeOutputs({{path, std::string(contents)}}));
 }
 
 } // namespace tile::runner

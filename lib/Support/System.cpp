@@ -1,59 +1,14 @@
-//===- System.cpp - Files and other programs ------------------------------===//
+//===- System.cpp - Other programs ----------------------------------------===//
 
 #include "TileDialect/Support/System.h"
 
+#include "TileDialect/Support/Files.h"
 #include "mlir/IR/Diagnostics.h"
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/Error.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
-namespace fs = llvm::sys::fs;
-
-static std::error_code writeAll(llvm::raw_fd_ostream &stream,
-                                StringRef contents) {
-  stream << contents;
-  stream.flush();
-  std::error_code error = stream.error();
-  stream.clear_error();
-  return error;
-}
-
-static std::error_code writeInPlace(StringRef path, StringRef contents) {
-  std::error_code error;
-  llvm::raw_fd_ostream stream(path, error);
-  return error ? error : writeAll(stream, contents);
-}
-
-static std::error_code writeAndRename(StringRef path, StringRef contents) {
-  llvm::Expected<fs::TempFile> file = fs::TempFile::create(path + ".%%%%%%");
-  if (!file)
-    return llvm::errorToErrorCode(file.takeError());
-  llvm::raw_fd_ostream stream(file->FD, /*shouldClose=*/false);
-  if (std::error_code error = writeAll(stream, contents)) {
-    llvm::consumeError(file->discard());
-    return error;
-  }
-  return llvm::errorToErrorCode(file->keep(path));
-}
-
-LogicalResult tiles::writeFile(Location loc, StringRef path,
-                               StringRef contents) {
-  // Renaming would replace a device or a link, rather than write through it.
-  fs::file_status status;
-  bool isSpecial =
-      path == "-" || (!fs::status(path, status, /*follow=*/false) &&
-                      !fs::is_regular_file(status));
-  std::error_code error =
-      isSpecial ? writeInPlace(path, contents) : writeAndRename(path, contents);
-  if (error)
-    return emitError(loc) << "cannot write '" << path
-                          << "': " << error.message();
-  return success();
-}
 
 static std::string readOrEmpty(StringRef path) {
   auto buffer = llvm::MemoryBuffer::getFile(path);
@@ -62,16 +17,16 @@ static std::string readOrEmpty(StringRef path) {
 
 FailureOr<FilterResult> tiles::runFilter(Location loc, const Filter &filter,
                                          StringRef input) {
-  SmallString<128> folder;
-  if (std::error_code error = fs::createUniqueDirectory("tile", folder))
-    return emitError(loc) << "cannot create a temporary folder: "
-                          << error.message() << "; check TMPDIR";
-  llvm::scope_exit cleanUp([&] { (void)fs::remove_directories(folder); });
-  std::string inputPath = (folder + "/tile." + filter.inputExtension).str();
-  std::string outputPath = (folder + "/output").str();
-  std::string logPath = (folder + "/log").str();
-  if (failed(writeFile(loc, inputPath, input)))
-    return failure();
+  tile::TemporaryFolder folder;
+  if (!folder.getFailure().empty())
+    return emitError(loc, folder.getFailure());
+  std::string inputPath =
+      folder.getPath() + "/tile." + filter.inputExtension.str();
+  std::string outputPath = folder.getPath() + "/output";
+  std::string logPath = folder.getPath() + "/log";
+  if (std::string why = tile::writeOutputs({{inputPath, input.str()}});
+      !why.empty())
+    return emitError(loc, why);
 
   SmallVector<StringRef> command = {filter.program, inputPath};
   llvm::append_range(command, filter.arguments);

@@ -3,9 +3,8 @@
 #include "TileDialect/Target/CompileFile.h"
 
 #include "Entries.h"
-#include "TileDialect/Support/System.h"
+#include "TileDialect/Support/Files.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -64,16 +63,15 @@ static bool usesDevice(ModuleOp lowered) {
          lowered.lookupSymbol("tileFill") || lowered.lookupSymbol("tileCopy");
 }
 
+static LogicalResult report(Location loc, const std::string &message) {
+  return message.empty() ? success() : emitError(loc, message);
+}
+
 static LogicalResult checkPaths(Location loc, const CompileJob &job) {
   if (!getFormat(job.output))
     return emitError(loc) << "cannot tell what to write to '" << job.output
                           << "'; end its name in .ptx, .cubin, .o or .so";
-  if (!job.header.empty() && job.header == job.output)
-    return emitError(loc, "the header and the output need different files");
-  for (StringRef path : {job.output, job.header})
-    if (llvm::sys::fs::equivalent(path, job.input))
-      return emitError(loc) << "'" << path << "' is the input; write elsewhere";
-  return success();
+  return report(loc, tile::checkOutputs({job.output, job.header}, {job.input}));
 }
 
 static LogicalResult compile(ModuleOp module, const CompileJob &job) {
@@ -89,17 +87,16 @@ static LogicalResult compile(ModuleOp module, const CompileJob &job) {
       emit(module, *getFormat(job.output), job.runtimePath);
   if (failed(output))
     return failure();
+  std::vector<tile::Output> outputs;
+  if (!job.output.empty())
+    outputs.push_back({job.output, std::move(*output)});
   if (!job.header.empty()) {
     FailureOr<std::string> header = emitHeader(module);
-    if (failed(header) || failed(writeFile(nowhere, job.header, *header)))
+    if (failed(header))
       return failure();
+    outputs.push_back({job.header, std::move(*header)});
   }
-  if (job.output.empty() || succeeded(writeFile(nowhere, job.output, *output)))
-    return success();
-  if (llvm::sys::fs::get_file_type(job.header, /*Follow=*/false) ==
-      llvm::sys::fs::file_type::regular_file)
-    (void)llvm::sys::fs::remove(job.header);
-  return failure();
+  return report(nowhere, tile::writeOutputs(outputs));
 }
 
 LogicalResult tiles::compileFile(const CompileJob &job) {

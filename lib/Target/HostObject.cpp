@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Entries.h"
+#include "TileDialect/IR/Unsigned.h"
+#include "TileDialect/Runtime/Unsigned.h"
 #include "TileDialect/Support/Codegen.h"
 #include "TileDialect/Support/System.h"
 #include "TileDialect/Target/Compiler.h"
@@ -37,6 +39,7 @@ public:
 
   void addEntry(Entry &entry, llvm::Function *lowered);
   void addLibrary();
+  void addUnsignedFlags(Entry &entry);
 
 private:
   llvm::Constant *word(int64_t value) { return builder.getInt64(value); }
@@ -165,6 +168,19 @@ void EntryBuilder::addLibrary() {
   library->setDSOLocal(false);
 }
 
+void EntryBuilder::addUnsignedFlags(Entry &entry) {
+  auto flags = llvm::to_vector_of<uint8_t>(
+      findUnsigned(entry.function, entry.signature.type));
+  if (!llvm::is_contained(flags, 1))
+    return;
+  llvm::Constant *bytes =
+      llvm::ConstantDataArray::get(module.getContext(), flags);
+  new llvm::GlobalVariable(module, bytes->getType(), /*isConstant=*/true,
+                           llvm::GlobalValue::ExternalLinkage, bytes,
+                           TILE_UNSIGNED_SYMBOL_PREFIX +
+                               entry.function.getName());
+}
+
 /// Only the entries are exported, and no name of the program's can be mistaken
 /// for one of them, or for one of the C library's.
 static void hideDefinitions(llvm::Module &module) {
@@ -235,6 +251,8 @@ tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
       return emitError(entry.function.getLoc())
              << "cannot define '" << entry.symbol << "'; rename the function";
     builder.addEntry(entry, function);
+    if (withLibrary)
+      builder.addUnsignedFlags(entry);
   }
   if (withLibrary)
     builder.addLibrary();

@@ -10,12 +10,13 @@
 #include "TileDialect/Reference/Reference.h"
 #include "TileDialect/Runner/Call.h"
 #include "TileDialect/Runner/Support.h"
+#include "TileDialect/Support/Files.h"
 #include "mlir/Pass/PassManager.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include "TileDialect/Run/Run.h"
 #include <cmath>
+#include <filesystem>
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -86,11 +87,12 @@ static Result<runner::Arguments> planChecks(ModuleOp program,
   auto reference = createReference(program, folder.entry, options.compile);
   if (failed(reference))
     return Error("the reference cannot run the program");
-  if (Error error = addResultSpecs(
-          program, folder.entry, (*reference)->getParameters(), folder.recipe))
+  runner::Parameters parameters = (*reference)->getParameters();
+  if (Error error =
+          addResultSpecs(program, folder.entry, parameters, folder.recipe))
     return error;
   Result<runner::Arguments> arguments =
-      makeArguments((*reference)->getParameters(), folder.recipe);
+      makeArguments(parameters, folder.recipe);
   if (!arguments)
     return arguments;
   int64_t elements = 0;
@@ -167,38 +169,55 @@ static Error prepare(ModuleOp program, timing::Folder &folder,
 
   if (!hasPtxas())
     llvm::errs() << "ptxas was not found, so candidates that spill are kept\n";
-  if (Error error = folder.start())
-    return error;
   if (Error error = buildCandidates(search, folder, options))
     return error;
   return folder.finish();
+}
+
+/// Copies the files of one folder into another: all of them, or none.
+static Error publish(const std::string &from, const std::filesystem::path &to,
+                     const std::vector<std::string> &inputs) {
+  std::vector<::tile::Output> outputs;
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (const auto &file : std::filesystem::directory_iterator(from, error)) {
+    Result<std::string> contents = runner::readFile(file.path());
+    if (!contents)
+      return contents.getError();
+    paths.push_back(to / file.path().filename());
+    outputs.push_back({paths.back(), std::move(*contents)});
+  }
+  bool isNew = !error && std::filesystem::create_directories(to, error);
+  if (error)
+    return Error("cannot write in '" + to.string() + "': " + error.message());
+  std::string whyNot = ::tile::checkOutputs(paths, inputs);
+  if (whyNot.empty())
+    whyNot = ::tile::writeOutputs(outputs);
+  if (!whyNot.empty() && isNew)
+    std::filesystem::remove(to, error);
+  return Error(whyNot);
 }
 
 Error mlir::tiles::tune(ModuleOp program, const TuneOptions &options) {
   if (options.folder.empty() == options.race.output.empty())
     return Error("give either -o FILE to tune here, or --prepare DIR to time "
                  "the candidates elsewhere");
-  timing::Folder folder;
-  if (!options.folder.empty()) {
-    folder.path = options.folder;
-    bool isNew = !llvm::sys::fs::exists(folder.path);
-    Error error = prepare(program, folder, options);
-    if (error && isNew)
-      (void)llvm::sys::fs::remove_directories(folder.path);
+  std::vector<std::string> inputs = listFiles(options.recipe);
+  inputs.push_back(options.input);
+  if (Error error{::tile::checkOutputs({options.race.output}, inputs)})
     return error;
-  }
+  if (options.folder.empty())
+    if (Error error = timing::findGpu())
+      return Error(error.getMessage() +
+                   "; use --prepare here, and tile-time where there is one");
 
-  if (Error error = timing::findGpu())
-    return Error(error.getMessage() +
-                 "; use --prepare here, and tile-time where there is one");
-  SmallString<128> path;
-  if (std::error_code error =
-          llvm::sys::fs::createUniqueDirectory("tile-tune", path))
-    return Error("cannot make a temporary folder: " + error.message());
-  folder.path = path.str();
-  Error error = prepare(program, folder, options);
-  if (!error)
-    error = timing::race(folder, options.race);
-  (void)llvm::sys::fs::remove_directories(path);
-  return error;
+  ::tile::TemporaryFolder scratch;
+  if (Error error{scratch.getFailure()})
+    return error;
+  timing::Folder folder;
+  folder.path = scratch.getPath();
+  if (Error error = prepare(program, folder, options))
+    return error;
+  return options.folder.empty() ? timing::race(folder, options.race)
+                                : publish(folder.path, options.folder, inputs);
 }

@@ -1,19 +1,53 @@
 //===- tile-opt.cpp - mlir-opt with the tile dialect ----------------------===//
 
 #include "TileDialect/Pipelines/Registration.h"
+#include "TileDialect/Support/Files.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+
+static LogicalResult report(const std::string &message) {
+  if (!message.empty())
+    llvm::WithColor::error() << message << '\n';
+  return success(message.empty());
+}
+
+static LogicalResult optimize(int argc, char **argv,
+                              DialectRegistry &registry) {
+  auto [input, output] = registerAndParseCLIOptions(
+      argc, argv, "Tile optimizer driver\n", registry);
+  if (failed(report(tile::checkOutputs({output}, {input}))))
+    return failure();
+  auto config = MlirOptMainConfig::createFromCLOptions();
+  if (output == "-" || config.shouldShowDialects() || config.shouldListPasses())
+    return MlirOptMain(argc, argv, input, output, registry);
+
+  // Upstream would empty the file first, and delete it after a failure.
+  llvm::InitLLVM init(argc, argv);
+  std::string whyNot, text;
+  std::unique_ptr<llvm::MemoryBuffer> buffer = openInputFile(input, &whyNot);
+  if (!buffer)
+    return report(whyNot);
+  llvm::raw_string_ostream stream(text);
+  if (failed(MlirOptMain(stream, std::move(buffer), registry, config)))
+    return failure();
+  return report(tile::writeOutputs({{output, text}}));
+}
 
 int main(int argc, char **argv) {
-  mlir::DialectRegistry registry;
-  mlir::registerAllDialects(registry);
-  mlir::registerAllExtensions(registry);
-  mlir::tiles::registerTileDialects(registry);
-  mlir::registerAllPasses();
-  mlir::tiles::registerTilePasses();
-  return mlir::asMainReturnCode(
-      mlir::MlirOptMain(argc, argv, "Tile optimizer driver\n", registry));
+  DialectRegistry registry;
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  tiles::registerTileDialects(registry);
+  registerAllPasses();
+  tiles::registerTilePasses();
+  return asMainReturnCode(optimize(argc, argv, registry));
 }

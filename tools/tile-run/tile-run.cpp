@@ -14,6 +14,9 @@ int main(int argc, char **argv) {
                                   "simulator or the reference.");
   RunOptions options;
   options.addTo(commandLine);
+  commandLine.addCheck([&](const std::string &) {
+    return options.call.checkFiles(options.ptxPath);
+  });
   auto run = [&](mlir::ModuleOp program) {
     runner::Result<Outcome> outcome = runProgram(program, options);
     if (outcome && options.check)

@@ -1,8 +1,21 @@
 //===- tile-time.cpp - Times prepared candidates, with no LLVM ------------===//
 
+#include "TileDialect/Support/Files.h"
 #include "TileDialect/Timing/Race.h"
 
 using namespace tile;
+
+static std::vector<std::string> listInputs(const timing::Folder &folder) {
+  std::vector<std::string> files = listFiles(folder.recipe);
+  files.push_back(folder.path + "/candidates.txt");
+  for (size_t i = 0; i < folder.expectations.size(); ++i)
+    files.push_back(folder.path + "/expected-" + std::to_string(i) + ".bin");
+  for (size_t i = 0; i < folder.labels.size(); ++i) {
+    files.push_back(folder.getProgramPath(i));
+    files.push_back(folder.getLibraryPath(i));
+  }
+  return files;
+}
 
 int main(int argc, char **argv) {
   runner::CommandLine commandLine(
@@ -12,6 +25,9 @@ int main(int argc, char **argv) {
   options.addTo(commandLine);
   return commandLine.run({argv + 1, argv + argc}, [&](const std::string &path) {
     runner::Result<timing::Folder> folder = timing::Folder::read(path);
-    return folder ? timing::race(*folder, options) : folder.getError();
+    if (!folder)
+      return folder.getError();
+    runner::Error error(checkOutputs({options.output}, listInputs(*folder)));
+    return error ? error : timing::race(*folder, options);
   });
 }

@@ -17,6 +17,7 @@ int main(int argc, char **argv) {
   options.runtimePath = findRuntime(argv[0]);
   options.addTo(commandLine);
   return commandLine.run({argv + 1, argv + argc}, [&](const std::string &path) {
+    options.input = path;
     return withProgram(
         path, [&](mlir::ModuleOp program) { return tune(program, options); });
   });

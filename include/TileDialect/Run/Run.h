@@ -57,9 +57,10 @@ createReference(ModuleOp program, StringRef entry,
                 const CompileOptions &options);
 
 /// Gives a spec to each result of a function on tensors that has none.
-/// `parameters` are those of its compiled form.
+/// `parameters` are those of its compiled form, whose integers are signless, so
+/// those that the source calls unsigned are marked.
 runner::Error addResultSpecs(ModuleOp program, StringRef entry,
-                             const runner::Parameters &parameters,
+                             runner::Parameters &parameters,
                              runner::Recipe &recipe);
 
 /// The name of the public function that `entry` picks. Empty picks the only

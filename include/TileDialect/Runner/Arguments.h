@@ -35,6 +35,9 @@ struct Recipe {
   bool smallIntegers = false;
 };
 
+/// The files that the specs name.
+std::vector<std::string> listFiles(const Recipe &recipe);
+
 Result<Arguments> makeArguments(const Parameters &parameters,
                                 const Recipe &recipe);
 Result<Arguments> cloneArguments(const Arguments &arguments);

@@ -25,6 +25,8 @@ struct Layout {
   Shape strides;
   /// The distance from an aligned address to the lowest element.
   int64_t offset = 0;
+  /// How integers are read from text and files, and saved.
+  bool isUnsigned = false;
 
   static Layout getDense(Element type, const Shape &sizes);
   int64_t getNumElements() const;

@@ -18,8 +18,12 @@ struct CallOptions {
   bool bench = false;
 
   void addTo(CommandLine &commandLine);
+  /// Fails if a `--save` would overwrite another, an argument's file or
+  /// `input`.
+  Error checkFiles(const std::string &input) const;
   /// Fails if a `--save` names no memref.
   Error checkSaves(const Parameters &parameters) const;
+  /// Writes all the files, or none.
   Error save(const Arguments &arguments) const;
 };
 
@@ -31,6 +35,8 @@ Result<size_t> chooseEntry(const std::vector<std::string> &names,
 struct Function {
   const TileLibrary *library;
   const TileFunction *function;
+  /// A flag for each parameter, if `open` has found that any is unsigned.
+  const uint8_t *unsignedFlags = nullptr;
 
   static Result<Function> find(const TileLibrary &library,
                                const std::string &entry);

@@ -26,6 +26,8 @@ public:
                std::string &text);
   void addNumber(std::string name, std::string help, uint64_t &number,
                  int64_t least, int64_t most = INT64_MAX);
+  /// `check` gets the operand once every option has been read.
+  void addCheck(Handler check) { checks.push_back(std::move(check)); }
 
   /// Parses the words after the tool's name, and calls `body` with the operand.
   /// Prints the help or any failure, and returns the exit status.
@@ -47,6 +49,7 @@ private:
   std::string operand;
   std::string summary;
   std::vector<Option> options;
+  std::vector<Handler> checks;
 };
 
 } // namespace tile::runner

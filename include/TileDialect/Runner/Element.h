@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace tile::runner {
@@ -44,11 +45,20 @@ const float *getNarrowFloatValues(Element type);
 /// Integers are signed, except that `i1` is 0 or 1. Writing one wraps.
 int64_t readInteger(Element type, const void *address);
 void writeInteger(Element type, void *address, int64_t value);
-/// Whether an integer type holds `value`, read as signed or as unsigned.
-bool holdsInteger(Element type, int64_t value);
+
+/// A whole number from -2^63 up to 2^64.
+struct WholeNumber {
+  int64_t bits;
+  bool isNegative;
+};
+bool holdsInteger(Element type, bool isUnsigned, WholeNumber value);
+/// "i8", or "ui8".
+std::string getName(Element type, bool isUnsigned);
 
 /// Reads an element of any type.
 double readNumber(Element type, const void *address);
+/// Rounds as `encodeNarrowFloat` does, but keeps an infinity if the type has
+/// one.
 void writeFloat(Element type, void *address, double value);
 
 } // namespace tile::runner

@@ -10,9 +10,11 @@ namespace tile::runner {
 /// Reads the contents of a `.npy` file into a dense buffer of `type`. Floats
 /// are rounded to it. An integer type takes only whole numbers that it can
 /// hold.
-Result<Buffer> decodeNpy(std::string_view contents, Element type);
+Result<Buffer> decodeNpy(std::string_view contents, Element type,
+                         bool isUnsigned = false);
 
-/// The contents of a `.npy` file. NumPy lacks bf16 and fp8, so they become f32.
+/// The contents of a `.npy` file. NumPy itself lacks bf16 and fp8, so they
+/// become f32.
 std::string encodeNpy(const Buffer &buffer);
 
 } // namespace tile::runner

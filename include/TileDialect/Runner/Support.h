@@ -11,8 +11,11 @@
 
 namespace tile::runner {
 
-/// These take the whole of `text`, or give nothing.
+/// Without the spaces and tabs at its ends.
+std::string_view trim(std::string_view text);
+/// These take the whole of the trimmed `text`, or give nothing.
 std::optional<int64_t> parseInteger(std::string_view text);
+std::optional<uint64_t> parseUnsigned(std::string_view text);
 std::optional<double> parseFloat(std::string_view text);
 /// The pieces between separators. Empty text has none.
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -20,7 +23,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string formatNumber(double value, int digits = 9);
 
 Result<std::string> readFile(const std::string &path);
-/// Leaves no partial file behind.
+/// A failure leaves the file as it was.
 Error writeFile(const std::string &path, std::string_view contents);
 
 /// SplitMix64. Unlike <random>'s distributions, it gives the same numbers on

@@ -1,4 +1,4 @@
-//===- System.h - Files and other programs --------------------------------===//
+//===- System.h - Other programs ------------------------------------------===//
 //
 // Each failure is reported as an error at the given location.
 //
@@ -12,9 +12,6 @@
 #include <string>
 
 namespace mlir::tiles {
-
-/// Replaces a file all at once, or not at all. "-" is standard output.
-LogicalResult writeFile(Location loc, StringRef path, StringRef contents);
 
 /// Another program, which turns one file into another.
 struct Filter {

@@ -17,7 +17,7 @@ struct CompileJob {
   CompileOptions options;
 };
 
-/// Prints diagnostics to standard error. A failure leaves no output file.
+/// Prints diagnostics to standard error. A failure changes no file.
 LogicalResult compileFile(const CompileJob &job);
 
 } // namespace mlir::tiles

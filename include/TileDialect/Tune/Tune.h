@@ -13,6 +13,8 @@ namespace runner = ::tile::runner;
 namespace timing = ::tile::timing;
 
 struct TuneOptions {
+  /// The program's file, which no output may replace.
+  std::string input;
   std::string entry;
   runner::Recipe recipe;
   /// Only its freedom with numbers counts.

@@ -5,6 +5,7 @@
 #include "DeviceScalars.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/IR/TileOps.h"
+#include "TileDialect/IR/Unsigned.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
@@ -90,6 +91,9 @@ static LogicalResult checkSignature(func::FuncOp function) {
 static void convertSignature(func::FuncOp function) {
   Block &body = function.front();
   auto builder = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &body);
+  SmallVector<bool> flags = findUnsigned(function, function.getFunctionType());
+  if (llvm::is_contained(flags, true))
+    function->setAttr(kUnsignedAttr, builder.getDenseBoolArrayAttr(flags));
   for (BlockArgument argument : body.getArguments()) {
     auto type = dyn_cast<RankedTensorType>(argument.getType());
     if (!type)

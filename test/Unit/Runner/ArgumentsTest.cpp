@@ -3,6 +3,7 @@
 #include "TileDialect/Runner/Arguments.h"
 #include "Values.h"
 
+#include <cmath>
 #include <gtest/gtest.h>
 #include <set>
 
@@ -37,6 +38,48 @@ TEST(Arguments, TakeRangesAndLists) {
             (std::set<double>{-1, 0, 1}));
   EXPECT_EQ(getValues(make(makeMemRef({kDynamic}), "[1,-2.5]")),
             (Values{1, -2.5}));
+}
+
+static Parameter makeList(Element type, bool isUnsigned = false) {
+  return {"", true, true, {type, {kDynamic}, {}, 0, isUnsigned}};
+}
+
+TEST(Arguments, AreValuesAsPeopleTypeThem) {
+  for (const char *list : {"[1, 2, 3]", " [ +1,\t2 , 3, ] "})
+    EXPECT_EQ(getValues(make(makeList(Element::I32), list)), (Values{1, 2, 3}));
+  EXPECT_EQ(getValues(make(makeList(Element::F32), "[ ]")), Values());
+  EXPECT_EQ(getValues(make(makeList(Element::I1), "[true, False]")),
+            (Values{1, 0}));
+  EXPECT_EQ(
+      getValues(make({"", false, true, {Element::I1, {}, {}, 0}}, "true")),
+      Values{1});
+  EXPECT_EQ(
+      getValues(make({"", false, true, {Element::F32, {}, {}, 0}}, "+1.0")),
+      Values{1});
+  for (const char *list : {"[+-1]", "[++1]", "[1 2]", "[1,,2]", "[,]"})
+    EXPECT_NE(refuse(makeList(Element::F32), list), "") << list;
+}
+
+TEST(Arguments, KeepAnInfinityThatTheirTypeHas) {
+  EXPECT_EQ(getValues(make(makeList(Element::F8E5M2), "[inf, -inf, 1, 1e9]")),
+            (Values{INFINITY, -INFINITY, 1, 57344}));
+  EXPECT_EQ(getValues(make(makeList(Element::F8E4M3FN), "[-inf]")),
+            Values{-448});
+}
+
+TEST(Arguments, TakeOnlyIntegersThatFit) {
+  Parameter i8 = makeList(Element::I8), ui8 = makeList(Element::I8, true);
+  EXPECT_EQ(make(i8, "[-128, 127]").pack(), "\x80\x7F");
+  EXPECT_EQ(make(ui8, "[1, 255]").pack(), "\x01\xFF");
+  EXPECT_EQ(refuse(i8, "[128]"), "argument 0: '128' is no value of i8");
+  EXPECT_EQ(refuse(i8, "[-129]"), "argument 0: '-129' is no value of i8");
+  EXPECT_EQ(refuse(ui8, "[-1]"), "argument 0: '-1' is no value of ui8");
+  EXPECT_EQ(refuse(ui8, "[256]"), "argument 0: '256' is no value of ui8");
+  EXPECT_EQ(refuse(i8, "4:range=0,200"),
+            "argument 0: range: '200' is no value of i8");
+  EXPECT_EQ(make(makeList(Element::I64, true), "[18446744073709551615]").pack(),
+            std::string(8, '\xFF'));
+  EXPECT_NE(refuse(makeList(Element::I64), "[9223372036854775808]"), "");
 }
 
 TEST(Arguments, CompleteTheirStrides) {

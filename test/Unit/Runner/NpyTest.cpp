@@ -64,6 +64,43 @@ TEST(Npy, RoundsFloatsButNeverIntegers) {
       "its element 1 is no value of i32");
 }
 
+// The bytes are those that NumPy saves for ml_dtypes' arrays of 1.5 and -2.
+TEST(Npy, ReadsBf16AndFp8) {
+  std::string bf16 = makeFile("'<V2'", "(2,)", "\xC0\x3F\0\xC0"s);
+  std::string e4m3 = makeFile("'<V1'", "(2,)", "\x3C\xC0");
+  std::string e5m2 = makeFile("'<f1'", "(2,)", "\x3E\xC0");
+  Values values = {1.5, -2};
+  EXPECT_EQ(decode(bf16, Element::BF16), values);
+  EXPECT_EQ(decode(bf16, Element::F16), values);
+  EXPECT_EQ(decode(e4m3, Element::F8E4M3FN), values);
+  EXPECT_EQ(decode(e5m2, Element::F8E5M2), values);
+  EXPECT_EQ(decode(e5m2, Element::F8E4M3FN), values);
+  EXPECT_EQ(refuse(e4m3, Element::F8E5M2),
+            "its type is 'V1', which could be any of several, and fits only "
+            "f8E4M3FN; for f8E5M2, save it as float32");
+}
+
+TEST(Npy, TellsSignedFromUnsigned) {
+  std::string high = makeFile("'|u1'", "(2,)", "\x7F\xC8");
+  EXPECT_EQ(refuse(high, Element::I8),
+            "its element 1 is no value of i8; to "
+            "pass its bits, save a signed view of it");
+  EXPECT_EQ(decode(high, Element::I16), (Values{127, 200}));
+  EXPECT_EQ(refuse(makeFile("'<i2'", "()", "\xC8\0"s), Element::I8),
+            "its element 0 is no value of i8");
+  EXPECT_NE(
+      refuse(makeFile("'<u8'", "()", "\0\0\0\0\0\0\0\x80"s), Element::I64), "");
+
+  Result<Buffer> bytes = decodeNpy(high, Element::I8, /*isUnsigned=*/true);
+  ASSERT_TRUE(bytes);
+  EXPECT_EQ(decode(encodeNpy(*bytes)), (Values{127, 200}));
+  EXPECT_EQ(decodeNpy(makeFile("'|i1'", "()", "\xFF"), Element::I8,
+                      /*isUnsigned=*/true)
+                .getError()
+                .getMessage(),
+            "its element 0 is no value of ui8");
+}
+
 TEST(Npy, WritesWhatItReads) {
   Values values = {0, 1, 1, 0, 1, 1};
   for (int type = 0; type <= static_cast<int>(Element::F64); ++type) {
@@ -85,8 +122,10 @@ TEST(Npy, SaysWhatIsWrong) {
   EXPECT_EQ(refuse(makeFile("'<f4'", "(-1,)", "")), "its header is malformed");
   EXPECT_EQ(refuse(makeFile("[('x', '<f4')]", "()", "")),
             "it holds records; save a plain array of numbers");
-  EXPECT_EQ(refuse(makeFile("'<c8'", "()", "")),
-            "its type is not bool, an integer, float16, float32 or float64");
+  EXPECT_EQ(
+      refuse(makeFile("'<c8'", "()", "")),
+      "its type is not bool, an integer, float16, float32 or float64, nor "
+      "bfloat16 or fp8");
   EXPECT_NE(refuse(makeFile("'<f4'", "(0, 4294967296, 4294967296)", "")), "");
 }
 
