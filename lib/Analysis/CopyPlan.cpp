@@ -91,12 +91,18 @@ static void planThreads(const Window &window, Value tile, bool isStore,
   // Take the widest access that needs no guard. If there is none, guard the
   // narrowest, since TMA has already taken the well-aligned cases.
   std::optional<CopyChoice> guarded;
+  bool hasInterior = false;
   for (int64_t bytes = widest;
        bytes > window.elementBytes && bytes >= kMinCpAsyncBytes; bytes /= 2) {
     CopyChoice choice{getMethod(bytes), bytes,
                       window.getVectorConditions(bytes)};
-    // cp.async can fill the rest of a vector with zeros, but a store is whole.
-    if (isStore)
+    if (window.simplify(choice.guard))
+      continue;
+    bool isAligned = choice.guard.empty();
+    // cp.async can fill the rest of a vector with zeros, which serves `until`.
+    // But all of the vector counts as read, so it must lie in the memref.
+    if (isStore || window.evaluate({Condition::SizeAligned, *window.minor,
+                                    bytes}) != Truth::Always)
       choice.guard.push_back({Condition::WholeTail, *window.minor, bytes});
     if (window.simplify(choice.guard))
       continue;
@@ -104,10 +110,16 @@ static void planThreads(const Window &window, Value tile, bool isStore,
       choices.push_back(choice);
       return;
     }
+    // Only the windows at the end of the rows need narrower loads.
+    if (isAligned && !isStore) {
+      if (!std::exchange(hasInterior, true))
+        choices.push_back(choice);
+      continue;
+    }
     if (!guarded || !choices.empty())
       guarded = choice;
   }
-  if (guarded)
+  if (guarded && !hasInterior)
     choices.push_back(*guarded);
   choices.push_back({getMethod(window.elementBytes), window.elementBytes, {}});
 }

@@ -1,7 +1,9 @@
 add_library(TileRuntimeObjects OBJECT
   Call.c
   CudaBackend.c
+  CudaContext.c
   CudaDriver.c
+  CudaLoaded.c
   CudaWorkspace.c
   Launch.c
   Memory.c

@@ -1,68 +1,23 @@
 //===- CudaBackend.c - The back end that runs on a GPU --------------------===//
 
+#include "CudaContext.h"
+#include "CudaLoaded.h"
 #include "CudaWorkspace.h"
 #include "TileDialect/Runtime/Backend.h"
-
-#include <pthread.h>
-#include <stdlib.h>
 
 //===----------------------------------------------------------------------===//
 // Loading and launching
 //===----------------------------------------------------------------------===//
 
-/// A module, a kernel or a constant in one context. The lists of these only
-/// grow, so a call reads them with no lock. What is loaded lasts as long as its
-/// context, since a captured graph may refer to it.
-typedef struct Loaded {
-  struct Loaded *next;
-  /// Unlike its address, this is never given to a later context.
-  unsigned long long contextId;
-  void *handle;
-  int64_t residentClusters;
-} Loaded;
-
-static pthread_mutex_t loadingMutex = PTHREAD_MUTEX_INITIALIZER;
-
-/// Loading may allocate, which would otherwise end a capture in progress.
-/// Returns the thread's mode of capture.
-static int beginLoading(void) {
-  int mode = kCudaCaptureRelaxed;
-  tileCuda.cuThreadExchangeStreamCaptureMode(&mode);
-  pthread_mutex_lock(&loadingMutex);
-  return mode;
-}
-
-static void endLoading(int mode) {
-  pthread_mutex_unlock(&loadingMutex);
-  tileCuda.cuThreadExchangeStreamCaptureMode(&mode);
-}
-
-static const Loaded *findLoaded(void *const *list,
-                                unsigned long long contextId) {
-  const Loaded *loaded = __atomic_load_n(list, __ATOMIC_ACQUIRE);
-  while (loaded && loaded->contextId != contextId)
-    loaded = loaded->next;
-  return loaded;
-}
-
-static TileStatus addLoaded(void **list, Loaded value) {
-  Loaded *loaded = malloc(sizeof(Loaded));
-  if (!loaded)
-    return (TileStatus){TILE_OUT_OF_MEMORY, "the host is out of memory"};
-  *loaded = value;
-  loaded->next = *list;
-  __atomic_store_n(list, loaded, __ATOMIC_RELEASE);
-  return (TileStatus){TILE_OK, ""};
-}
-
-static TileStatus loadModule(TileModule *module, unsigned long long contextId) {
-  Loaded loaded = {.contextId = contextId};
-  // A driver older than the ptxas refuses the cubin, but may still take the
-  // PTX.
-  if (module->cubin &&
+static TileStatus loadModule(TileModule *module, const CudaGpu *gpu,
+                             unsigned long long contextId) {
+  Loaded loaded = {.contextId = contextId, .release = tileCuda.cuModuleUnload};
+  // A cubin runs only within its own major version of GPUs. A driver older than
+  // the ptxas refuses it too, but may still take the PTX.
+  if (module->cubin && gpu->capability / 10 == module->capability / 10 &&
       tileCuda.cuModuleLoadDataEx(&loaded.handle, module->cubin, 0, NULL,
                                   NULL) == kCudaSuccess)
-    return addLoaded(&module->loaded, loaded);
+    return tileAddLoaded(&module->loaded, loaded);
 
   char log[256] = "";
   int options[] = {kCudaJitErrorLog, kCudaJitErrorLogBytes};
@@ -71,12 +26,12 @@ static TileStatus loadModule(TileModule *module, unsigned long long contextId) {
                                            options, values);
   if (result == kCudaUnsupportedPtxVersion || result == kCudaNoBinaryForGpu)
     return (TileStatus){TILE_WRONG_DEVICE,
-                        "the kernels need a driver for CUDA 12.8 or later"};
+                        "the CUDA driver is too old for these kernels"};
   if (result != kCudaSuccess && *log)
     return tileMakeCudaStatus(TILE_DEVICE_ERROR, "cannot load the kernels: %s",
                               log);
   TILE_TRY(checkCuda(result, "load the kernels"));
-  return addLoaded(&module->loaded, loaded);
+  return tileAddLoaded(&module->loaded, loaded);
 }
 
 enum { kMaxLaunchAttributes = 2 };
@@ -130,10 +85,10 @@ static TileStatus countResidentClusters(const TileKernel *kernel, int device,
 static TileStatus loadKernel(TileKernel *kernel, unsigned long long contextId) {
   if (findLoaded(&kernel->loaded, contextId))
     return (TileStatus){TILE_OK, ""};
-  int device = 0;
-  TILE_TRY(tileCheckCudaDevice(&device, kernel->module->capability));
+  CudaGpu gpu;
+  TILE_TRY(tileCheckCudaGpu(&gpu, kernel->module->capability));
   if (!findLoaded(&kernel->module->loaded, contextId))
-    TILE_TRY(loadModule(kernel->module, contextId));
+    TILE_TRY(loadModule(kernel->module, &gpu, contextId));
   void *module = findLoaded(&kernel->module->loaded, contextId)->handle;
 
   Loaded loaded = {.contextId = contextId};
@@ -145,19 +100,19 @@ static TileStatus loadKernel(TileKernel *kernel, unsigned long long contextId) {
                                                  (int)kernel->sharedBytes),
                      "reserve shared memory"));
   if (kernel->persistent)
-    TILE_TRY(countResidentClusters(kernel, device, &loaded));
-  return addLoaded(&kernel->loaded, loaded);
+    TILE_TRY(countResidentClusters(kernel, gpu.device, &loaded));
+  return tileAddLoaded(&kernel->loaded, loaded);
 }
 
 static TileStatus launch(void *self, TileKernel *kernel, int64_t clusters,
                          void **arguments, void *stream) {
-  unsigned long long contextId = 0;
-  TILE_TRY(tileIdentifyCudaContext(stream, &contextId));
+  TILE_VISIT_CONTEXT(visit, stream);
+  unsigned long long contextId = visit.contextId;
   const Loaded *loaded = findLoaded(&kernel->loaded, contextId);
   if (!loaded) {
-    int mode = beginLoading();
+    int mode = tileBeginLoading();
     TileStatus status = loadKernel(kernel, contextId);
-    endLoading(mode);
+    tileEndLoading(mode);
     TILE_TRY(status);
     loaded = findLoaded(&kernel->loaded, contextId);
   }
@@ -200,8 +155,7 @@ static int getMapType(int64_t element) {
 static TileStatus encodeMap(void *self, void *map, const TileMapFormat *format,
                             void *data, const int64_t *sizes,
                             const int64_t *strides, void *stream) {
-  void *context = NULL;
-  TILE_TRY(tileEnterCuda(stream, &context));
+  TILE_VISIT_CONTEXT(visit, stream);
   uint32_t box[TILE_MAX_MAP_RANK], elementStrides[TILE_MAX_MAP_RANK];
   for (int dim = 0; dim < TILE_MAX_MAP_RANK; ++dim) {
     box[dim] = (uint32_t)format->box[dim];
@@ -235,20 +189,15 @@ static TileStatus encodeMap(void *self, void *map, const TileMapFormat *format,
 // Memory
 //===----------------------------------------------------------------------===//
 
-static TileStatus enter(void *stream) {
-  void *context = NULL;
-  return tileEnterCuda(stream, &context);
-}
-
 static TileStatus allocate(void *self, void **data, int64_t bytes,
                            void *stream) {
-  TILE_TRY(enter(stream));
+  TILE_VISIT_CONTEXT(visit, stream);
   return checkCuda(tileCuda.cuMemAllocAsync(data, (size_t)bytes, stream),
                    "allocate device memory");
 }
 
 static TileStatus release(void *self, void *data, void *stream) {
-  TILE_TRY(enter(stream));
+  TILE_VISIT_CONTEXT(visit, stream);
   return checkCuda(tileCuda.cuMemFreeAsync(data, stream), "free device memory");
 }
 
@@ -259,7 +208,7 @@ static TileStatus loadConstant(void **copies, const void *source, int64_t bytes,
   if (findLoaded(copies, contextId))
     return (TileStatus){TILE_OK, ""};
   const char *action = "copy a constant to the device";
-  Loaded loaded = {.contextId = contextId};
+  Loaded loaded = {.contextId = contextId, .release = tileCuda.cuMemFree_v2};
   void *stream = NULL;
   TILE_TRY(
       checkCuda(tileCuda.cuMemAlloc_v2(&loaded.handle, (size_t)bytes), action));
@@ -271,17 +220,17 @@ static TileStatus loadConstant(void **copies, const void *source, int64_t bytes,
     result = tileCuda.cuStreamSynchronize(stream);
   tileCuda.cuStreamDestroy_v2(stream);
   TILE_TRY(checkCuda(result, action));
-  return addLoaded(copies, loaded);
+  return tileAddLoaded(copies, loaded);
 }
 
 static TileStatus getConstant(void *self, void **data, void **copies,
                               const void *source, int64_t bytes, void *stream) {
-  unsigned long long contextId = 0;
-  TILE_TRY(tileIdentifyCudaContext(stream, &contextId));
+  TILE_VISIT_CONTEXT(visit, stream);
+  unsigned long long contextId = visit.contextId;
   if (!findLoaded(copies, contextId)) {
-    int mode = beginLoading();
+    int mode = tileBeginLoading();
     TileStatus status = loadConstant(copies, source, bytes, contextId);
-    endLoading(mode);
+    tileEndLoading(mode);
     TILE_TRY(status);
   }
   *data = findLoaded(copies, contextId)->handle;
@@ -296,7 +245,7 @@ static CudaCopySide getCopySide(TileRows rows) {
 
 static TileStatus copy(void *self, TileRows target, TileRows source,
                        int64_t rowBytes, int64_t rows, void *stream) {
-  TILE_TRY(enter(stream));
+  TILE_VISIT_CONTEXT(visit, stream);
   CudaCopy2D area = {getCopySide(source), getCopySide(target), (size_t)rowBytes,
                      (size_t)rows};
   return checkCuda(rows == 1 ? tileCuda.cuMemcpyAsync(target.data, source.data,
@@ -330,7 +279,7 @@ static int fillRows(TileRows target, uint32_t pattern, int64_t patternBytes,
 static TileStatus fill(void *self, TileRows target, uint32_t pattern,
                        int64_t patternBytes, int64_t rowBytes, int64_t rows,
                        void *stream) {
-  TILE_TRY(enter(stream));
+  TILE_VISIT_CONTEXT(visit, stream);
   size_t count = (size_t)(rowBytes / patternBytes);
   // Unlike a pitch, the length of a single row has no limit.
   return checkCuda(
@@ -341,7 +290,7 @@ static TileStatus fill(void *self, TileRows target, uint32_t pattern,
 }
 
 static TileStatus synchronize(void *self, void *stream) {
-  TILE_TRY(enter(stream));
+  TILE_VISIT_CONTEXT(visit, stream);
   return checkCuda(tileCuda.cuStreamSynchronize(stream),
                    "finish the stream's work");
 }

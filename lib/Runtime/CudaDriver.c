@@ -1,4 +1,4 @@
-//===- CudaDriver.c - Opening the driver, and finding a context -----------===//
+//===- CudaDriver.c - Opening the driver ----------------------------------===//
 
 #include "CudaDriver.h"
 
@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 CudaDriver tileCuda;
 
@@ -42,8 +43,10 @@ static TileStatus openDriver(void) {
   TILE_CUDA_FUNCTIONS(TILE_FIND)
 #undef TILE_FIND
   if (missing)
-    return tileMakeCudaStatus(
-        TILE_WRONG_DEVICE, "the CUDA driver is too old: it has no %s", missing);
+    return tileMakeCudaStatus(TILE_WRONG_DEVICE,
+                              "the CUDA driver is too old: it has no %s; "
+                              "install one for CUDA 12.0 or later",
+                              missing);
   TileStatus status = checkCuda(tileCuda.cuInit(0), "start the CUDA driver");
   if (status.code != TILE_OK)
     status.code = TILE_NO_DRIVER;
@@ -53,67 +56,22 @@ static TileStatus openDriver(void) {
 static int32_t openCode;
 static char openMessage[kMessageBytes];
 
+static bool isExiting;
+
+static void noteExit(void) { isExiting = true; }
+
+bool tileIsExiting(void) { return isExiting; }
+
 static void openDriverOnce(void) {
   TileStatus status = openDriver();
   openCode = status.code;
   snprintf(openMessage, sizeof openMessage, "%s", status.message);
+  // `exit` runs this before a library's destructors, and `dlclose` after them.
+  atexit(noteExit);
 }
 
-/// A new thread has no context, even where CUDA's runtime library is in use.
-static TileStatus adoptContext(void *stream, void **context) {
-  // The default stream has none, and compute-sanitizer reports the asking.
-  if (!stream || tileCuda.cuStreamGetCtx(stream, context) != kCudaSuccess ||
-      !*context) {
-    int device = 0;
-    TILE_TRY(checkCuda(tileCuda.cuDeviceGet(&device, 0), "find a GPU"));
-    TILE_TRY(checkCuda(tileCuda.cuDevicePrimaryCtxRetain(context, device),
-                       "create a context"));
-  }
-  return checkCuda(tileCuda.cuCtxSetCurrent(*context), "enter a context");
-}
-
-TileStatus tileEnterCuda(void *stream, void **context) {
+TileStatus tileOpenCuda(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, openDriverOnce);
-  if (openCode != TILE_OK)
-    return (TileStatus){openCode, openMessage};
-  TILE_TRY(checkCuda(tileCuda.cuCtxGetCurrent(context), "find the context"));
-  return *context ? (TileStatus){TILE_OK, ""} : adoptContext(stream, context);
-}
-
-TileStatus tileIdentifyCudaContext(void *stream, unsigned long long *id) {
-  void *context = NULL;
-  TILE_TRY(tileEnterCuda(stream, &context));
-  return checkCuda(tileCuda.cuCtxGetId(context, id), "identify the context");
-}
-
-TileStatus tileCheckCudaDevice(int *device, int64_t capability) {
-  const char *action = "identify the GPU";
-  int major = 0, minor = 0;
-  char name[128] = "";
-  TILE_TRY(checkCuda(tileCuda.cuCtxGetDevice(device), action));
-  TILE_TRY(
-      checkCuda(tileCuda.cuDeviceGetName(name, sizeof name, *device), action));
-  TILE_TRY(checkCuda(
-      tileCuda.cuDeviceGetAttribute(&major, kCudaDeviceMajor, *device),
-      action));
-  TILE_TRY(checkCuda(
-      tileCuda.cuDeviceGetAttribute(&minor, kCudaDeviceMinor, *device),
-      action));
-  // Code for sm_90a runs on no later GPU, whereas the driver can compile that
-  // for sm_80 again.
-  int found = 10 * major + minor;
-  if (capability == TILE_HOPPER ? found != capability : found < capability)
-    return tileMakeCudaStatus(
-        TILE_WRONG_DEVICE, "the kernels need %s, but %s is sm_%d",
-        capability == TILE_HOPPER ? "a Hopper GPU (sm_90)" : "sm_80 or later",
-        name, found);
-  return tileMakeCudaStatus(TILE_OK, "%s", name);
-}
-
-TileStatus tileProbeCuda(int64_t capability) {
-  void *context = NULL;
-  int device = 0;
-  TILE_TRY(tileEnterCuda(NULL, &context));
-  return tileCheckCudaDevice(&device, capability);
+  return (TileStatus){openCode, openMessage};
 }

@@ -4,6 +4,7 @@
 // against a mock driver that is compiled with the toolkit's own header.
 //
 // Handles and device addresses are pointers, and results and enums are `int`.
+// Every function is one that CUDA 12.0 has.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,6 +13,7 @@
 
 #include "TileDialect/Runtime/Types.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #pragma GCC visibility push(hidden)
@@ -20,7 +22,8 @@ enum {
   kCudaSuccess = 0,
   kCudaOutOfMemory = 2,
   kCudaNoBinaryForGpu = 209,
-  kCudaUnsupportedPtxVersion = 222
+  kCudaUnsupportedPtxVersion = 222,
+  kCudaContextIsDestroyed = 709
 };
 
 enum {
@@ -37,6 +40,8 @@ enum {
   kCudaUserObjectNoDestructorSync = 1,
   kCudaGraphUserObjectMove = 1,
   kCudaMemoryUnified = 4,
+  kCudaPointerContext = 1,
+  kCudaStreamPerThread = 2,
   kCudaJitErrorLog = 5,
   kCudaJitErrorLogBytes = 6
 };
@@ -91,8 +96,11 @@ typedef struct CudaCopy2D {
   F(cuDeviceGetName, char *name, int bytes, int device)                        \
   F(cuDeviceGetAttribute, int *value, int attribute, int device)               \
   F(cuDevicePrimaryCtxRetain, void **context, int device)                      \
+  F(cuDevicePrimaryCtxGetState, int device, unsigned *flags, int *active)      \
   F(cuCtxGetCurrent, void **context)                                           \
-  F(cuCtxSetCurrent, void *context)                                            \
+  F(cuCtxPushCurrent_v2, void *context)                                        \
+  F(cuCtxPopCurrent_v2, void **context)                                        \
+  F(cuCtxSynchronize, void)                                                    \
   F(cuCtxGetDevice, int *device)                                               \
   F(cuCtxGetId, void *context, unsigned long long *id)                         \
   F(cuStreamGetCtx, void *stream, void **context)                              \
@@ -100,12 +108,12 @@ typedef struct CudaCopy2D {
   F(cuStreamCreate, void **stream, unsigned flags)                             \
   F(cuStreamDestroy_v2, void *stream)                                          \
   F(cuStreamGetId, void *stream, unsigned long long *id)                       \
-  F(cuStreamGetCaptureInfo_v3, void *stream, int *state,                       \
-    unsigned long long *id, void **graph, void *nodes, void *edges,            \
-    size_t *count)                                                             \
+  F(cuStreamGetCaptureInfo_v2, void *stream, int *state,                       \
+    unsigned long long *id, void **graph, void *nodes, size_t *count)          \
   F(cuEventCreate, void **event, unsigned flags)                               \
   F(cuEventRecord, void *event, void *stream)                                  \
   F(cuEventQuery, void *event)                                                 \
+  F(cuEventDestroy_v2, void *event)                                            \
   F(cuUserObjectCreate, void **object, void *data, void *destroy,              \
     unsigned count, unsigned flags)                                            \
   F(cuGraphRetainUserObject, void *graph, void *object, unsigned count,        \
@@ -113,6 +121,7 @@ typedef struct CudaCopy2D {
   F(cuThreadExchangeStreamCaptureMode, int *mode)                              \
   F(cuModuleLoadDataEx, void **module, const void *image, unsigned numOptions, \
     int *options, void **values)                                               \
+  F(cuModuleUnload, void *module)                                              \
   F(cuModuleGetFunction, void **function, void *module, const char *name)      \
   F(cuFuncSetAttribute, void *function, int attribute, int value)              \
   F(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, void *function,  \
@@ -131,6 +140,9 @@ typedef struct CudaCopy2D {
     const uint32_t *elementStrides, int interleave, int swizzle,               \
     int promotion, int fill)                                                   \
   F(cuMemAlloc_v2, void **data, size_t bytes)                                  \
+  F(cuMemFree_v2, void *data)                                                  \
+  F(cuPointerGetAttributes, unsigned count, int *attributes, void **values,    \
+    void *data)                                                                \
   F(cuMemAllocAsync, void **data, size_t bytes, void *stream)                  \
   F(cuMemFreeAsync, void *data, void *stream)                                  \
   F(cuMemcpyAsync, void *target, void *source, size_t bytes, void *stream)     \
@@ -152,18 +164,15 @@ typedef struct CudaDriver {
 #undef TILE_DECLARE
 } CudaDriver;
 
-/// Usable once `tileEnterCuda` has succeeded.
+/// Usable once `tileOpenCuda` has succeeded.
 extern CudaDriver tileCuda;
 
-/// Opens the driver, and sees to it that the thread has a context.
-TileStatus tileEnterCuda(void *stream, void **context);
+/// Only the first call does any work.
+TileStatus tileOpenCuda(void);
 
-/// Likewise, and gives a number that no other context will have.
-TileStatus tileIdentifyCudaContext(void *stream, unsigned long long *id);
-
-/// Succeeds, with the GPU's name as the message, if the context's GPU runs
-/// code for this capability.
-TileStatus tileCheckCudaDevice(int *device, int64_t capability);
+/// Whether the process has begun to exit. Other threads may then be in a call
+/// still, and the driver may be gone.
+bool tileIsExiting(void);
 
 TileStatus tileMakeCudaStatus(int32_t code, const char *format, ...)
     __attribute__((format(printf, 2, 3), cold));

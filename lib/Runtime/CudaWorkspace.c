@@ -12,6 +12,8 @@
 
 #include "CudaWorkspace.h"
 
+#include "CudaContext.h"
+
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdbool.h>
@@ -44,10 +46,8 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static TileStatus findOwner(void *stream, Owner *owner, void **graph) {
   const char *action = "identify the stream";
   int state = kCudaNotCapturing;
-  TILE_TRY(tileIdentifyCudaContext(stream, &owner->context));
-  TILE_TRY(checkCuda(tileCuda.cuStreamGetCaptureInfo_v3(stream, &state,
-                                                        &owner->capture, graph,
-                                                        NULL, NULL, NULL),
+  TILE_TRY(checkCuda(tileCuda.cuStreamGetCaptureInfo_v2(
+                         stream, &state, &owner->capture, graph, NULL, NULL),
                      action));
   if (state != kCudaNotCapturing) {
     owner->stream = (uintptr_t)stream;
@@ -83,6 +83,7 @@ static Block *findIdle(Owner owner, int64_t bytes) {
 }
 
 static TileStatus addBlock(Owner owner, Block **added) {
+  TILE_TRY(tileWatchCudaContext(owner.context));
   void *event = NULL;
   if (!owner.capture)
     TILE_TRY(checkCuda(tileCuda.cuEventCreate(&event, kCudaEventDisableTiming),
@@ -144,7 +145,8 @@ static TileStatus prepareForGraph(Owner owner, int64_t bytes, void *graph,
 
 TileStatus tileBorrowCudaWorkspace(void *self, void **data, int64_t bytes,
                                    void *stream) {
-  Owner owner = {0};
+  TILE_VISIT_CONTEXT(visit, stream);
+  Owner owner = {.context = visit.contextId};
   void *graph = NULL;
   TILE_TRY(findOwner(stream, &owner, &graph));
   TileStatus status = {TILE_OK, ""};
@@ -167,6 +169,7 @@ TileStatus tileBorrowCudaWorkspace(void *self, void **data, int64_t bytes,
 }
 
 TileStatus tileReturnCudaWorkspace(void *self, void *data, void *stream) {
+  TILE_VISIT_CONTEXT(visit, stream);
   pthread_mutex_lock(&mutex);
   Block *block = blocks;
   while (!block->isLent || block->data != data)
@@ -177,4 +180,23 @@ TileStatus tileReturnCudaWorkspace(void *self, void *data, void *stream) {
   block->isLent = result != kCudaSuccess;
   pthread_mutex_unlock(&mutex);
   return checkCuda(result, "record an event");
+}
+
+static int releaseBlock(void *opaque) {
+  const Block *block = opaque;
+  if (block->event)
+    tileCuda.cuEventDestroy_v2(block->event);
+  return block->data ? tileCuda.cuMemFree_v2(block->data) : kCudaSuccess;
+}
+
+/// All the code that shares this runtime shares its blocks, so they go with it.
+__attribute__((destructor)) static void releaseBlocks(void) {
+  while (!tileIsExiting() && blocks) {
+    Block *block = blocks;
+    blocks = block->next;
+    tileReleaseInCudaContext(block->owner.context, releaseBlock, block);
+    // Otherwise a graph is left, whose end the driver will post.
+    if (!block->owner.capture || !sem_trywait(&block->retired))
+      free(block);
+  }
 }

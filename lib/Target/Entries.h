@@ -24,6 +24,9 @@ FailureOr<SmallVector<Entry>> findEntries(ModuleOp lowered);
 /// `text`, with an underscore for each character that C does not allow.
 std::string toIdentifier(StringRef text);
 
+/// The function that unloads a program's kernels and constants.
+constexpr StringLiteral kDestructor = "tile.unload";
+
 /// Compiles the host code, its entries and, if asked, their `TileLibrary`.
 FailureOr<std::string> compileHost(ModuleOp lowered, const DeviceCode &code,
                                    bool withLibrary);

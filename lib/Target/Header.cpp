@@ -73,8 +73,8 @@ FailureOr<std::string> tiles::emitHeader(ModuleOp lowered) {
   // Declarations may be repeated, so these need no guard.
   out << "// Written by tile-compile. Each function queues its work on "
          "`stream`, "
-         "which is\n// a CUstream, a cudaStream_t or null, in the thread's "
-         "current context.\n\n"
+         "a CUstream\n// or a cudaStream_t. Null is the legacy default stream "
+         "of the thread's context.\n\n"
       << kRuntimeTypes
       << "\n#include <stdbool.h>\n\n"
          "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";

@@ -18,6 +18,8 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Host.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <mutex>
 
@@ -40,6 +42,7 @@ public:
   void addEntry(Entry &entry, llvm::Function *lowered);
   void addLibrary();
   void addUnsignedFlags(Entry &entry);
+  llvm::Function *addDestructor();
 
 private:
   llvm::Constant *word(int64_t value) { return builder.getInt64(value); }
@@ -66,6 +69,7 @@ private:
   llvm::Type *getCType(Type type);
   llvm::Constant *addParameters(const Signature &signature);
   llvm::Function *addInvoke(llvm::Function *lowered);
+  llvm::Constant *listFirstArguments(StringRef callee);
 
   llvm::Module &module;
   llvm::IRBuilder<> builder;
@@ -168,6 +172,37 @@ void EntryBuilder::addLibrary() {
   library->setDSOLocal(false);
 }
 
+/// The globals that the code passes first to `callee`, and then null.
+llvm::Constant *EntryBuilder::listFirstArguments(StringRef callee) {
+  llvm::SetVector<llvm::Constant *> globals;
+  if (llvm::Function *function = module.getFunction(callee))
+    for (llvm::User *user : function->users())
+      if (auto *use = dyn_cast<llvm::CallInst>(user); use && !use->arg_empty())
+        if (auto *global = dyn_cast<llvm::GlobalVariable>(use->getOperand(0)))
+          globals.insert(global);
+  globals.insert(null());
+  return addTable(globals.getArrayRef());
+}
+
+llvm::Function *EntryBuilder::addDestructor() {
+  // The reference is weak because not every runtime of this ABI can unload.
+  llvm::Function *unload = llvm::Function::Create(
+      llvm::FunctionType::get(builder.getVoidTy(), {pointer, pointer},
+                              /*isVarArg=*/false),
+      llvm::GlobalValue::ExternalWeakLinkage, "tileUnload", module);
+  llvm::Function *destructor = startFunction(
+      builder.getVoidTy(), {}, llvm::GlobalValue::InternalLinkage, kDestructor);
+  llvm::Instruction *exit = builder.CreateRetVoid();
+  builder.SetInsertPoint(exit);
+  builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
+      builder.CreateIsNotNull(unload), exit, /*Unreachable=*/false));
+  builder.CreateCall(unload, {listFirstArguments("tileLaunch"),
+                              listFirstArguments("tileGetConstant")});
+  constexpr int kDefaultPriority = 65535;
+  llvm::appendToGlobalDtors(module, destructor, kDefaultPriority);
+  return destructor;
+}
+
 void EntryBuilder::addUnsignedFlags(Entry &entry) {
   auto flags = llvm::to_vector_of<uint8_t>(
       findUnsigned(entry.function, entry.signature.type));
@@ -254,8 +289,13 @@ tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
     if (withLibrary)
       builder.addUnsignedFlags(entry);
   }
-  if (withLibrary)
+  llvm::Function *destructor = builder.addDestructor();
+  if (withLibrary) {
     builder.addLibrary();
+    // A JIT runs no destructors, so `LoadedProgram` looks this one up.
+    destructor->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    destructor->setVisibility(llvm::GlobalValue::HiddenVisibility);
+  }
   optimize(*module, **machine, llvm::OptimizationLevel::O1);
   defineBf16Narrowing(*module);
   std::string object =

@@ -12,7 +12,11 @@ using namespace mlir::tiles;
 namespace orc = llvm::orc;
 
 LoadedProgram::LoadedProgram() = default;
-LoadedProgram::~LoadedProgram() = default;
+
+LoadedProgram::~LoadedProgram() {
+  if (library)
+    llvm::cantFail(jit->lookup(kDestructor)).toPtr<void()>()();
+}
 
 static llvm::Error defineRuntime(orc::LLJIT &jit) {
   orc::SymbolMap symbols;
@@ -37,6 +41,7 @@ static llvm::Error defineRuntime(orc::LLJIT &jit) {
   define("tileRelease", tileRelease);
   define("tileRequire", tileRequire);
   define("tileSynchronize", tileSynchronize);
+  define("tileUnload", tileUnload);
   define("tileWidenFloat", tileWidenFloat);
   return jit.getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols)));
 }

@@ -31,6 +31,11 @@ Error Stopwatch::open() {
   driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (!driver)
     return Error(dlerror()).within("cannot open the CUDA driver");
+  void *context = nullptr;
+  if (Error error = invoke("cuDevicePrimaryCtxRetain", &context, 0))
+    return error;
+  if (Error error = invoke("cuCtxSetCurrent", context))
+    return error;
   for (void **event : {&start, &stop})
     if (Error error = invoke("cuEventCreate", event, 0U))
       return error;
@@ -87,7 +92,7 @@ Result<double> Stopwatch::time(Graph graph) const {
   if (Error error = invoke("cuStreamSynchronize", stream))
     return error;
   float milliseconds = 0;
-  if (Error error = invoke("cuEventElapsedTime_v2", &milliseconds, start, stop))
+  if (Error error = invoke("cuEventElapsedTime", &milliseconds, start, stop))
     return error;
   return milliseconds * 1e-3 / static_cast<double>(graph.calls);
 }

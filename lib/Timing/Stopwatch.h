@@ -23,7 +23,8 @@ public:
   /// Enqueues one call on the stream.
   using Call = std::function<runner::Error()>;
 
-  /// The thread must have a CUDA context.
+  /// Gives the thread the primary context of device 0. The driver must have
+  /// been started.
   runner::Error open();
   void *getStream() const { return stream; }
 

@@ -4,6 +4,8 @@
 // MOCK_CUDA_GPU may be "ampere", or "none". MOCK_CUDA_IDLE makes it accept
 // cubins and run nothing; otherwise it refuses them, as an old driver would.
 //
+// Where a real driver would read freed memory, this one aborts.
+//
 //===----------------------------------------------------------------------===//
 
 #include "MockDriver.h"
@@ -16,14 +18,18 @@
 #include <cstdlib>
 #include <cstring>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 
 struct CUctx_st {
-  unsigned long long id;
+  /// Zero while it does not exist.
+  unsigned long long id = 0;
 };
 struct CUmod_st {
   std::string ptx;
+  /// Null once it is unloaded.
   CUcontext context;
 };
 struct CUfunc_st {
@@ -40,9 +46,12 @@ struct Driver {
   std::mutex mutex;
   tile::sim::Backend simulator;
   const TileBackend &device = simulator.get();
-  CUctx_st primary{1};
-  /// Every created context has this address, as a later one may on a GPU.
-  CUctx_st created{1};
+  CUctx_st primary;
+  /// As on a GPU, a new context may get the address of one that was destroyed.
+  std::deque<CUctx_st> created;
+  unsigned long long lastContextId = 0;
+  /// The context of each allocation.
+  std::map<CUdeviceptr, CUcontext> owners;
   std::deque<CUstream_st> streams;
   std::deque<CUevent_st> events;
   std::deque<CUgraph_st> graphs;
@@ -55,6 +64,9 @@ struct Driver {
 } driver;
 
 thread_local CUcontext current = nullptr;
+/// Those that the current one was pushed over.
+thread_local CUcontext covered[8];
+thread_local int numCovered = 0;
 thread_local CUstreamCaptureMode captureMode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 using Lock = std::lock_guard<std::mutex>;
 
@@ -90,6 +102,41 @@ TileRows getRows(CUdeviceptr address, size_t pitch) {
   return {reinterpret_cast<void *>(address), static_cast<int64_t>(pitch)};
 }
 
+CUresult checkContext() {
+  if (!current)
+    return CUDA_ERROR_INVALID_CONTEXT;
+  return current->id ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+}
+
+CUresult checkStream(CUstream stream) {
+  if (CUresult result = checkContext())
+    return result;
+  return !stream || stream->context == current ? CUDA_SUCCESS
+                                               : CUDA_ERROR_INVALID_HANDLE;
+}
+
+void endContext(CUcontext context) {
+  Lock lock(driver.mutex);
+  context->id = 0;
+  for (CUmod_st &module : driver.modules)
+    if (module.context == context)
+      module.context = nullptr;
+  for (CUevent_st &event : driver.events)
+    if (event.context == context)
+      event.context = nullptr;
+  for (auto it = driver.owners.begin(); it != driver.owners.end();)
+    it = it->second == context ? driver.owners.erase(it) : std::next(it);
+}
+
+/// Gives back a module, an event or memory, which must be the current
+/// context's.
+CUresult disown(CUcontext &owner) {
+  if (!owner || owner != current)
+    std::abort();
+  owner = nullptr;
+  return CUDA_SUCCESS;
+}
+
 /// Whether a call that a capture cannot hold would end one.
 bool disturbsCapture() {
   return captureMode != CU_STREAM_CAPTURE_MODE_RELAXED &&
@@ -99,14 +146,19 @@ bool disturbsCapture() {
 }
 
 CUresult fill(CUdeviceptr address, size_t pitch, unsigned value, size_t bytes,
-              size_t count, size_t rows) {
+              size_t count, size_t rows, CUstream stream) {
+  if (CUresult result = checkStream(stream))
+    return result;
   Lock lock(driver.mutex);
   trace("fill %zu rows of %zu x %zu bytes\n", rows, count, bytes);
   return report(driver.device.fill(driver.device.self, getRows(address, pitch),
                                    value, bytes, count * bytes, rows, nullptr));
 }
 
-CUresult copy(TileRows target, TileRows source, size_t bytes, size_t rows) {
+CUresult copy(TileRows target, TileRows source, size_t bytes, size_t rows,
+              CUstream stream) {
+  if (CUresult result = checkStream(stream))
+    return result;
   Lock lock(driver.mutex);
   trace("copy %zu rows of %zu bytes\n", rows, bytes);
   return report(driver.device.copy(driver.device.self, target, source, bytes,
@@ -189,16 +241,55 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute what, CUdevice) {
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice) {
+  Lock lock(driver.mutex);
+  if (!driver.primary.id)
+    driver.primary.id = ++driver.lastContextId;
   *context = &driver.primary;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice, unsigned *flags, int *isActive) {
+  *flags = 0;
+  *isActive = driver.primary.id != 0;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxReset(CUdevice) {
+  endContext(&driver.primary);
   return CUDA_SUCCESS;
 }
 
 CUresult cuCtxCreate(CUcontext *context, CUctxCreateParams *, unsigned,
                      CUdevice) {
-  ++driver.created.id;
-  current = *context = &driver.created;
+  auto ended = std::find_if(driver.created.begin(), driver.created.end(),
+                            [](CUctx_st other) { return !other.id; });
+  *context =
+      ended == driver.created.end() ? &driver.created.emplace_back() : &*ended;
+  (*context)->id = ++driver.lastContextId;
+  return cuCtxPushCurrent(*context);
+}
+
+CUresult cuCtxDestroy(CUcontext context) {
+  endContext(context);
+  return context == current ? cuCtxPopCurrent(&context) : CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  if (!context || !context->id || numCovered == std::size(covered))
+    std::abort();
+  covered[numCovered++] = std::exchange(current, context);
   return CUDA_SUCCESS;
 }
+
+CUresult cuCtxPopCurrent(CUcontext *context) {
+  if (!current)
+    return CUDA_ERROR_INVALID_CONTEXT;
+  *context =
+      std::exchange(current, numCovered ? covered[--numCovered] : nullptr);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSynchronize() { return checkContext(); }
 
 CUresult cuCtxGetCurrent(CUcontext *context) {
   *context = current;
@@ -212,15 +303,19 @@ CUresult cuCtxSetCurrent(CUcontext context) {
 
 CUresult cuCtxGetDevice(CUdevice *device) {
   *device = 0;
-  return current ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+  return checkContext();
 }
 
 CUresult cuCtxGetId(CUcontext context, unsigned long long *id) {
+  if (!context->id && context != &driver.primary && context != current)
+    std::abort();
   *id = context->id;
-  return CUDA_SUCCESS;
+  return *id ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned) {
+  if (CUresult result = checkContext())
+    return result;
   Lock lock(driver.mutex);
   int number = static_cast<int>(driver.streams.size()) + 1;
   *stream = &driver.streams.emplace_back(CUstream_st{current, false, number});
@@ -246,10 +341,11 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *state,
-                                cuuint64_t *id, CUgraph *graph,
-                                const CUgraphNode **, const CUgraphEdgeData **,
-                                size_t *) {
+// The header declares only a later version, which CUDA 12.0 lacks.
+extern "C" CUresult cuStreamGetCaptureInfo_v2(CUstream stream,
+                                              CUstreamCaptureStatus *state,
+                                              cuuint64_t *id, CUgraph *graph,
+                                              const CUgraphNode **, size_t *) {
   *state = CU_STREAM_CAPTURE_STATUS_NONE;
   if (stream && stream->capturing) {
     *state = CU_STREAM_CAPTURE_STATUS_ACTIVE;
@@ -257,6 +353,14 @@ CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *state,
     *id = reinterpret_cast<uintptr_t>(stream->graph);
   }
   return CUDA_SUCCESS;
+}
+
+/// Libraries that were compiled earlier look this one up.
+CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *state,
+                                cuuint64_t *id, CUgraph *graph,
+                                const CUgraphNode **, const CUgraphEdgeData **,
+                                size_t *) {
+  return cuStreamGetCaptureInfo_v2(stream, state, id, graph, nullptr, nullptr);
 }
 
 CUresult cuStreamGetId(CUstream stream, unsigned long long *id) {
@@ -290,13 +394,17 @@ CUresult cuGraphDestroy(CUgraph graph) {
 
 CUresult cuEventCreate(CUevent *event, unsigned) {
   Lock lock(driver.mutex);
-  *event = &driver.events.emplace_back();
-  return CUDA_SUCCESS;
+  *event = &driver.events.emplace_back(CUevent_st{current});
+  return checkContext();
 }
 
+CUresult cuEventDestroy(CUevent event) { return disown(event->context); }
+
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-  *event = {stream, stream ? stream->waits : 0, mockMicroseconds};
-  return CUDA_SUCCESS;
+  if (event->context != current)
+    return CUDA_ERROR_INVALID_HANDLE;
+  *event = {current, stream, stream ? stream->waits : 0, mockMicroseconds};
+  return checkStream(stream);
 }
 
 /// Work counts as unfinished until the host has waited for its stream.
@@ -337,12 +445,19 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image,
   if (disturbsCapture())
     return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
   bool isCubin = std::memcmp(image, "\177ELF", 4) == 0;
+  if (CUresult result = checkContext())
+    return result;
   if (isCubin && !driver.isIdle)
     return CUDA_ERROR_NO_BINARY_FOR_GPU;
   trace("load %s in context %llu\n", isCubin ? "cubin" : "PTX", current->id);
   *module = &driver.modules.emplace_back(
       CUmod_st{static_cast<const char *>(image), current});
   return CUDA_SUCCESS;
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  trace("unload in context %llu\n", current->id);
+  return disown(module->context);
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module,
@@ -385,6 +500,8 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
                           void **arguments, void **) {
   Lock lock(driver.mutex);
   unsigned size = getClusterSize(*config);
+  if (CUresult result = checkStream(config->hStream))
+    return result;
   if (function->module->context != current)
     return CUDA_ERROR_INVALID_HANDLE;
   if (config->sharedMemBytes > function->maxSharedBytes ||
@@ -473,6 +590,8 @@ CUresult cuTensorMapEncodeIm2col(
 //===----------------------------------------------------------------------===//
 
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream) {
+  if (CUresult result = checkStream(stream))
+    return result;
   Lock lock(driver.mutex);
   trace("allocate %zu bytes%s\n", bytes,
         stream && stream->capturing ? " in a node of the graph" : "");
@@ -480,6 +599,8 @@ CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream) {
   TileStatus status =
       driver.device.allocate(driver.device.self, &data, bytes, nullptr);
   *address = reinterpret_cast<CUdeviceptr>(data);
+  if (data)
+    driver.owners[*address] = current;
   return report(status);
 }
 
@@ -489,18 +610,50 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
+  if (CUresult result = checkStream(stream))
+    return result;
   Lock lock(driver.mutex);
   trace("free on stream %d\n", stream ? stream->number : 0);
+  disown(driver.owners[address]);
+  driver.owners.erase(address);
   return report(driver.device.release(
       driver.device.self, reinterpret_cast<void *>(address), nullptr));
 }
 
-CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes,
-                       CUstream) {
-  return copy(getRows(to, 0), getRows(from, 0), bytes, 1);
+CUresult cuMemFree(CUdeviceptr address) {
+  return cuMemFreeAsync(address, nullptr);
 }
 
-CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *area, CUstream) {
+/// Each allocation, module and event counts as a page.
+CUresult cuMemGetInfo(size_t *free, size_t *total) {
+  constexpr size_t kPageBytes = 2 << 20, kPages = 1 << 15;
+  auto isAlive = [](const auto &thing) { return thing.context != nullptr; };
+  size_t pages =
+      driver.owners.size() +
+      std::count_if(driver.modules.begin(), driver.modules.end(), isAlive) +
+      std::count_if(driver.events.begin(), driver.events.end(), isAlive);
+  *total = kPages * kPageBytes;
+  *free = *total - pages * kPageBytes;
+  return checkContext();
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the header declares it so.
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes,
+                                void **values, CUdeviceptr address) {
+  if (count != 1 || *attributes != CU_POINTER_ATTRIBUTE_CONTEXT)
+    return CUDA_ERROR_INVALID_VALUE;
+  auto owner = driver.owners.find(address);
+  *static_cast<CUcontext *>(*values) =
+      owner == driver.owners.end() ? nullptr : owner->second;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes,
+                       CUstream stream) {
+  return copy(getRows(to, 0), getRows(from, 0), bytes, 1, stream);
+}
+
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *area, CUstream stream) {
   if (area->srcMemoryType != CU_MEMORYTYPE_UNIFIED ||
       area->dstMemoryType != CU_MEMORYTYPE_UNIFIED || area->srcXInBytes ||
       area->srcY || area->dstXInBytes || area->dstY ||
@@ -508,17 +661,18 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *area, CUstream) {
     return CUDA_ERROR_INVALID_VALUE;
   return copy(getRows(area->dstDevice, area->dstPitch),
               getRows(area->srcDevice, area->srcPitch), area->WidthInBytes,
-              area->Height);
+              area->Height, stream);
 }
 
 #define DEFINE_FILLS(bits, Value)                                              \
   CUresult cuMemsetD##bits##Async(CUdeviceptr to, Value value, size_t count,   \
-                                  CUstream) {                                  \
-    return fill(to, 0, value, sizeof value, count, 1);                         \
+                                  CUstream stream) {                           \
+    return fill(to, 0, value, sizeof value, count, 1, stream);                 \
   }                                                                            \
   CUresult cuMemsetD2D##bits##Async(CUdeviceptr to, size_t pitch, Value value, \
-                                    size_t count, size_t rows, CUstream) {     \
-    return fill(to, pitch, value, sizeof value, count, rows);                  \
+                                    size_t count, size_t rows,                 \
+                                    CUstream stream) {                         \
+    return fill(to, pitch, value, sizeof value, count, rows, stream);          \
   }
 DEFINE_FILLS(8, unsigned char)
 DEFINE_FILLS(16, unsigned short)

@@ -15,6 +15,8 @@ struct CUstream_st {
   int waits = 0;
 };
 struct CUevent_st {
+  /// Null once it is destroyed.
+  CUcontext context;
   CUstream stream = nullptr;
   int waits = 0;
   double microseconds = 0;

@@ -8,6 +8,7 @@
 
 // CHECK-COUNT-2: allocate 16384 bytes
 // CHECK-LABEL: step: first
+// CHECK:         allocate 1 bytes
 // CHECK:         allocate 1024 bytes
 // CHECK:         allocate 64 bytes
 // CHECK:         synchronize stream 3
@@ -26,6 +27,7 @@
 // CHECK:         allocate 1024 bytes
 // CHECK-LABEL: step: a third, when a graph is gone
 // CHECK-LABEL: step: another context
+// CHECK:         allocate 1 bytes
 // CHECK:         allocate 1024 bytes
 // CHECK:         allocate 64 bytes
 // CHECK:         synchronize stream 5

@@ -65,6 +65,29 @@ func.func @guarded(%A: memref<64x512xf32>, %column: index) {
   return
 }
 
+// All of a cp.async counts as read, so none passes the end of a padded row. The
+// edge of `until` costs nothing.
+// CHECK-LABEL: @row_ends(
+// CHECK:      scf.if
+// CHECK-NEXT:   tile.async_load tensor_map %[[PADDED:[^[]+]][
+// CHECK:        %[[INSIDE:.+]] = arith.cmpi sle, %{{.+}}, %c62
+// CHECK-NEXT:   scf.if %[[INSIDE]]
+// CHECK-NEXT:   tile.async_load cp_async %[[PADDED]]{{.+}}{bytes = 16
+// CHECK-NEXT: } else {
+// CHECK-NEXT:   tile.async_load cp_async %[[PADDED]]{{.+}}{bytes = 8
+// CHECK:      tile.async_load tensor_map %[[WHOLE:[^[]+]][
+// CHECK-NEXT: } else {
+// CHECK-NEXT:   tile.async_load cp_async %[[WHOLE]]{{.+}}{bytes = 16
+!padded = memref<64x126xf32, strided<[128, 1]>>
+func.func @row_ends(%A: !padded, %B: memref<64x128xf32>, %rows: index, %columns: index) {
+  tile.launch (%n) to (128) step (64) {
+    %s = tile.alloc : !tile.shared<32x64xf32>
+    tile.copy %A[0, %n] until [%rows, 126], %s : !padded to !tile.shared<32x64xf32>
+    tile.copy %B[0, %n] until [64, %columns], %s : memref<64x128xf32> to !tile.shared<32x64xf32>
+  }
+  return
+}
+
 // An explicit store has no slower path, so the host tests what it needs.
 // CHECK-LABEL: @explicit(
 // CHECK-SAME: %[[ROW:[^:]+]]: index)

@@ -68,7 +68,10 @@ CUresult cuGraphExecDestroy(CUgraphExec ready) {
   return cuGraphDestroy(reinterpret_cast<CUgraph>(ready));
 }
 
-CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop) {
+// The header names a later version, which CUDA 12.0 lacks.
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float *milliseconds, CUevent start,
+                                       CUevent stop) {
   *milliseconds =
       static_cast<float>((stop->microseconds - start->microseconds) / 1000);
   return CUDA_SUCCESS;

@@ -15,9 +15,12 @@ def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
 
     On device memory, `memref.alloc`, `memref.dealloc`, `memref.copy`,
     `linalg.copy` and `linalg.fill` become ops that are ordered on the stream,
-    and a constant `memref.global` gets a copy there. Any other access by the
-    host is an error. In a function that launches and
-    touches no host memory, a failed `cf.assert` becomes the call's status.
+    and a constant `memref.global` gets a copy there. A copy or fill within
+    device memory becomes a `tile.launch` unless its types show that one call of
+    the driver can do it. An op of the `gpu` dialect, which has a stream of its
+    own, is preceded by a `tile.synchronize`. Any other access by the host is an
+    error. In a function that launches and touches no host memory, a failed
+    `cf.assert` becomes the call's status.
 
     Each public function that launches gets a `tile.signature`, from which its
     C entry is made once its types are gone.
@@ -25,7 +28,11 @@ def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
   let options = [
     Option<"wholeProgram", "whole-program", "bool", "false",
            "Treat the functions that do not launch like those that do">];
-  let dependentDialects = ["::mlir::tiles::TileDialect"];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
+    "::mlir::tiles::TileDialect"];
 }
 
 def TileLowerKernels : Pass<"tile-lower-kernels", "::mlir::ModuleOp"> {
@@ -77,7 +84,8 @@ def TileLowerHost : Pass<"tile-lower-host", "::mlir::ModuleOp"> {
   let description = [{
     Converts each function that calls the runtime, unless that would affect
     other code: it must have no caller, no callee, and only scalar ops and views.
-    Upstream's conversions to LLVM take whatever is left.
+    Upstream's conversions to LLVM take whatever is left. Every function's
+    arguments lose their `tile.name`.
   }];
   let options = [
     Option<"wholeProgram", "whole-program", "bool", "false",

@@ -125,4 +125,10 @@ def Tile_DeviceFillOp : Tile_Op<"device_fill",
   let assemblyFormat = "$value `,` $target attr-dict `:` type($target)";
 }
 
+def Tile_SynchronizeOp : Tile_Op<"synchronize",
+    [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "Makes the host wait for the current stream";
+  let assemblyFormat = "attr-dict";
+}
+
 #endif // TILEDIALECT_IR_HOSTOPS_TD

@@ -14,14 +14,17 @@ struct Architecture {
   /// The compute capability, times ten.
   int64_t capability;
   int64_t maxSharedBytes;
+  /// The oldest PTX that has every instruction that we emit, as LLVM's feature.
+  llvm::StringLiteral ptxFeature;
 
   /// Whether it has TMA, wgmma, clusters, `setmaxnreg` and the smaller
   /// instructions that came with them.
   bool isHopper() const { return capability >= 90; }
 };
 
-inline constexpr Architecture kHopper = {"sm_90a", 90, kMaxSharedBytes};
-inline constexpr Architecture kAmpere = {"sm_80", 80, 166912};
+inline constexpr Architecture kHopper = {"sm_90a", 90, kMaxSharedBytes,
+                                         "+ptx80"};
+inline constexpr Architecture kAmpere = {"sm_80", 80, 166912, "+ptx74"};
 
 /// Null for a name that is none of these.
 inline const Architecture *findArchitecture(llvm::StringRef name) {
@@ -30,9 +33,6 @@ inline const Architecture *findArchitecture(llvm::StringRef name) {
       return known;
   return nullptr;
 }
-
-/// The oldest PTX that has every instruction that we emit, as LLVM's feature.
-constexpr llvm::StringLiteral kPtxFeature = "+ptx87";
 
 } // namespace mlir::tiles
 

@@ -160,14 +160,14 @@ typedef struct TileBackend {
                             const void *source, int64_t bytes, void *stream);
 } TileBackend;
 
-/// The back end that opens the CUDA driver. It works in the thread's current
-/// context. A thread with none gets its stream's, or else the primary context
-/// of device 0.
+/// The back end that opens the CUDA driver. It works in the stream's context,
+/// and leaves the thread's as it was. A default stream is that of the thread's
+/// current context, or else of the primary context of device 0.
 const TileBackend *tileGetCudaBackend(void);
 
 enum { TILE_AMPERE = 80, TILE_HOPPER = 90 };
 
-/// Succeeds if there is a driver, and that context's GPU runs code for this
+/// Succeeds if there is a driver, and the null stream's GPU runs code for this
 /// capability. The message is then the GPU's name.
 TileStatus tileProbeCuda(int64_t capability);
 

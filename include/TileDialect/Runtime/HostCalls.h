@@ -39,6 +39,10 @@ void tileCopy(int64_t elementBytes, int64_t rank, void *target,
 void tileFill(int64_t elementBytes, int64_t rank, void *target,
               const int64_t *sizes, const int64_t *strides, uint64_t pattern);
 
+/// Called by the code's destructor. Waits for the GPU, and takes off it what
+/// `tileLaunch` and `tileGetConstant` have loaded. Each list ends in null.
+void tileUnload(TileKernel *const *kernels, void **const *copies);
+
 /// Convert between `double` and the bits of an f16, a bf16 or an fp8, as the
 /// GPU does: to nearest even, and saturating for fp8. These cannot fail.
 double tileWidenFloat(int64_t element, uint64_t bits);

@@ -7,6 +7,7 @@
 #include "TileDialect/Graph/Segment.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
+#include "Transfer.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -31,12 +32,15 @@ class LinalgToTilePass
 public:
   using Base::Base;
   void runOnOperation() override;
+  void convert(const Segment &segment);
+
+  /// Whether a lone copy or fill is left for `--tile-place-buffers` to judge.
+  bool keepsTransfers = true;
 
 private:
   LogicalResult verifyOptions();
   void emit(Host &host, const Nest &nest);
   void emitAll(Host &host);
-  void convert(const Segment &segment);
 };
 } // namespace
 
@@ -148,8 +152,7 @@ void LinalgToTilePass::emit(Host &host, const Nest &nest) {
       demands.splits = std::max<int64_t>(splits, 1);
     return explain(source, emitGemm(host, nest, demands));
   }
-  // The runtime fills and copies with no kernel, on the host or the device.
-  if (nest.origin == Nest::Origin::Transfer &&
+  if (keepsTransfers && nest.origin == Nest::Origin::Transfer &&
       nest.stores.front().access.buffer->memory &&
       llvm::all_of(nest.getLoads(),
                    [](Expr load) { return load->access.buffer->memory; }) &&
@@ -235,6 +238,12 @@ void LinalgToTilePass::convert(const Segment &segment) {
     op->erase();
   for (Operation *allocation : surroundings.allocations)
     eraseWithUsers(allocation);
+}
+
+void tiles::launchTransfer(Operation *op) {
+  LinalgToTilePass pass;
+  pass.keepsTransfers = false;
+  pass.convert({{op}, {}});
 }
 
 void LinalgToTilePass::runOnOperation() {

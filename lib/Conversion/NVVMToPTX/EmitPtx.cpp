@@ -46,7 +46,7 @@ createMachine(Location loc, const Architecture &target) {
   shortPointers = true;
   auto machine =
       createTargetMachine(loc, llvm::Triple("nvptx64-nvidia-cuda"), target.name,
-                          kPtxFeature, llvm::CodeGenOptLevel::Aggressive);
+                          target.ptxFeature, llvm::CodeGenOptLevel::Aggressive);
   shortPointers = before;
   return machine;
 }

@@ -49,7 +49,7 @@ void LogReader::reportFailure(StringRef log) {
       complaints += ("\n" + line).str();
   }
   InFlightDiagnostic error = emitError(where, "ptxas failed");
-  if (log.contains("Unsupported .version"))
+  if (log.contains("Unknown option") || log.contains("Unsupported .version"))
     error << ", as it is too old; " << kToolkitAdvice;
   else if (log.contains("Insufficient registers") ||
            log.contains("Register allocation failed"))

@@ -13,7 +13,8 @@ namespace mlir::tiles {
 std::optional<std::string> findPtxas();
 std::optional<std::string> findLibdevice();
 
-/// Ends a message about a part that is missing.
+/// Ends a message about a part that is missing. An older ptxas takes our PTX,
+/// but not `--split-compile`.
 constexpr llvm::StringLiteral kToolkitAdvice =
     "install CUDA Toolkit 12.8 or later (or conda-forge's cuda-nvcc-tools), "
     "and put its bin folder on PATH or set CUDA_HOME";

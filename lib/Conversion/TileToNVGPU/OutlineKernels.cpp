@@ -79,7 +79,7 @@ private:
     OpBuilder builder(parent.getContext());
     Attribute target = NVVM::NVVMTargetAttr::get(
         parent.getContext(), /*optLevel=*/3, "nvptx64-nvidia-cuda", arch.name,
-        kPtxFeature);
+        arch.ptxFeature);
     auto module = gpu::GPUModuleOp::create(builder, parent.getLoc(),
                                            "tile_kernels", ArrayRef(target));
     module->setAttr(TileDialect::kKernelsAttr, builder.getUnitAttr());

@@ -24,11 +24,11 @@ void tiles::walkHostOps(Operation *root,
                         function_ref<void(Operation *)> visit) {
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     // Other people's kernels, and a nested module, are not ours to judge.
-    if (op != root && isa<gpu::GPUModuleOp, gpu::LaunchOp, ModuleOp>(op))
+    if (op != root && isa<gpu::GPUModuleOp, ModuleOp>(op))
       return WalkResult::skip();
     visit(op);
-    return isa<LaunchOp, KernelOp>(op) ? WalkResult::skip()
-                                       : WalkResult::advance();
+    return isa<LaunchOp, KernelOp, gpu::LaunchOp>(op) ? WalkResult::skip()
+                                                      : WalkResult::advance();
   });
 }
 

@@ -10,7 +10,8 @@
 
 namespace mlir::tiles {
 
-/// Visits the ops that the host runs, and the launches but not their bodies.
+/// Visits the ops that the host runs, and the launches, `gpu.launch` among
+/// them, but not their bodies.
 void walkHostOps(Operation *root, function_ref<void(Operation *)> visit);
 
 /// The source and the target, if the op only copies one memref to another.
@@ -25,6 +26,9 @@ public:
 
   bool isOnDevice(Value memref) const { return getUses(memref).device; }
   bool isOnHost(Value memref) const { return getUses(memref).host; }
+
+  /// The copies and fills, which work in either place.
+  ArrayRef<Operation *> getTransfers() const { return transfers; }
 
   /// Reports a buffer that is needed in both places.
   LogicalResult verify() const;
@@ -48,7 +52,6 @@ private:
   SymbolTableCollection symbols;
   llvm::EquivalenceClasses<Value> buffers;
   SmallVector<std::pair<Value, Operation *>> deviceUses, hostUses, externalUses;
-  /// Copies and fills, which work in either place.
   SmallVector<Operation *> transfers;
   DenseSet<Operation *> launchers;
   llvm::MapVector<Value, Uses> uses;

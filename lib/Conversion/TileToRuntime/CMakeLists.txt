@@ -4,4 +4,5 @@ add_tile_library(TileToRuntime
   LowerHost.cpp
   PlaceBuffers.cpp
   PlanWorkspace.cpp
-  LINK TileTransforms TileScalarToLLVM)
+  Transfers.cpp
+  LINK TileLinalgToTile TileTransforms TileScalarToLLVM)

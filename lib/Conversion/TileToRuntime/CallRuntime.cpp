@@ -6,6 +6,7 @@
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -78,6 +79,7 @@ private:
   LogicalResult lowerOp(DeviceFreeOp op);
   LogicalResult lowerOp(DeviceCopyOp op);
   LogicalResult lowerOp(DeviceFillOp op);
+  LogicalResult lowerOp(SynchronizeOp op);
 
   Value number(int64_t value) {
     return LLVM::ConstantOp::create(builder, word, value);
@@ -334,6 +336,17 @@ LogicalResult RuntimeCaller::lowerOp(DeviceFillOp op) {
                            target.strides, toWord(op.getValue())});
 }
 
+LogicalResult RuntimeCaller::lowerOp(SynchronizeOp) {
+  // Runtime.h offers this to the program too, which may have declared it.
+  constexpr StringLiteral kName = "tileSynchronize";
+  auto declared = symbols.lookup<func::FuncOp>(kName);
+  if (!declared || !declared.isExternal() ||
+      declared.getFunctionType() != builder.getFunctionType({}, {}))
+    return call(kName, {});
+  func::CallOp::create(builder, declared);
+  return success();
+}
+
 LogicalResult RuntimeCaller::lower(Operation *op) {
   builder.setLoc(op->getLoc());
   builder.setInsertionPoint(op);
@@ -343,7 +356,7 @@ LogicalResult RuntimeCaller::lower(Operation *op) {
       llvm::TypeSwitch<Operation *, LogicalResult>(op)
           .Case<RequireOp, TensorMapOp, LaunchKernelOp, DeviceAllocOp,
                 DeviceConstantOp, BorrowWorkspaceOp, ReturnWorkspaceOp,
-                DeviceFreeOp, DeviceCopyOp, DeviceFillOp>(
+                DeviceFreeOp, DeviceCopyOp, DeviceFillOp, SynchronizeOp>(
               [&](auto host) { return lowerOp(host); })
           .Default([](Operation *other) {
             return other->emitOpError(

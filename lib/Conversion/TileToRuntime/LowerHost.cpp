@@ -3,6 +3,7 @@
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/Conversion/ScalarToLLVM.h"
+#include "TileDialect/IR/TileDialect.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -126,12 +127,20 @@ static LogicalResult convertFunctions(ModuleOp module,
   return convertScalarCode(roots, converter, std::move(patterns));
 }
 
+/// The signature holds them by now, and the export to LLVM would warn of each.
+static void dropNames(func::FuncOp function) {
+  auto name = StringAttr::get(function.getContext(), TileDialect::kNameAttr);
+  for (unsigned index = 0; index < function.getNumArguments(); ++index)
+    function.removeArgAttr(index, name);
+}
+
 namespace {
 struct LowerHost : tiles::impl::TileLowerHostBase<LowerHost> {
   using Base::Base;
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    llvm::for_each(module.getOps<func::FuncOp>(), dropNames);
     SmallVector<Operation *> roots;
     if (wholeProgram) {
       for (Operation &op : *module.getBody())
@@ -141,7 +150,7 @@ struct LowerHost : tiles::impl::TileLowerHostBase<LowerHost> {
       roots = findOwnFunctions(module);
     }
     if (roots.empty())
-      return markAllAnalysesPreserved();
+      return;
     if (failed(lowerLinalg(roots)) || failed(convertFunctions(module, roots)))
       signalPassFailure();
   }

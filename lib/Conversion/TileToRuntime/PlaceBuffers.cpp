@@ -4,10 +4,14 @@
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/IR/HostOps.h"
+#include "Transfers.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEPLACEBUFFERS
@@ -61,6 +65,34 @@ static FailureOr<Operation *> buildDeviceOp(Operation *op,
                                     places.isOnHost(memref));
 }
 
+/// Whether it is an op of the `gpu` dialect that uses our device memory.
+static bool isForeignWork(Operation *op, const BufferPlaces &places) {
+  auto usesDevice = [&](Operation *inner) {
+    return llvm::any_of(inner->getOperands(),
+                        [&](Value value) { return places.isOnDevice(value); })
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return isa_and_present<gpu::GPUDialect>(op->getDialect()) &&
+         op->walk(usesDevice).wasInterrupted();
+}
+
+/// Upstream gives such work a stream of its own, which nothing orders after
+/// ours. The other way round, upstream's host code waits already.
+static void waitBefore(Operation *work) {
+  Operation *last = work->getPrevNode();
+  while (last && (isMemoryEffectFree(last) ||
+                  isa_and_present<gpu::GPUDialect>(last->getDialect())))
+    last = last->getPrevNode();
+  if (isa_and_present<SynchronizeOp>(last))
+    return;
+  emitRemark(work->getLoc())
+      << "the host waits for the call's stream here, because '"
+      << work->getName() << "' runs on another";
+  OpBuilder builder(work);
+  SynchronizeOp::create(builder, work->getLoc());
+}
+
 namespace {
 struct PlaceBuffers : tiles::impl::TilePlaceBuffersBase<PlaceBuffers> {
   using Base::Base;
@@ -79,13 +111,15 @@ void PlaceBuffers::examine(func::FuncOp function, const BufferPlaces &places,
   auto isOnDevice = [&](Value value) { return places.isOnDevice(value); };
   auto isOnHost = [&](Value value) { return places.isOnHost(value); };
   bool usesDevice = false, usesHost = false;
-  SmallVector<Operation *> asserts;
+  SmallVector<Operation *> asserts, foreignWork;
   walkHostOps(function, [&](Operation *op) {
     bool touchesDevice = llvm::any_of(op->getOperands(), isOnDevice) ||
                          llvm::any_of(op->getResults(), isOnDevice);
     usesDevice |= touchesDevice || isa<LaunchOp>(op);
     usesHost |=
         isa<CallOpInterface>(op) || llvm::any_of(op->getOperands(), isOnHost);
+    if (isForeignWork(op, places))
+      foreignWork.push_back(op);
     if (isa<cf::AssertOp>(op))
       (op->hasAttr(TileDialect::kStatusAttr) ? toMove : asserts).push_back(op);
     if (touchesDevice && (isa<memref::AllocOp, memref::DeallocOp,
@@ -93,9 +127,10 @@ void PlaceBuffers::examine(func::FuncOp function, const BufferPlaces &places,
                           matchCopy(op)))
       toMove.push_back(op);
   });
+  llvm::for_each(foreignWork, waitBefore);
   // The host carries on after a failure, which is safe only if the runtime,
   // which does not, is all that it calls on.
-  if (usesDevice && !usesHost)
+  if (usesDevice && !usesHost && foreignWork.empty())
     toMove.append(asserts);
   if ((usesDevice || wholeProgram) && function.isPublic() &&
       !function.isExternal() && !getSignature(function))
@@ -103,9 +138,12 @@ void PlaceBuffers::examine(func::FuncOp function, const BufferPlaces &places,
 }
 
 void PlaceBuffers::runOnOperation() {
-  BufferPlaces places(getOperation(), wholeProgram);
-  if (failed(places.verify()))
+  if (BufferPlaces first(getOperation(), wholeProgram);
+      succeeded(first.verify()))
+    launchStridedTransfers(first);
+  else
     return signalPassFailure();
+  BufferPlaces places(getOperation(), wholeProgram);
   SmallVector<Operation *> toMove;
   for (auto function : getOperation().getOps<func::FuncOp>())
     examine(function, places, toMove);

@@ -52,13 +52,12 @@ static void contradict(void) {
 }
 
 static void switchContexts(void) {
-  CUcontext primary, other;
-  cuCtxGetCurrent(&primary);
+  CUcontext other;
   stream = NULL;
   for (int i = 0; i < 2; ++i) {
     cuCtxCreate(&other, NULL, 0, 0);
     call(NULL);
-    cuCtxSetCurrent(primary);
+    cuCtxDestroy(other);
     call(NULL);
   }
 }

@@ -1,0 +1,16 @@
+//===- Transfer.h - A lone copy or fill, as a launch ----------------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_TRANSFER_H
+#define TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_TRANSFER_H
+
+#include "mlir/IR/Operation.h"
+
+namespace mlir::tiles {
+
+/// Replaces a `memref.copy`, `linalg.copy` or `linalg.fill` of strided device
+/// memory, whose elements are signless, with what `--linalg-to-tile` plans.
+void launchTransfer(Operation *op);
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_TRANSFER_H

@@ -1,0 +1,39 @@
+//===- CudaLoaded.h - What compiled code has in each context ------*- C -*-===//
+
+#ifndef TILEDIALECT_LIB_RUNTIME_CUDALOADED_H
+#define TILEDIALECT_LIB_RUNTIME_CUDALOADED_H
+
+#include "CudaDriver.h"
+
+#pragma GCC visibility push(hidden)
+
+/// A module, a kernel or a constant in one context. The lists of these start in
+/// the compiled code, and only grow until that is unloaded, so a call reads
+/// them with no lock.
+typedef struct Loaded {
+  struct Loaded *next;
+  unsigned long long contextId;
+  void *handle;
+  /// Null for a kernel, which goes with its module.
+  int (*release)(void *handle);
+  int64_t residentClusters;
+} Loaded;
+
+static inline const Loaded *findLoaded(void *const *list,
+                                       unsigned long long contextId) {
+  const Loaded *loaded = __atomic_load_n(list, __ATOMIC_ACQUIRE);
+  while (loaded && loaded->contextId != contextId)
+    loaded = loaded->next;
+  return loaded;
+}
+
+/// Takes the lock for adding to the lists. Loading may allocate, which would
+/// otherwise end a capture in progress. Returns the thread's mode of capture.
+int tileBeginLoading(void);
+void tileEndLoading(int mode);
+
+TileStatus tileAddLoaded(void **list, Loaded value);
+
+#pragma GCC visibility pop
+
+#endif // TILEDIALECT_LIB_RUNTIME_CUDALOADED_H
