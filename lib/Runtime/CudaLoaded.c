@@ -9,6 +9,8 @@
 #include <stdlib.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+/// All that this copy of the runtime has loaded.
+static Loaded *own;
 
 int tileBeginLoading(void) {
   int mode = kCudaCaptureRelaxed;
@@ -37,14 +39,21 @@ TileStatus tileAddLoaded(void **list, Loaded value) {
   }
   *loaded = value;
   loaded->next = *list;
+  loaded->list = list;
+  loaded->nextOwn = own;
+  own = loaded;
   __atomic_store_n(list, loaded, __ATOMIC_RELEASE);
   return status;
 }
 
 static void unload(void **list) {
-  while (*list) {
-    Loaded *loaded = *list;
-    *list = loaded->next;
+  for (Loaded **link = &own; *link;) {
+    Loaded *loaded = *link;
+    if (loaded->list != list) {
+      link = &loaded->nextOwn;
+      continue;
+    }
+    *link = loaded->nextOwn;
     if (loaded->release)
       tileReleaseInCudaContext(loaded->contextId, loaded->release,
                                loaded->handle);
@@ -55,10 +64,12 @@ static void unload(void **list) {
 void tileUnload(TileKernel *const *kernels, void **const *copies) {
   if (tileIsExiting())
     return;
+  pthread_mutex_lock(&mutex);
   for (; *kernels; ++kernels) {
     unload(&(*kernels)->loaded);
     unload(&(*kernels)->module->loaded);
   }
   for (; *copies; ++copies)
     unload(*copies);
+  pthread_mutex_unlock(&mutex);
 }

@@ -14,9 +14,13 @@ typedef struct Loaded {
   struct Loaded *next;
   unsigned long long contextId;
   void *handle;
-  /// Null for a kernel, which goes with its module.
-  int (*release)(void *handle);
   int64_t residentClusters;
+  /// Only the copy of the runtime that made the record may read the rest, since
+  /// a caller may bring the back end of another release. A kernel needs no
+  /// `release`, as it goes with its module.
+  int (*release)(void *handle);
+  void **list;
+  struct Loaded *nextOwn;
 } Loaded;
 
 static inline const Loaded *findLoaded(void *const *list,

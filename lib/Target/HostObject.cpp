@@ -268,6 +268,9 @@ tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
   for (Operation &op : *lowered.getBody())
     if (!isa<gpu::GPUModuleOp>(op))
       host->push_back(op.clone());
+  // Their attributes say which GPUs the code needs.
+  for (gpu::GPUModuleOp kernels : getKernelModules(lowered))
+    host->push_back(kernels.cloneWithoutRegions());
   embedDeviceCode(*host, code);
   CodegenContext context;
   std::unique_ptr<llvm::Module> module =

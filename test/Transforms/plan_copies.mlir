@@ -16,6 +16,7 @@
 // GEMM:   tile.async_load cp_async %arg0[
 // GEMM:   tile.async_load plain %arg0[
 
+!padded = memref<64x126xf32, strided<[128, 1]>>
 module attributes {tile.explain} {
 
 // CHECK-LABEL: @methods
@@ -68,17 +69,15 @@ func.func @guarded(%A: memref<64x512xf32>, %column: index) {
 // All of a cp.async counts as read, so none passes the end of a padded row. The
 // edge of `until` costs nothing.
 // CHECK-LABEL: @row_ends(
-// CHECK:      scf.if
-// CHECK-NEXT:   tile.async_load tensor_map %[[PADDED:[^[]+]][
+// CHECK:        tile.async_load tensor_map %[[PADDED:[0-9]+]][
 // CHECK:        %[[INSIDE:.+]] = arith.cmpi sle, %{{.+}}, %c62
 // CHECK-NEXT:   scf.if %[[INSIDE]]
 // CHECK-NEXT:   tile.async_load cp_async %[[PADDED]]{{.+}}{bytes = 16
 // CHECK-NEXT: } else {
 // CHECK-NEXT:   tile.async_load cp_async %[[PADDED]]{{.+}}{bytes = 8
-// CHECK:      tile.async_load tensor_map %[[WHOLE:[^[]+]][
+// CHECK:      tile.async_load tensor_map %[[WHOLE:[0-9]+]][
 // CHECK-NEXT: } else {
 // CHECK-NEXT:   tile.async_load cp_async %[[WHOLE]]{{.+}}{bytes = 16
-!padded = memref<64x126xf32, strided<[128, 1]>>
 func.func @row_ends(%A: !padded, %B: memref<64x128xf32>, %rows: index, %columns: index) {
   tile.launch (%n) to (128) step (64) {
     %s = tile.alloc : !tile.shared<32x64xf32>

@@ -72,6 +72,23 @@ static void pinAssembly(llvm::Module &module) {
   }
 }
 
+/// In PTX before 8.3, LLVM makes `unreachable` an exit. A switch that covers
+/// all its values would then seem to ptxas to leave with a wgmma in flight.
+static void giveSwitchesDefaults(llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    for (llvm::BasicBlock &block : function) {
+      auto *choice = dyn_cast<llvm::SwitchInst>(block.getTerminator());
+      if (!choice || !choice->getNumCases() ||
+          !choice->defaultDestUnreachable())
+        continue;
+      auto last = std::prev(choice->case_end());
+      choice->getDefaultDest()->removePredecessor(&block);
+      choice->setDefaultDest(last->getCaseSuccessor());
+      choice->removeCase(last);
+    }
+  }
+}
+
 /// `ops` are some of those in `original`.
 static std::unique_ptr<llvm::Module> translate(gpu::GPUModuleOp original,
                                                ArrayRef<Operation *> ops,
@@ -167,6 +184,7 @@ public:
 
   void compile(size_t number) {
     optimize(*module, *machine, llvm::OptimizationLevel::O3);
+    giveSwitchesDefaults(*module);
     // The next kernel may have its own copy of one of libdevice's tables.
     for (llvm::GlobalValue &value : module->global_values())
       if (value.hasLocalLinkage())
