@@ -48,6 +48,45 @@ bool tiles::mayAlias(Value first, Value second) {
   return !a || !b || a == b;
 }
 
+/// Whether each stride is known to step over all that the smaller ones reach.
+static bool hasNestedStrides(MemRefType type) {
+  SmallVector<std::pair<int64_t, int64_t>> dims;
+  for (auto [stride, size] :
+       llvm::zip(type.getStridesAndOffset().first, type.getShape())) {
+    if (size == 1)
+      continue;
+    if (ShapedType::isDynamic(stride))
+      return false;
+    dims.emplace_back(std::abs(stride), size);
+  }
+  llvm::sort(dims);
+  uint64_t reach = 0;
+  return llvm::all_of(dims, [&](std::pair<uint64_t, uint64_t> dim) {
+    auto [stride, size] = dim;
+    return stride > std::exchange(reach, llvm::SaturatingMultiplyAdd(
+                                             stride, size - 1, reach));
+  });
+}
+
+bool tiles::hasDistinctElements(Value memref) {
+  auto type = dyn_cast<MemRefType>(memref.getType());
+  if (!type || !type.isStrided())
+    return false;
+  if (type.getLayout().isIdentity() || hasNestedStrides(type))
+    return true;
+  Operation *op = memref.getDefiningOp();
+  if (auto subview = dyn_cast_if_present<memref::SubViewOp>(op))
+    return llvm::all_of(subview.getMixedStrides(),
+                        [](OpFoldResult step) {
+                          return getConstantIntValue(step).value_or(0) != 0;
+                        }) &&
+           hasDistinctElements(subview.getSource());
+  return isa_and_present<AlignedOp, memref::AssumeAlignmentOp, memref::CastOp,
+                         memref::CollapseShapeOp, memref::ExpandShapeOp,
+                         memref::TransposeOp>(op) &&
+         hasDistinctElements(op->getOperand(0));
+}
+
 GlobalWrites::GlobalWrites(Operation *kernel) {
   kernel->walk([&](WindowOpInterface op) {
     if (op.isStore() && isa<MemRefType>(op.getMemory().getType()))

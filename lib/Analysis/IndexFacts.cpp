@@ -25,6 +25,10 @@ std::optional<Induction> tiles::getInduction(Value value) {
   if (auto grid = dyn_cast<GridOp>(owner))
     return Induction{Builder(owner).getIndexAttr(0),
                      grid.getMixedBounds()[index], grid.getMixedSteps()[index]};
+  if (auto launch = dyn_cast<LaunchOp>(owner))
+    return Induction{Builder(owner).getIndexAttr(0),
+                     launch.getMixedBounds()[index],
+                     launch.getMixedSteps()[index]};
   auto loop = dyn_cast<LoopLikeOpInterface>(owner);
   if (!loop || loop.getSingleInductionVar() != value ||
       !loop.getSingleLowerBound() || !loop.getSingleUpperBound() ||
@@ -120,6 +124,35 @@ static ConstantIntRanges findRange(OpFoldResult mixed, int depth) {
 KnownRange tiles::getKnownRange(OpFoldResult value) {
   ConstantIntRanges range = findRange(value, 0);
   return {range.smin().getSExtValue(), range.smax().getSExtValue()};
+}
+
+bool tiles::mayBeHuge(OpFoldResult mixed) {
+  constexpr unsigned kModestBits = 48;
+  SmallVector<OpFoldResult> pending = {mixed};
+  DenseSet<Value> seen;
+  while (!pending.empty()) {
+    OpFoldResult next = pending.pop_back_val();
+    auto value = dyn_cast<Value>(next);
+    if (value && !seen.insert(value).second)
+      continue;
+    if (value && !value.getType().isIntOrIndex())
+      return true;
+    KnownRange range = getKnownRange(next);
+    if (llvm::isInt<kModestBits>(range.min) &&
+        llvm::isInt<kModestBits>(range.max))
+      continue;
+    if (!value)
+      return true;
+    Operation *op = value.getDefiningOp();
+    if (std::optional<Induction> induction = getInduction(value))
+      pending.append({induction->lower, induction->upper});
+    else if (op && op->getNumOperands() && !isa<arith::ShLIOp>(op) &&
+             isa<arith::ArithDialect>(op->getDialect()))
+      llvm::append_range(pending, op->getOperands());
+    else if (!isa_and_nonnull<memref::DimOp>(op))
+      return true;
+  }
+  return false;
 }
 
 bool LinearForm::add(const LinearForm &other, int64_t scale) {

@@ -70,8 +70,10 @@ static std::string getBodyObstacle(linalg::LinalgOp op, Operation *inner) {
       return llvm::formatv("no tile can be moved from {0}",
                            load.getMemRefType());
     for (Value output : op.getDpsInits())
-      if (getRoot(output) == getRoot(load.getMemRef()))
-        return "its body loads from its own output";
+      if (mayAlias(output, load.getMemRef()))
+        return getRoot(output) == getRoot(load.getMemRef())
+                   ? "its body loads from its own output"
+                   : "its body loads from what may be its own output";
     return "";
   }
   if (auto dim = dyn_cast<memref::DimOp>(inner);

@@ -7,9 +7,7 @@
 
 namespace mlir::tiles::graph {
 
-/// The memref behind all the views that a graph sees through.
-Value getRoot(Value memref);
-/// The ops other than those views that use a memref or a view of it.
+/// The ops other than views that use a memref or a view of it.
 SmallVector<Operation *> getUsersThroughViews(Value memref);
 
 /// Follows a segment's memrefs to their buffers, and learns which of their

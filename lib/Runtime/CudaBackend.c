@@ -144,7 +144,8 @@ static int getMapType(int64_t element) {
   case TILE_BF16:
     return kCudaMapBfloat16;
   case TILE_F32:
-    return kCudaMapFloat32;
+    // An add then flushes subnormal numbers, as `red` does. A copy does not.
+    return kCudaMapFloat32Ftz;
   case TILE_F64:
     return kCudaMapFloat64;
   default:

@@ -52,9 +52,9 @@ enum {
   kCudaMapInt32 = 3,
   kCudaMapUint64 = 4,
   kCudaMapFloat16 = 6,
-  kCudaMapFloat32 = 7,
   kCudaMapFloat64 = 8,
   kCudaMapBfloat16 = 9,
+  kCudaMapFloat32Ftz = 10,
   kCudaMapNoInterleave = 0,
   kCudaMapPromoteTo128Bytes = 2,
   kCudaMapFillWithZeros = 0

@@ -36,7 +36,7 @@ static TensorType getTensorType(int64_t element) {
   case TILE_BF16:
     return TensorType::BF16;
   case TILE_F32:
-    return TensorType::F32;
+    return TensorType::F32Ftz;
   case TILE_F64:
     return TensorType::F64;
   default:

@@ -28,11 +28,11 @@ std::optional<EncodedMap> EncodedMap::read(const void *bytes) {
 }
 
 Type EncodedMap::getElementType() const {
-  static constexpr Type types[] = {{Type::Unsigned, 8},  {Type::Unsigned, 16},
-                                   {Type::Unsigned, 32}, {Type::Signed, 32},
-                                   {Type::Unsigned, 64}, {Type::Signed, 64},
-                                   {Type::F16, 16},      {Type::F32, 32},
-                                   {Type::F64, 64},      {Type::BF16, 16}};
+  static constexpr Type types[] = {
+      {Type::Unsigned, 8}, {Type::Unsigned, 16}, {Type::Unsigned, 32},
+      {Type::Signed, 32},  {Type::Unsigned, 64}, {Type::Signed, 64},
+      {Type::F16, 16},     {Type::F32, 32},      {Type::F64, 64},
+      {Type::BF16, 16},    {Type::F32, 32}};
   return types[unsigned(type)];
 }
 
@@ -57,8 +57,8 @@ static uint64_t inChunks(std::string_view what, uint64_t bytes) {
 static EncodedMap describe(const TensorDescription &tensor, unsigned minRank) {
   EncodedMap map = {};
   map.rank = inRange("a rank", tensor.rank, minRank, kMaxTensorRank);
-  map.type =
-      TensorType(inRange("a type", int(tensor.type), 0, int(TensorType::BF16)));
+  map.type = TensorType(
+      inRange("a type", int(tensor.type), 0, int(TensorType::F32Ftz)));
   map.swizzle = TensorSwizzle(inRange("a swizzle", int(tensor.swizzle), 0,
                                       int(TensorSwizzle::Bytes128)));
   if (!tensor.address || tensor.address % kChunkBytes)

@@ -80,16 +80,20 @@ Error Folder::finish() const {
     add("tolerance", formatNumber(expected.tolerance));
     if (hasReference)
       if (Error error = writeFile(path + "/" + getName("expected", i, "bin"),
-                                  expected.elements + expected.undefined))
+                                  expected.elements + expected.undefined +
+                                      expected.bounds))
         return error;
     add("bytes", std::to_string(expected.elements.size()));
+    if (!expected.bounds.empty())
+      add("bounds", std::to_string(expected.bounds.size()));
   }
   for (const std::string &label : labels)
     add("candidate", label);
   return writeFile(getIndexPath(path), index + "\n");
 }
 
-/// The file has the elements, and then the marks of those that are undefined.
+/// The file has the elements, the marks of those that are undefined, and the
+/// bounds.
 static Error readExpected(Folder &folder, size_t bytes) {
   if (!folder.hasReference)
     return {};
@@ -102,6 +106,15 @@ static Error readExpected(Folder &folder, size_t bytes) {
     return Error("the reference's results are cut short");
   folder.expectations[index].elements = data->substr(0, bytes);
   folder.expectations[index].undefined = data->substr(bytes);
+  return {};
+}
+
+static Error takeBounds(Expectation &expected, size_t bytes) {
+  if (expected.undefined.size() < bytes)
+    return Error("the reference's results are cut short");
+  expected.bounds =
+      expected.undefined.substr(expected.undefined.size() - bytes);
+  expected.undefined.resize(expected.undefined.size() - bytes);
   return {};
 }
 
@@ -122,6 +135,8 @@ static Error readLine(Folder &folder, std::string_view line) {
     folder.expectations.emplace_back().tolerance = *tolerance;
   else if (key == "bytes" && bytes && !folder.expectations.empty())
     return readExpected(folder, *bytes);
+  else if (key == "bounds" && bytes && !folder.expectations.empty())
+    return takeBounds(folder.expectations.back(), *bytes);
   else if (key == "candidate" && folder.labels.size() < kMaxCandidates)
     folder.labels.push_back(value);
   else if (!line.empty())

@@ -71,8 +71,9 @@ bool tiles::conflict(const MemoryAccess &earlier, const MemoryAccess &later,
         (isAtomic(earlier.getOp()) && isAtomic(later.getOp())) ||
         !mayAlias(first, second))
       return false;
-    return first != second || !areDisjoint(getGlobalBox(earlier.getOp()),
-                                           getGlobalBox(later.getOp()), loop);
+    return first != second || !hasDistinctElements(first) ||
+           !areDisjoint(getGlobalBox(earlier.getOp()),
+                        getGlobalBox(later.getOp()), loop);
   }
   auto a = getSharedRoot(first).getDefiningOp<BufferOp>();
   auto b = getSharedRoot(second).getDefiningOp<BufferOp>();

@@ -6,12 +6,14 @@ add_tile_library(TileTransforms
   DeferSums.cpp
   Emitter.cpp
   ExpandGemms.cpp
+  FirstTrip.cpp
   FormKernels.cpp
   FormRings.cpp
   GridOrder.cpp
   InferLayouts.cpp
   InsertSync.cpp
   KernelPass.cpp
+  LoopSteps.cpp
   LoopUtils.cpp
   MapGrid.cpp
   PlaceWaits.cpp

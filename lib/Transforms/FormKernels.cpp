@@ -1,5 +1,6 @@
 //===- FormKernels.cpp - From launches to kernels -------------------------===//
 
+#include "LoopSteps.h"
 #include "PrepareLaunch.h"
 #include "TileDialect/Analysis/GemmPlan.h"
 #include "TileDialect/IR/HostOps.h"
@@ -36,20 +37,6 @@ static llvm::SetVector<Value> findVectorMemRefs(LaunchOp launch) {
   return memrefs;
 }
 
-/// A step that is not positive would never end.
-static void requirePositiveSteps(Emitter &e, LaunchOp launch) {
-  SmallVector<Value> steps(launch.getSteps());
-  launch.walk([&](LoopLikeOpInterface loop) {
-    auto step = dyn_cast<Value>(*loop.getSingleStep());
-    if (step && isDefinedOutside(step, launch))
-      steps.push_back(step);
-  });
-  for (Value step : steps)
-    if (getKnownRange(step).min < 1)
-      RequireOp::create(e, e.ge(step, 1),
-                        "the step of a grid or a loop is not positive");
-}
-
 static KernelOp buildKernel(Emitter &e, LaunchOp launch,
                             const Architecture &target, IRMapping &mapping) {
   KernelOp::Properties properties;
@@ -82,8 +69,8 @@ static LogicalResult formKernels(LaunchOp launch, const Architecture &target) {
            << "the teams have " << threads
            << " threads, but a block has at most " << kMaxBlockThreads;
 
+  guardSteps(launch);
   Emitter e(launch);
-  requirePositiveSteps(e, launch);
   llvm::SetVector<Value> memrefs = findVectorMemRefs(launch);
   Value aligned = e.i1(true);
   for (Value memref : memrefs) {

@@ -1,6 +1,7 @@
 //===- PlanCopies.cpp - An instruction for each copy ----------------------===//
 
 #include "Clusters.h"
+#include "FirstTrip.h"
 #include "TileDialect/Analysis/Budget.h"
 #include "TileDialect/Analysis/CopyPlan.h"
 #include "TileDialect/IR/HostOps.h"
@@ -83,9 +84,9 @@ static std::optional<Value> emitHostPart(Emitter &e, KernelOp kernel,
   return sum;
 }
 
-/// A `tile.tma_store` has no fallback, so the host checks its guard.
-static LogicalResult requireOnHost(AsyncStoreOp store, const Window &window,
-                                   const Conditions &guard) {
+/// A `tile.tma_store` has no fallback, so its guard is required.
+static LogicalResult requireGuard(AsyncStoreOp store, const Window &window,
+                                  const Conditions &guard) {
   auto kernel = store->getParentOfType<KernelOp>();
   Emitter e(kernel);
   e.setLoc(store.getLoc());
@@ -109,7 +110,15 @@ static LogicalResult requireOnHost(AsyncStoreOp store, const Window &window,
     Value holds = values.test(condition);
     for (int64_t dim = 0; dim < window.getRank(); ++dim)
       holds = e.either(e.eq(values.getSize(dim), 0), holds);
-    RequireOp::create(e, holds, "TMA cannot do a 'tile.tma_store': " + why);
+    why.insert(0, "TMA cannot do a 'tile.tma_store': ");
+    FirstTrip trip(e, kernel, store);
+    trip.require(holds, why);
+    if (trip.standsForAll())
+      continue;
+    Emitter inner(store);
+    if (!condition.isOnHost())
+      holds = inner.either(WindowEmitter(inner, window).test(condition), holds);
+    RequireOp::create(inner, holds, why);
   }
   return success();
 }
@@ -128,7 +137,7 @@ static LogicalResult planOne(OpT op) {
              << "TMA cannot do this store: " << plan.whyNotTma
              << "; use 'tile.copy'";
     plan.choices.resize(1);
-    if (failed(requireOnHost(store, window, plan.choices[0].guard)))
+    if (failed(requireGuard(store, window, plan.choices[0].guard)))
       return failure();
   }
   report(op, plan);
@@ -182,6 +191,23 @@ static void emitStagedStore(Emitter &e, StoreOp store, Value staging,
       [&] { emitStagedStore(e, store, staging, choices.drop_front()); });
 }
 
+static void reportStaged(StoreOp store, ArrayRef<CopyChoice> choices) {
+  const CopyChoice &first = choices.front();
+  std::string text =
+      llvm::formatv("{0} with {1}, each warp staging its own rows",
+                    store.getAdd() ? "added" : "stored",
+                    isTma(first.method) ? "TMA" : describe(first));
+  Window window(store);
+  auto reasons = llvm::map_range(first.guard, [&](Condition condition) {
+    return window.describeFailure(condition);
+  });
+  if (!first.guard.empty())
+    text += ", but with " +
+            (choices.size() > 1 ? describe(choices[1]) : "atomics") + " if " +
+            llvm::join(reasons, ", or if ");
+  explain(store, text);
+}
+
 static void stageStores(KernelOp kernel) {
   SmallVector<std::pair<StoreOp, CopyPlan>, 1> stores;
   int64_t slots = 0;
@@ -206,9 +232,7 @@ static void stageStores(KernelOp kernel) {
                              "memory is left to stage it");
       continue;
     }
-    explain(store, Twine(store.getAdd() ? "added" : "stored") + " with " +
-                       (byTma ? "TMA" : describe(plan.choices.front())) +
-                       ", each warp staging its own rows");
+    reportStaged(store, plan.choices);
     Emitter e(store);
     emitStagedStore(e, store, staging, plan.choices);
     store.erase();

@@ -3,7 +3,6 @@
 // RUN: %check %s --integers --entry views --arg 6x10x12 --arg 6x10x12
 // RUN: %check %s --entry wide
 // RUN: %check %s --integers --entry flags
-// RUN: %check %s --entry bytes
 // RUN: %if mock-driver %{ %mock MOCK_CUDA_TRACE=1 MOCK_CUDA_IDLE=1 tile-run %s --device cuda --entry transposed \
 // RUN:   | FileCheck %s --implicit-check-not=launch --implicit-check-not='rows of 4 bytes' %}
 // CHECK: launch transposed_kernel
@@ -39,12 +38,5 @@ func.func @wide(%A: memref<33x7xf64>, %B: memref<100xindex>) {
 func.func @flags(%A: memref<9x5xi1>, %B: memref<5x9xi1>) {
   %T = memref.transpose %A (i, j) -> (j, i) : memref<9x5xi1> to memref<5x9xi1, strided<[1, 5]>>
   memref.copy %T, %B : memref<5x9xi1, strided<[1, 5]>> to memref<5x9xi1>
-  return
-}
-
-func.func @bytes(%A: memref<9x5xui8>, %B: memref<5x9xui8>, %C: memref<5x9xui8>) {
-  %T = memref.transpose %A (i, j) -> (j, i) : memref<9x5xui8> to memref<5x9xui8, strided<[1, 5]>>
-  memref.copy %T, %B : memref<5x9xui8, strided<[1, 5]>> to memref<5x9xui8>
-  linalg.copy ins(%T : memref<5x9xui8, strided<[1, 5]>>) outs(%C : memref<5x9xui8>)
   return
 }

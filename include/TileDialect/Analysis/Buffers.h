@@ -18,6 +18,9 @@ bool isConstantGlobal(Value memref);
 /// them.
 bool mayAlias(Value first, Value second);
 
+/// Whether different indices of a memref are known to be different addresses.
+bool hasDistinctElements(Value memref);
+
 /// The global memory that the ops within a kernel write.
 class GlobalWrites {
 public:

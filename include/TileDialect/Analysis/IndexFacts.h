@@ -21,6 +21,10 @@ struct KnownRange {
 };
 KnownRange getKnownRange(OpFoldResult value);
 
+/// Whether an index may be so large that adding a size to it wraps round. What
+/// follows from sizes and narrower integers alone is not.
+bool mayBeHuge(OpFoldResult value);
+
 /// A constant plus multiples of values that cannot be taken apart further.
 struct LinearForm {
   llvm::SmallMapVector<Value, int64_t, 4> terms;

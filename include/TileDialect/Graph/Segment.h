@@ -34,6 +34,9 @@ struct Surroundings {
 /// Adds a nest for each op. It changes no IR.
 Surroundings buildGraph(const Segment &segment, Graph &graph);
 
+/// The memref behind all the views that a graph sees through.
+Value getRoot(Value memref);
+
 } // namespace mlir::tiles::graph
 
 #endif // TILEDIALECT_GRAPH_SEGMENT_H

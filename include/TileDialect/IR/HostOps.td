@@ -10,7 +10,10 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Tile_RequireOp : Tile_Op<"require", [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "Fails the call with a message unless a condition holds";
-  let description = "After a failure, later launches are skipped.";
+  let description = [{
+    After a failure, later launches are skipped. In a kernel, which checks only
+    what the host cannot, a failure is a trap.
+  }];
   let arguments = (ins I1:$condition, StrAttr:$message);
   let assemblyFormat = "$condition `,` $message attr-dict";
 }

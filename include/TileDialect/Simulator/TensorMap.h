@@ -30,6 +30,8 @@ enum class TensorType : uint8_t {
   F32,
   F64,
   BF16,
+  /// A reduction flushes subnormal numbers to zero.
+  F32Ftz,
 };
 
 enum class TensorSwizzle : uint8_t { None, Bytes32, Bytes64, Bytes128 };

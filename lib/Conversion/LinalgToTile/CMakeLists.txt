@@ -5,8 +5,9 @@ add_tile_library(TileLinalgToTile
   Host.cpp
   Launches.cpp
   LinalgToTile.cpp
+  Overlap.cpp
   TileEmitter.cpp
   TileShapes.cpp
   TilingSearch.cpp
   Windows.cpp
-  LINK TileGraph)
+  LINK TileGraph TileTransforms)

@@ -77,12 +77,16 @@ void Host::check(const Requirement &requirement) {
                              get(requirement.value), math.get(0));
   Value isEmpty =
       math.compare(CmpIPredicate::eq, get(requirement.points), math.get(0));
+  require(source, builder.createOrFold<arith::OrIOp>(holds, isEmpty),
+          "the sizes do not agree");
+}
+
+void Host::require(Operation *source, Value holds, StringRef failure) {
   std::string message =
-      llvm::formatv("the sizes do not agree in the '{0}'", source->getName());
+      llvm::formatv("{0} in the '{1}'", failure, source->getName());
   if (auto place = source->getLoc()->findInstanceOf<FileLineColLoc>())
     message += llvm::formatv(" at line {0}", place.getLine());
-  cf::AssertOp::create(
-      builder, builder.createOrFold<arith::OrIOp>(holds, isEmpty), message)
+  cf::AssertOp::create(builder, source->getLoc(), holds, message)
       ->setAttr(TileDialect::kStatusAttr, builder.getUnitAttr());
 }
 

@@ -55,6 +55,8 @@ public:
   OpFoldResult get(const Index &index);
   OpFoldResult getExtent(Expr loop) { return get(loop->getExtent()); }
   void check(const graph::Requirement &requirement);
+  /// Fails the call unless `holds`, and says that `failure` is in `source`.
+  void require(Operation *source, Value holds, StringRef failure);
 
   void allocate(const graph::Buffer *temporary);
   void release(const graph::Buffer *temporary);

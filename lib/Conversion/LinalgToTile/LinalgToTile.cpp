@@ -3,6 +3,8 @@
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
 
 #include "Emit.h"
+#include "Overlap.h"
+#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
 #include "TileDialect/Graph/Segment.h"
 #include "TileDialect/IR/Hints.h"
@@ -216,6 +218,28 @@ static void eraseWithUsers(Operation *op) {
   op->erase();
 }
 
+/// Elements that share an address would be written in no order. Only a fill
+/// gives the same whatever it is.
+static void requireDistinctOutputs(const Segment &segment, Host &host,
+                                   const Surroundings &surroundings) {
+  Emitter e(&*host.builder.getInsertionPoint());
+  DenseSet<Value> checked;
+  for (Operation *op : segment.ops) {
+    if (isa<linalg::FillOp>(op))
+      continue;
+    e.setLoc(op->getLoc());
+    auto structured = dyn_cast<DestinationStyleOpInterface>(op);
+    for (Value output :
+         structured ? structured.getDpsInits() : op->getOperands().take_back())
+      if (!hasDistinctElements(output) && checked.insert(output).second &&
+          llvm::none_of(surroundings.allocations, [&](Operation *temporary) {
+            return getRoot(output).getDefiningOp() == temporary;
+          }))
+        host.require(op, emitIsDistinct(e, output),
+                     "elements of the output share an address");
+  }
+}
+
 void LinalgToTilePass::convert(const Segment &segment) {
   Operation *last = segment.ops.back();
   Graph graph(last->getLoc(), {getNumbers(last, strictMath), sms});
@@ -226,6 +250,7 @@ void LinalgToTilePass::convert(const Segment &segment) {
   Block::iterator end = std::next(last->getIterator());
   ImplicitLocOpBuilder builder(last->getLoc(), last->getBlock(), end);
   Host host(builder, graph);
+  requireDistinctOutputs(segment, host, surroundings);
   emitAll(host);
   eraseDeadOps(std::next(last->getIterator()), end);
   for (Operation *dealloc : segment.deallocs)
@@ -241,6 +266,15 @@ void LinalgToTilePass::convert(const Segment &segment) {
 }
 
 void tiles::launchTransfer(Operation *op) {
+  // Threads would race for an address that elements share. The driver does not.
+  if (Value target = op->getOperand(1);
+      isa<linalg::FillOp>(op) && !hasDistinctElements(target)) {
+    Emitter e(op);
+    auto branch = scf::IfOp::create(e, emitIsDistinct(e, target),
+                                    /*withElseRegion=*/true);
+    branch.getElseBodyBuilder().clone(*op);
+    op->moveBefore(branch.thenYield());
+  }
   LinalgToTilePass pass;
   pass.keepsTransfers = false;
   pass.convert({{op}, {}});

@@ -9,6 +9,7 @@ namespace mlir::tiles {
 
 /// Replaces a `memref.copy`, `linalg.copy` or `linalg.fill` of strided device
 /// memory, whose elements are signless, with what `--linalg-to-tile` plans.
+/// The fill stays, in a branch, for a target whose elements share addresses.
 void launchTransfer(Operation *op);
 
 } // namespace mlir::tiles

@@ -23,6 +23,9 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
+/// Of an f32's significand.
+constexpr unsigned kSingleBits = 24;
+
 static bool isFloat8(Type type) {
   return isa<Float8E4M3FNType, Float8E5M2Type>(getElementTypeOrSelf(type));
 }
@@ -120,6 +123,9 @@ private:
   }
   Value resize(Value value, Type element);
   Value roundToOdd(Value wide);
+  Value roundIntegerToOdd(Value whole, bool isSigned);
+  Value limitAddend(Value product, Value addend);
+  Value restoreInfinity(Value narrow, Value wide);
   Value call(const Twine &name, Type result, ValueRange arguments);
   Values refuse(Operation *op, const Twine &message);
 
@@ -175,22 +181,98 @@ Expander::Values Expander::unroll(Operation *op) {
   return results;
 }
 
+/// Leaves an integer few enough bits for f32, so that rounding that to bf16
+/// gives what rounding once would.
+Value Expander::roundIntegerToOdd(Value whole, bool isSigned) {
+  Type type = whole.getType();
+  Value size = isSigned ? math::AbsIOp::create(builder, whole) : whole;
+  Value spare = integer(type, type.getIntOrFloatBitWidth() - kSingleBits + 1);
+  Value shift = arith::SubIOp::create(
+      builder, spare,
+      arith::MinUIOp::create(builder, spare,
+                             math::CountLeadingZerosOp::create(builder, size)));
+  Value last = arith::ShLIOp::create(builder, integer(type, 1), shift);
+  Value lost = arith::AndIOp::create(
+      builder, whole, arith::SubIOp::create(builder, last, integer(type, 1)));
+  Value isExact = arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, lost,
+                                        integer(type, 0));
+  return arith::SelectOp::create(
+      builder, isExact, whole,
+      arith::OrIOp::create(builder, arith::XOrIOp::create(builder, whole, lost),
+                           last));
+}
+
+/// An addend far below a product of bf16 can still break a tie. This raises it
+/// to where f64 holds their sum.
+Value Expander::limitAddend(Value product, Value addend) {
+  using arith::CmpFPredicate;
+  Type type = addend.getType();
+  auto compare = [&](CmpFPredicate predicate, Value a, Value b) -> Value {
+    return arith::CmpFOp::create(builder, predicate, a, b);
+  };
+  Value least = arith::MulFOp::create(
+      builder, math::AbsFOp::create(builder, product), constant(type, 0x1p-30));
+  Value isTiny = arith::AndIOp::create(
+      builder, compare(CmpFPredicate::ONE, addend, constant(type, 0)),
+      compare(CmpFPredicate::OLT, math::AbsFOp::create(builder, addend),
+              least));
+  isTiny = arith::AndIOp::create(
+      builder, isTiny,
+      compare(CmpFPredicate::OLT, least, constant(type, HUGE_VAL)));
+  return arith::SelectOp::create(
+      builder, isTiny, math::CopySignOp::create(builder, least, addend),
+      addend);
+}
+
+/// The bits of an infinity follow those of the value that it saturated to.
+Value Expander::restoreInfinity(Value narrow, Value wide) {
+  Type byte = builder.getI8Type();
+  Value bits = arith::AddIOp::create(
+      builder, arith::BitcastOp::create(builder, byte, narrow),
+      arith::ExtUIOp::create(builder, byte,
+                             math::IsInfOp::create(builder, wide)));
+  return arith::BitcastOp::create(builder, narrow.getType(), bits);
+}
+
+static bool canOverflow(Operation *op) {
+  return isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
+             arith::SIToFPOp, arith::UIToFPOp, math::FmaOp, math::ExpOp,
+             math::Exp2Op, math::ExpM1Op, math::SinhOp, math::CoshOp,
+             math::TanOp, math::PowFOp, math::FPowIOp>(op);
+}
+
+/// Whether `op` converts to bf16 an integer that f32 may not hold.
+static bool convertsWideInteger(Operation *op) {
+  return isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
+         getElementTypeOrSelf(op->getResult(0)).isBF16() &&
+         getElementTypeOrSelf(op->getOperand(0)).getIntOrFloatBitWidth() >
+             kSingleBits;
+}
+
 Expander::Values Expander::promote(Operation *op) {
-  // Where f32 would round a result that is then rounded again, f64 is exact.
-  Type wide =
-      isa<arith::SIToFPOp, arith::UIToFPOp, math::FmaOp>(op) && !onDevice
-          ? builder.getF64Type()
-          : builder.getF32Type();
+  // Nothing may be rounded twice.
+  bool isFused = isa<math::FmaOp>(op);
+  Type wide = isFused ? builder.getF64Type() : builder.getF32Type();
   OperationState state(op->getLoc(), op->getName());
   for (Value operand : op->getOperands())
     state.addOperands(isNarrowFloat(operand.getType()) ? resize(operand, wide)
                                                        : operand);
+  MutableArrayRef<Value> operands = state.operands;
+  if (convertsWideInteger(op))
+    operands[0] = roundIntegerToOdd(operands[0], isa<arith::SIToFPOp>(op));
+  if (isFused && op->getResult(0).getType().isBF16())
+    operands[2] = limitAddend(
+        arith::MulFOp::create(builder, operands[0], operands[1]), operands[2]);
   for (Type type : op->getResultTypes())
     state.addTypes(isNarrowFloat(type) ? withElement(type, wide) : type);
   state.addAttributes(op->getAttrDictionary().getValue());
   Values results = builder.create(state)->getResults();
-  for (auto [result, type] : llvm::zip(results, op->getResultTypes()))
-    result = resize(result, getElementTypeOrSelf(type));
+  for (auto [result, type] : llvm::zip(results, op->getResultTypes())) {
+    Value narrow = resize(result, getElementTypeOrSelf(type));
+    result = isa<Float8E5M2Type>(type) && !canOverflow(op)
+                 ? restoreInfinity(narrow, result)
+                 : narrow;
+  }
   return results;
 }
 
@@ -410,7 +492,9 @@ Expander::Values Expander::expand(Operation *op) {
   auto truncate = dyn_cast<arith::TruncFOp>(op);
   bool isDirected = truncate && truncate.getRoundingmode();
   bool converts = truncate || isa<arith::ExtFOp>(op);
-  bool emulated = anyType(op, [&](Type type) { return isEmulated(type); });
+  // Before Hopper, LLVM would round such an integer twice.
+  bool emulated = anyType(op, [&](Type type) { return isEmulated(type); }) ||
+                  convertsWideInteger(op);
   bool mayApproximate =
       onDevice &&
       arith::bitEnumContainsAll(getFastMath(op), arith::FastMathFlags::afn);

@@ -59,6 +59,22 @@ static LogicalResult finishConversion(ArrayRef<Operation *> roots) {
   return success();
 }
 
+/// Upstream's loads and stores promise LLVM that no stride is negative.
+static void allowNegativeStrides(LLVM::GEPOp address) {
+  if (!bitEnumContainsAll(address.getNoWrapFlags(), LLVM::GEPNoWrapFlags::nuw))
+    return;
+  address.setNoWrapFlags(LLVM::GEPNoWrapFlags::none);
+  SmallVector<Value> pending(address.getDynamicIndices());
+  while (!pending.empty()) {
+    Operation *op = pending.pop_back_val().getDefiningOp();
+    auto step = dyn_cast_if_present<LLVM::IntegerOverflowFlagsInterface>(op);
+    if (!step || !step.hasNoUnsignedWrap())
+      continue;
+    step.setOverflowFlags(LLVM::IntegerOverflowFlags::none);
+    llvm::append_range(pending, op->getOperands());
+  }
+}
+
 LogicalResult tiles::convertScalarCode(ArrayRef<Operation *> roots,
                                        const LLVMTypeConverter &converter,
                                        RewritePatternSet patterns) {
@@ -94,5 +110,7 @@ LogicalResult tiles::convertScalarCode(ArrayRef<Operation *> roots,
     if (names.contains(
             op.getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName())))
       converted.push_back(&op);
+  for (Operation *root : converted)
+    root->walk(allowNegativeStrides);
   return finishConversion(converted);
 }

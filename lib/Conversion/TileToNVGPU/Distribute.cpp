@@ -6,6 +6,7 @@
 #include "StagedStores.h"
 #include "TileDialect/Analysis/Budget.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
+#include "TileDialect/IR/HostOps.h"
 #include "TileDialect/IR/ReadOnly.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -161,6 +162,11 @@ private:
         load && isDefinedOutside(load.getMemRef(), kernel)) {
       load.replaceAllUsesWith(
           lowerScalarLoad(e, load, op->hasAttr(kReadOnlyAttr)));
+      return true;
+    }
+    if (auto require = dyn_cast<RequireOp>(op)) {
+      e.when(e.flip(require.getCondition(), e.i1(true)),
+             [&] { LLVM::Trap::create(e); });
       return true;
     }
     if (isa<scf::YieldOp>(op)) {

@@ -178,7 +178,13 @@ void tiles::lowerGlobalStore(const Site &site, StoreOp op) {
     });
   };
   if (op.getAdd()) {
-    explain(op, "added with atomics, an element at a time");
+    // A staged store's remark has said when this one stands in for it.
+    auto branch = dyn_cast<scf::IfOp>(op->getParentOp());
+    if (!branch || llvm::none_of(branch.thenBlock()->getOps<StagedStoreOp>(),
+                                 [&](StagedStoreOp staged) {
+                                   return staged.getLoc() == op.getLoc();
+                                 }))
+      explain(op, "added with atomics, an element at a time");
     return store(1);
   }
   auto [length, guard] = access.chooseRun();

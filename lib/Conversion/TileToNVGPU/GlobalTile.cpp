@@ -52,9 +52,13 @@ GlobalTile::Step GlobalTile::getStep(int64_t tileDim, Value base, int64_t reach,
 
 GlobalTile::Step GlobalTile::getRowStep(Value row) {
   int64_t dim = window.getMemRefDim(0);
-  Value index = e.add(values.getOffset(dim), e.toIndex(row));
-  return {e.mul(index, values.getStrideBytes(dim)),
-          e.below(index, values.getLimit(dim))};
+  Value offset = values.getOffset(dim);
+  Value index = e.add(offset, e.toIndex(row));
+  Value inside = e.below(index, values.getLimit(dim));
+  // Two negative numbers could wrap round to a row that exists.
+  if (getElementBytes(row.getType()) == sizeof(int64_t) && mayBeHuge(offset))
+    inside = e.both(e.ge(e.both(offset, e.toIndex(row)), 0), inside);
+  return {e.mul(index, values.getStrideBytes(dim)), inside};
 }
 
 GlobalTile::Step GlobalTile::getPixelStep(Value row) {

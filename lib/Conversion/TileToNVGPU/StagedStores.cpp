@@ -71,7 +71,11 @@ void StagedStore::send(const Site &site, size_t number,
       OpFoldResult &offset = plan.window.offsets[window.getMemRefDim(dim)];
       Value within =
           e.toIndex(e.add(share.getBase(e, firstThread, dim), start));
-      offset = e.add(e.materialize(offset), within);
+      Value corner = e.materialize(offset);
+      // It is outside all the same, and the sum cannot wrap round.
+      if (mayBeHuge(window.offsets[window.getMemRefDim(dim)]))
+        corner = e.min(corner, INT64_MAX / 2);
+      offset = e.add(corner, within);
     }
   };
   if (laneBytes) {

@@ -77,16 +77,19 @@ Value WorkspacePlanner::hoist(Value value) {
   return hoisted.lookup(value);
 }
 
-/// It is 0 in a branch that is not taken.
+/// It is 0 in a branch that is not taken, and in a loop with no trips.
 Value WorkspacePlanner::countBytes(DeviceAllocOp alloc) {
   Value bytes = e.index(getElementBytes(alloc.getType())),
         most = e.index(kMaxBytes);
   for (OpFoldResult size :
        getMixedValues(alloc.getType().getShape(), alloc.getDynamicSizes(), e)) {
     auto dynamic = dyn_cast<Value>(size);
-    auto product = arith::MulUIExtendedOp::create(
-        e, e.toI64(bytes),
-        e.toI64(dynamic ? hoist(dynamic) : e.materialize(size)));
+    Value count = dynamic ? hoist(dynamic) : e.materialize(size);
+    // Only code that is never reached may have a negative size.
+    if (alloc->getParentOp() != function)
+      count = e.max(count, 0);
+    auto product =
+        arith::MulUIExtendedOp::create(e, e.toI64(bytes), e.toI64(count));
     bytes = e.select(
         e.eq(product.getHigh(), 0),
         arith::MinUIOp::create(e, e.toIndex(product.getLow()), most), most);
@@ -97,6 +100,11 @@ Value WorkspacePlanner::countBytes(DeviceAllocOp alloc) {
       bytes = op->getBlock() == branch.thenBlock()
                   ? e.select(condition, bytes, 0)
                   : e.select(condition, e.index(0), bytes);
+    auto loop = dyn_cast<scf::ForOp>(op->getParentOp());
+    if (loop && !loop.getUnsignedCmp())
+      if (Value lower = hoist(loop.getLowerBound()))
+        if (Value upper = hoist(loop.getUpperBound()))
+          bytes = e.select(e.lt(lower, upper), bytes, 0);
   }
   return e.mul(e.ceilDiv(bytes, kAlignment), kAlignment);
 }

@@ -87,7 +87,7 @@ std::optional<Reduction> tile::sim::takeBulkStoreModifiers(Statement &s) {
 
 void tile::sim::storeBulk(Warp &warp, unsigned lane, const Span &to,
                           const Span &from, std::optional<Reduction> reduction,
-                          Type type) {
+                          Type type, bool flushes) {
   Stamp stamp = warp.knowledge.stamp(Channel::BulkRead, laneBit(lane));
   Accessor(warp, laneBit(lane), stamp, Mode::Read).touch(from);
   Accessor(warp, laneBit(lane), stamp.on(Channel::BulkWrite),
@@ -98,10 +98,14 @@ void tile::sim::storeBulk(Warp &warp, unsigned lane, const Span &to,
     return;
   }
   unsigned bytes = type.getBytes();
+  auto flush = [&](uint64_t bits) {
+    return flushes ? flushSubnormal(bits, type) : bits;
+  };
   for (uint64_t i = 0; i < to.size; i += bytes)
-    writeElement(to.data + i, bytes,
-                 reduce(*reduction, type, readElement(to.data + i, bytes),
-                        readElement(from.data + i, bytes)));
+    writeElement(
+        to.data + i, bytes,
+        flush(reduce(*reduction, type, flush(readElement(to.data + i, bytes)),
+                     flush(readElement(from.data + i, bytes)))));
 }
 
 static std::pair<Span, Span> locateBulk(Warp &warp, unsigned lane,

@@ -83,6 +83,17 @@ static void decodeArithmetic(Statement &s, unsigned arity, Function function) {
   applyHostRounding(s.instruction, rounding);
 }
 
+/// A sum of bf16 may not fit a double. Its last bit then says so, which makes
+/// the next rounding the only one.
+static double multiplyAddToOdd(double a, double b, double c) {
+  double product = a * b, sum = product + c;
+  double lost = std::fabs(product) < std::fabs(c) ? product - (sum - c)
+                                                  : c - (sum - product);
+  if (!std::isfinite(sum) || lost == 0 || bitCast<uint64_t>(sum) % 2)
+    return sum;
+  return std::nextafter(sum, lost * HUGE_VAL);
+}
+
 static void decodeExtremum(Statement &s) {
   bool isMax = s.instruction.name == "max", keepsNaN = s.take("NaN");
   decodeArithmetic(s, 2, [=](auto a, auto b, auto) {
@@ -136,6 +147,8 @@ void tile::sim::addFloatDecoders(DecoderTable &table) {
     decodeArithmetic(s, 2, [](auto a, auto b, auto) { return a / b; });
   };
   table["fma"] = table["mad"] = [](Statement &s) {
+    if (s.has("bf16") || s.has("bf16x2"))
+      return decodeArithmetic(s, 3, multiplyAddToOdd);
     decodeArithmetic(s, 3,
                      [](auto a, auto b, auto c) { return std::fma(a, b, c); });
   };

@@ -233,7 +233,8 @@ static void decodeStore(Statement &s) {
           storeBulk(
               warp, lane,
               locate(warp, lane, Space::Global, chunk.global, kChunkBytes, 1),
-              source, reduction, box.map.getElementType());
+              source, reduction, box.map.getElementType(),
+              box.map.type == TensorType::F32Ftz);
       });
     });
   };

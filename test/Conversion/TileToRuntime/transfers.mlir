@@ -28,10 +28,16 @@ func.func @transposed(%a: !columns, %b: memref<8x16xf32>) {
   return
 }
 
-// Such a pitch may be negative, and the driver fills no more than words.
-// CHECK-LABEL:   func @unknown_or_wide
-// CHECK-COUNT-2: tile.launch
-// CHECK-NOT:     tile.device_fill
+// Such a pitch may be negative, and the driver fills no more than words. It gets
+// only the rows that overlap.
+// CHECK-LABEL: func @unknown_or_wide
+// CHECK:       %[[DISTINCT:.+]] = scf.if {{.+}} -> (i1)
+// CHECK:       scf.if %[[DISTINCT]]
+// CHECK:         tile.launch
+// CHECK:       } else {
+// CHECK-NEXT:    tile.device_fill %arg1, %arg0
+// CHECK:       tile.launch
+// CHECK-NOT:   tile.device_fill
 !any = memref<8x16xf32, strided<[?, 1]>>
 func.func @unknown_or_wide(%a: !any, %x: f32, %b: memref<64xf64>, %y: f64) {
   linalg.fill ins(%x : f32) outs(%a : !any)
@@ -50,5 +56,13 @@ func.func @from_host(%a: !columns, %b: !any) {
     %v = tile.load %a[0, 0] : !columns to tensor<8x16xf32>
     tile.store %v, %b[0, 0] : tensor<8x16xf32> to !any
   }
+  return
+}
+
+// CHECK-LABEL: func @unsigned
+// CHECK:       tile.load {{.+}} to tensor<{{.+}}xi8>
+!bytes = memref<5x9xui8, strided<[1, 5]>>
+func.func @unsigned(%a: !bytes, %b: memref<5x9xui8>) {
+  memref.copy %a, %b : !bytes to memref<5x9xui8>
   return
 }
