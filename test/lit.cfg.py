@@ -30,12 +30,15 @@ config.substitutions += [
 # a GPU, and `--param pack=FOLDER` also saves the run for tile-replay.
 device = "--device=" + lit_config.params.get("device", "sim")
 pack = lit_config.params.get("pack")
+seeds = lit_config.params.get("seeds", 1)
 check = f"tile-pack --pack={pack} --name=%s" if pack else "tile-run --check"
 expand = os.path.join(config.test_source_root, "Tools", "expand")
 config.substitutions += [
     ("%check", f"{check} {device}"),
+    ("%corrupt", f"tile-corrupt {device} --seeds={seeds}"),
     ("%fuzz", f"tile-fuzz {device}" + (f" --pack={pack}" if pack else "")),
     ("%expand", f"sh {expand}"),
+    ("%numbers", "od -v -An -j128 -w4096"),
     ("%optimize", "tile-opt --canonicalize --cse --loop-invariant-code-motion"),
 ]
 

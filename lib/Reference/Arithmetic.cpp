@@ -3,6 +3,7 @@
 #include "Semantics.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 
@@ -33,26 +34,36 @@ static std::vector<double> widen(const Array &matrix, bool tf32) {
 }
 
 void gemm(const Array &a, const Array &b, const Array &acc, bool tf32,
-          const Array &result) {
+          const Array &result, Noise &noise, const SumFreedom &freedom) {
   int64_t depth = a.sizes[1];
   int64_t columns = b.sizes[1];
   int64_t bytes = getBytes(result.type);
   std::vector<double> left = widen(a, tf32);
   std::vector<double> right = widen(b, tf32);
   std::vector<double> sums;
+  std::vector<double> squares;
   for (int64_t i = 0; i < a.sizes[0]; ++i) {
     // Products of i8 are exact in f64, as are their sums over any tile.
     sums.assign(columns, 0);
+    squares.assign(columns, 0);
     for (int64_t k = 0; k < depth; ++k) {
       double factor = left[i * depth + k];
+      const double *row = &right[k * columns];
       for (int64_t j = 0; j < columns; ++j)
-        sums[j] += factor * right[k * columns + j];
+        sums[j] += factor * row[j];
+      if (noise.isOn())
+        for (int64_t j = 0; j < columns; ++j)
+          squares[j] += factor * row[j] * factor * row[j];
     }
     const char *input = acc.at({i});
     char *output = result.at({i});
-    for (double sum : sums) {
+    for (int64_t j = 0; j < columns; ++j) {
+      double sum = sums[j];
       if (isFloat(result.type))
-        writeFloat(result.type, output, readNumber(acc.type, input) + sum);
+        writeFloat(
+            result.type, output,
+            noise.shake(freedom, {readNumber(acc.type, input), sum, squares[j],
+                                  static_cast<double>(depth)}));
       else
         writeInteger(result.type, output,
                      readInteger(acc.type, input) + static_cast<int64_t>(sum));
@@ -75,7 +86,7 @@ static int64_t combine(Combiner combiner, int64_t x, int64_t y) {
 }
 
 void reduce(Combiner combiner, const Array &source, int64_t dim,
-            const Array &result) {
+            const Array &result, Noise &noise, const SumFreedom &freedom) {
   Element type = source.type;
   int64_t step = source.strides[dim] * getBytes(type);
   Shape start;
@@ -89,10 +100,17 @@ void reduce(Combiner combiner, const Array &source, int64_t dim,
         value = combine(combiner, value, read(type, first + i * step));
       return value;
     };
-    if (isFloat(type))
-      writeFloat(type, result.at(index), fold(runner::readNumber));
-    else
-      writeInteger(type, result.at(index), fold(runner::readInteger));
+    if (!isFloat(type))
+      return writeInteger(type, result.at(index), fold(runner::readInteger));
+    double value = fold(runner::readNumber);
+    if (combiner == Combiner::Add) {
+      double squares = fold([](Element element, const void *address) {
+        return readNumber(element, address) * readNumber(element, address);
+      });
+      value = noise.shake(freedom, {-0.0, value, squares,
+                                    static_cast<double>(source.sizes[dim])});
+    }
+    writeFloat(type, result.at(index), value);
   });
 }
 
@@ -102,14 +120,22 @@ void iota(int64_t dim, const Array &result) {
   });
 }
 
-void accumulate(Element type, const char *source, char *target) {
-  if (isFloat(type))
-    writeFloat(type, target,
-               readNumber(type, target) + readNumber(type, source));
-  else
-    writeInteger(
+void accumulate(const Window &window, const char *source, char *target) {
+  Element type = window.memory.type;
+  if (!isFloat(type))
+    return writeInteger(
         type, target,
         addWrapping(readInteger(type, target), readInteger(type, source)));
+  // The GPU's atomic add of f32 has no subnormal numbers, going in or out.
+  auto flush = [&](double value) {
+    return type == Element::F32 && std::fabs(value) < FLT_MIN
+               ? std::copysign(0.0, value)
+               : value;
+  };
+  writeFloat(type, target,
+             flush(window.noise->shakeAtomic(window.site, type,
+                                             flush(readNumber(type, target)),
+                                             flush(readNumber(type, source)))));
 }
 
 } // namespace tile::reference

@@ -1,15 +1,18 @@
 # The loops that do the work need no LLVM, and are optimised in every build.
 add_library(TileSemantics STATIC
   Arithmetic.cpp
-  Memory.cpp)
+  Memory.cpp
+  Noise.cpp)
 tile_configure_target(TileSemantics)
 target_compile_options(TileSemantics PRIVATE -O3)
 target_link_libraries(TileSemantics PUBLIC TileRunner)
 
 add_tile_library(TileReference
+  Freedoms.cpp
   LowerScalars.cpp
   LowerTensors.cpp
   LowerTiles.cpp
   Machine.cpp
   Reference.cpp
-  LINK TileIR TileSemantics MLIRExecutionEngine)
+  WidenSums.cpp
+  LINK TileAnalysis TileIR TileSemantics MLIRExecutionEngine)

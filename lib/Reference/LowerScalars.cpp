@@ -2,11 +2,11 @@
 //
 // CPUs differ in what they can do with f16, bf16 and fp8, and in how they
 // round. So each op on them is done in a wider type, and rounded once by the
-// runner's own conversion.
+// runner's own conversion. So is an op that gets noise.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Machine.h"
+#include "Freedoms.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -48,18 +48,85 @@ static int64_t encode(int64_t element, double value) {
   return encodeNarrowFloat(static_cast<runner::Element>(element), value);
 }
 
-static Value narrow(ImplicitLocOpBuilder &builder, Value value, Type type) {
+static int64_t encodeKeepingInfinity(int64_t element, double value) {
+  int64_t bits = 0;
+  writeFloat(static_cast<runner::Element>(element), &bits, value);
+  return bits;
+}
+
+static bool canOverflow(Operation *op) {
+  return isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
+             arith::TruncFOp, math::FmaOp, math::ExpOp, math::Exp2Op,
+             math::ExpM1Op, math::SinhOp, math::CoshOp, math::TanOp,
+             math::PowFOp, math::FPowIOp>(op);
+}
+
+/// Rounds an f64 to the result of `op`.
+static Value narrow(ImplicitLocOpBuilder &builder, Value value, Operation *op) {
+  Type type = op->getResult(0).getType();
+  if (type.isF32())
+    return arith::TruncFOp::create(builder, type, value);
+  if (!isNarrow(type))
+    return value;
   Type word = builder.getI64Type();
   Value element = arith::ConstantIntOp::create(
       builder, word, static_cast<int64_t>(getNarrowElement(type)));
-  Value bits = emitCall(builder, reinterpret_cast<const void *>(&encode), word,
-                        {element, widen(builder, value, builder.getF64Type())});
+  auto *function = canOverflow(op) ? &encode : &encodeKeepingInfinity;
+  Value bits = emitCall(builder, reinterpret_cast<const void *>(function), word,
+                        {element, value});
   return arith::BitcastOp::create(
       builder, type, arith::TruncIOp::create(builder, getBitsType(type), bits));
 }
 
-static Value computeWidely(ImplicitLocOpBuilder &builder, Operation *op) {
-  Type type = op->getResult(0).getType();
+// The next two can be inexact in f64, and must not be rounded twice.
+
+static double convertToBf16(int64_t integer, int64_t isSigned) {
+  APFloat value(APFloat::BFloat());
+  value.convertFromAPInt(APInt(64, integer), isSigned,
+                         APFloat::rmNearestTiesToEven);
+  return value.convertToDouble();
+}
+
+static double multiplyAddBf16(double a, double b, double c) {
+  auto get = [](double wide) {
+    return APFloat(APFloat::BFloat(),
+                   APInt(16, encodeNarrowFloat(runner::Element::BF16, wide)));
+  };
+  APFloat value = get(a);
+  value.fusedMultiplyAdd(get(b), get(c), APFloat::rmNearestTiesToEven);
+  return value.convertToDouble();
+}
+
+/// The op with f64 in place of each float.
+static Value computeInF64(ImplicitLocOpBuilder &builder, Operation *op,
+                          ValueRange operands) {
+  Type type = op->getResult(0).getType(), f64 = builder.getF64Type();
+  if (isa<arith::ExtFOp, arith::TruncFOp>(op))
+    return operands[0];
+  if (type.isBF16() && isa<math::FmaOp>(op))
+    return emitCall(builder, reinterpret_cast<const void *>(&multiplyAddBf16),
+                    f64, operands);
+  if (type.isBF16() && isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
+      operands[0].getType().isInteger(64))
+    return emitCall(
+        builder, reinterpret_cast<const void *>(&convertToBf16), f64,
+        {operands[0],
+         arith::ConstantIntOp::create(builder, isa<arith::SIToFPOp>(op), 64)});
+  OperationState state(op->getLoc(), op->getName(), operands,
+                       isa<FloatType>(type) ? f64 : type, op->getAttrs());
+  return builder.create(state)->getResult(0);
+}
+
+static double shake(reference::Noise *noise,
+                    const reference::OpFreedom *freedom, double value,
+                    double first, double second) {
+  return noise->shake(*freedom, value, std::fabs(first) + std::fabs(second));
+}
+
+static Value computeWidely(ImplicitLocOpBuilder &builder, Operation *op,
+                           std::optional<reference::OpFreedom> freedom,
+                           Machine &machine) {
+  Type type = op->getResult(0).getType(), f64 = builder.getF64Type();
   if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
     APInt bits =
         cast<FloatAttr>(constant.getValue()).getValue().bitcastToAPInt();
@@ -67,17 +134,24 @@ static Value computeWidely(ImplicitLocOpBuilder &builder, Operation *op) {
         builder, type,
         arith::ConstantIntOp::create(builder, getBitsType(type), bits));
   }
-  if (isa<arith::ExtFOp, arith::TruncFOp>(op))
-    return isNarrow(type) ? narrow(builder, op->getOperand(0), type)
-                          : widen(builder, op->getOperand(0), type);
-  Type f64 = builder.getF64Type();
-  OperationState state(op->getLoc(), op->getName(), {},
-                       isNarrow(type) ? f64 : type, op->getAttrs());
-  for (Value operand : op->getOperands())
-    state.addOperands(isNarrow(operand.getType()) ? widen(builder, operand, f64)
-                                                  : operand);
-  Value result = builder.create(state)->getResult(0);
-  return isNarrow(type) ? narrow(builder, result, type) : result;
+  if (isa<arith::ExtFOp>(op) && !isNarrow(type))
+    return widen(builder, op->getOperand(0), type);
+  auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+    return isa<FloatType>(operand.getType()) ? widen(builder, operand, f64)
+                                             : operand;
+  });
+  Value result = computeInF64(builder, op, operands);
+  if (freedom) {
+    Value second =
+        isa<arith::AddFOp, arith::SubFOp>(op)
+            ? operands[1]
+            : arith::ConstantOp::create(builder, builder.getZeroAttr(f64));
+    result = emitCall(builder, reinterpret_cast<const void *>(&shake), f64,
+                      {emitAddress(builder, &machine.getNoise()),
+                       emitAddress(builder, &machine.addSite(*freedom)), result,
+                       operands[0], second});
+  }
+  return narrow(builder, result, op);
 }
 
 /// A division by zero, or one that overflows, would end the process. On a GPU
@@ -145,9 +219,10 @@ static LogicalResult lowerScalar(Operation *op, Machine &machine) {
   if (!isa_and_nonnull<arith::ArithDialect, math::MathDialect>(
           op->getDialect()))
     return success();
-  if (isa<math::SincosOp>(op)) {
-    auto sine = math::SinOp::create(builder, op->getOperand(0));
-    auto cosine = math::CosOp::create(builder, op->getOperand(0));
+  if (auto both = dyn_cast<math::SincosOp>(op)) {
+    Value angle = both.getOperand();
+    auto sine = math::SinOp::create(builder, angle, both.getFastmath());
+    auto cosine = math::CosOp::create(builder, angle, both.getFastmath());
     op->replaceAllUsesWith(ValueRange{sine, cosine});
     op->erase();
     return failure(failed(lowerScalar(sine, machine)) ||
@@ -169,6 +244,7 @@ static LogicalResult lowerScalar(Operation *op, Machine &machine) {
     op->erase();
     return success();
   }
+  std::optional<reference::OpFreedom> freedom = getFreedom(op);
   // The reference is the strict meaning, which every licence allows.
   if (auto fast = dyn_cast<arith::ArithFastMathInterface>(op))
     op->setAttr(fast.getFastMathAttrName(),
@@ -189,13 +265,14 @@ static LogicalResult lowerScalar(Operation *op, Machine &machine) {
   SmallVector<Type> types(op->getOperandTypes());
   llvm::append_range(types, op->getResultTypes());
   if (isa<arith::SelectOp, arith::BitcastOp>(op) ||
-      llvm::none_of(types, isNarrow))
+      (llvm::none_of(types, isNarrow) && !freedom))
     return success();
   for (Type type : types)
     if (op->getNumResults() != 1 || !getRunnerElement(type))
       return op->emitOpError()
              << "on " << type << " is unknown to the reference";
-  op->getResult(0).replaceAllUsesWith(computeWidely(builder, op));
+  op->getResult(0).replaceAllUsesWith(
+      computeWidely(builder, op, freedom, machine));
   op->erase();
   return success();
 }

@@ -125,6 +125,8 @@ LogicalResult tiles::lowerTensors(func::FuncOp function) {
         function.getLoc(),
         "the reference needs a function on tensors to be one block, "
         "and to return ranked tensors and scalars");
+  function->setAttr(TileDialect::kRelaxedAttr,
+                    UnitAttr::get(function.getContext()));
   passResultsAsArguments(function);
   llvm::append_range(ops, function.getOps<UnrealizedConversionCastOp>());
 

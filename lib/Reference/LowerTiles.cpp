@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Machine.h"
-#include "TileDialect/IR/TileOps.h"
+#include "Freedoms.h"
+#include "TileDialect/Analysis/Buffers.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -34,30 +34,15 @@ static bool touchesTiles(Operation *op) {
          llvm::any_of(op->getResultTypes(), isTile);
 }
 
-static Value getUnderlyingBuffer(Value memref) {
-  while (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
-    memref = view.getViewSource();
-  return memref;
-}
-
 /// Whether a launch can write to the buffer that `memref` views.
 static bool mayWrite(LaunchOp launch, Value memref) {
-  auto isDistinct = [](Value buffer) {
-    return isa<BlockArgument>(buffer)
-               ? isa<func::FuncOp>(buffer.getParentBlock()->getParentOp())
-               : isa<memref::AllocOp>(buffer.getDefiningOp());
-  };
-  Value buffer = getUnderlyingBuffer(memref);
   return launch
       .walk([&](Operation *op) {
-        for (Value operand : op->getOperands()) {
-          if (!isa<MemRefType>(operand.getType()) ||
-              !hasEffect<MemoryEffects::Write>(op, operand))
-            continue;
-          Value other = getUnderlyingBuffer(operand);
-          if (other == buffer || !isDistinct(other) || !isDistinct(buffer))
+        for (Value operand : op->getOperands())
+          if (isa<MemRefType>(operand.getType()) &&
+              hasEffect<MemoryEffects::Write>(op, operand) &&
+              mayAlias(operand, memref))
             return WalkResult::interrupt();
-        }
         return WalkResult::advance();
       })
       .wasInterrupted();
@@ -112,8 +97,12 @@ private:
                       ArrayRef<OpFoldResult> offsets,
                       ArrayRef<OpFoldResult> edges, Value pad, Window window,
                       WindowAction action);
-  scf::ForOp emitLoop(OpFoldResult lower, OpFoldResult upper, OpFoldResult step,
-                      ValueRange inits = {});
+  /// Starts a loop, and gives it with its index. It counts its trips, so that
+  /// no index can wrap round.
+  std::pair<scf::ForOp, Value> emitLoop(OpFoldResult lower, OpFoldResult upper,
+                                        OpFoldResult step,
+                                        ValueRange inits = {},
+                                        bool isUnsigned = false);
   /// Copies the tiles among `values` to `targets`, and returns the others.
   SmallVector<Value> pass(ValueRange values, ValueRange targets);
   void mapScalars(ValueRange from, ValueRange to);
@@ -173,22 +162,33 @@ LogicalResult Lowering::lowerOps(iterator_range<Block::iterator> ops) {
   return success();
 }
 
-scf::ForOp Lowering::emitLoop(OpFoldResult lower, OpFoldResult upper,
-                              OpFoldResult step, ValueRange inits) {
+std::pair<scf::ForOp, Value>
+Lowering::emitLoop(OpFoldResult lower, OpFoldResult upper, OpFoldResult step,
+                   ValueRange inits, bool isUnsigned) {
+  Value begin = getScalar(lower), end = getScalar(upper);
   Value stride = getScalar(step);
-  if (getConstantIntValue(step).value_or(0) <= 0) {
-    Value zero = arith::ConstantOp::create(
-        builder, builder.getZeroAttr(stride.getType()));
-    machine.emitCheck(
-        builder,
-        arith::CmpIOp::create(builder, arith::CmpIPredicate::sgt, stride, zero),
-        "a step must be positive");
-  }
-  Value begin = getScalar(lower);
-  Value end = getScalar(upper);
-  auto loop = scf::ForOp::create(builder, begin, end, stride, inits);
+  Type type = stride.getType();
+  Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
+  Value one = arith::ConstantOp::create(builder, builder.getOneAttr(type));
+  auto isLess = [&](Value a, Value b) {
+    return arith::CmpIOp::create(builder,
+                                 isUnsigned ? arith::CmpIPredicate::ult
+                                            : arith::CmpIPredicate::slt,
+                                 a, b);
+  };
+  if (getConstantIntValue(step).value_or(0) <= 0)
+    machine.emitCheck(builder, isLess(zero, stride), "a step must be positive");
+  Value trips = arith::SelectOp::create(
+      builder, isLess(begin, end),
+      arith::CeilDivUIOp::create(
+          builder, arith::SubIOp::create(builder, end, begin), stride),
+      zero);
+  auto loop = scf::ForOp::create(builder, zero, trips, one, inits);
+  loop.setUnsignedCmp(true);
   builder.setInsertionPointToStart(loop.getBody());
-  return loop;
+  Value distance =
+      arith::MulIOp::create(builder, loop.getInductionVar(), stride);
+  return {loop, arith::AddIOp::create(builder, begin, distance)};
 }
 
 LogicalResult Lowering::lowerLaunch(LaunchOp op) {
@@ -198,8 +198,8 @@ LogicalResult Lowering::lowerLaunch(LaunchOp op) {
   for (auto [point, bound, step] :
        llvm::zip(op.getBody()->getArguments(), op.getMixedBounds(),
                  op.getMixedSteps())) {
-    scf::ForOp loop = emitLoop(builder.getIndexAttr(0), bound, step);
-    scalars.map(point, loop.getInductionVar());
+    auto [loop, index] = emitLoop(builder.getIndexAttr(0), bound, step);
+    scalars.map(point, index);
     outermost = outermost ? outermost : loop.getOperation();
   }
   emit([=] { footprints->startPoint(); });
@@ -242,13 +242,12 @@ LogicalResult Lowering::lowerLoop(LoopLikeOpInterface op) {
   // NOLINTBEGIN(bugprone-unchecked-optional-access)
   ValueRange arguments = op.getRegionIterArgs();
   ValueRange inits = op->getOperands().take_back(arguments.size());
-  scf::ForOp loop =
-      emitLoop(*op.getSingleLowerBound(), *op.getSingleUpperBound(),
-               *op.getSingleStep(), pass(inits, arguments));
-  scalars.map(*op.getSingleInductionVar(), loop.getInductionVar());
+  auto original = dyn_cast<scf::ForOp>(*op);
+  auto [loop, index] = emitLoop(
+      *op.getSingleLowerBound(), *op.getSingleUpperBound(), *op.getSingleStep(),
+      pass(inits, arguments), original && original.getUnsignedCmp());
+  scalars.map(*op.getSingleInductionVar(), index);
   // NOLINTEND(bugprone-unchecked-optional-access)
-  if (auto original = dyn_cast<scf::ForOp>(*op))
-    loop.setUnsignedCmp(original.getUnsignedCmp());
   mapScalars(arguments, loop.getRegionIterArgs());
   Block &body = op->getRegion(0).front();
   if (failed(lowerOps(body.without_terminator())))
@@ -358,6 +357,10 @@ void Lowering::lowerWindow(WindowOpInterface op) {
   }
   Window window;
   window.rows = rows ? getArray(rows) : nullptr;
+  if (access == Access::Add && isFloat(tile->type)) {
+    window.noise = &machine.getNoise();
+    window.site = window.noise->addSite();
+  }
   emitWindowStep(op, op.getMemory(), op.getMixedOffsets(), op.getMixedEdges(),
                  pad, window, action);
 }
@@ -404,9 +407,11 @@ LogicalResult Lowering::lowerConstant(arith::ConstantOp op) {
 void Lowering::lowerElementwise(Operation *op) {
   OpBuilder::InsertionGuard guard(builder);
   int64_t count = getArray(op->getResult(0))->getNumElements();
-  scf::ForOp loop =
-      emitLoop(builder.getIndexAttr(0), builder.getIndexAttr(count),
-               builder.getIndexAttr(1));
+  Value begin = getScalar(builder.getIndexAttr(0));
+  Value end = getScalar(builder.getIndexAttr(count));
+  auto loop = scf::ForOp::create(builder, begin, end,
+                                 getScalar(builder.getIndexAttr(1)));
+  builder.setInsertionPointToStart(loop.getBody());
   Value position = arith::IndexCastOp::create(builder, builder.getI64Type(),
                                               loop.getInductionVar());
   // Memory holds every element as an integer of its width.
@@ -463,6 +468,7 @@ void Lowering::lowerTileOp(Operation *op) {
     });
   }
   const Array *result = getArray(op->getResult(0));
+  reference::Noise *noise = &machine.getNoise();
   llvm::TypeSwitch<Operation *>(op)
       .Case([&](AllocOp) {
         emit([=, undefined = &machine.getUndefined()] {
@@ -471,22 +477,28 @@ void Lowering::lowerTileOp(Operation *op) {
         });
       })
       .Case([&](GemmOp gemm) {
+        reference::SumFreedom freedom;
+        if (isFloat(result->type))
+          freedom = machine.addSite(getFreedom(gemm));
         emit([=, a = getArray(gemm.getA()), b = getArray(gemm.getB()),
               acc = getArray(gemm.getAcc()), flipA = gemm.getTransposeA(),
               flipB = gemm.getTransposeB(), tf32 = gemm.getTf32()] {
           reference::gemm(getTransposed(*a, flipA), getTransposed(*b, flipB),
-                          *acc, tf32, *result);
+                          *acc, tf32, *result, *noise, freedom);
         });
       })
       .Case([&](ReduceOp reduce) {
         auto combiner = reference::Combiner::Add;
+        reference::SumFreedom freedom;
         if (reduce.getKind() != ReduceKind::Add)
           combiner = reduce.getKind() == ReduceKind::Max
                          ? reference::Combiner::Max
                          : reference::Combiner::Min;
+        else if (isFloat(result->type))
+          freedom = machine.addSite(getFreedom(reduce));
         emit([=, source = getArray(reduce.getSource()),
               dim = reduce.getDimAttr().getInt()] {
-          reference::reduce(combiner, *source, dim, *result);
+          reference::reduce(combiner, *source, dim, *result, *noise, freedom);
         });
       })
       .Case([&](IotaOp iota) {

@@ -101,13 +101,18 @@ reference::Array &Machine::createArray(ShapedType type) {
 // Running it
 //===----------------------------------------------------------------------===//
 
+void Machine::report(Location where, const Twine &message) const {
+  if (!noise.isOn())
+    emitError(where, message);
+}
+
 // Compiled code has no way to return early, and nothing to clean up, so a
 // failure jumps over its frames.
 // NOLINTBEGIN(cert-err52-cpp, modernize-avoid-setjmp-longjmp)
 
 void Machine::perform(const Step *step) {
   if (runner::Error error = step->action(step->operands))
-    emitError(step->location) << error.getMessage();
+    running->report(step->location, error.getMessage());
   else
     return;
   std::longjmp(running->exit, 1);
@@ -117,7 +122,8 @@ void *Machine::allocate(size_t bytes) {
   // Zeroed memory costs nothing until it is touched.
   void *address = std::calloc(std::max<size_t>(bytes, 1), 1);
   if (!address) {
-    emitError(running->location) << "cannot allocate " << bytes << " bytes";
+    running->report(running->location,
+                    "cannot allocate " + Twine(bytes) + " bytes");
     std::longjmp(running->exit, 1);
   }
   if (running->undefined)
@@ -142,7 +148,8 @@ static bool finishes(void (*entry)(void **), void **arguments,
 // NOLINTEND(cert-err52-cpp, modernize-avoid-setjmp-longjmp)
 
 LogicalResult Machine::run(void (*entry)(void **), void **arguments,
-                           uint8_t undefinedByte) {
+                           uint8_t undefinedByte, uint64_t noiseSeed) {
+  noise.start(noiseSeed);
   undefined = undefinedByte;
   running = this;
   bool finished = finishes(entry, arguments, exit);

@@ -45,14 +45,21 @@ public:
   reference::Array &createView(ShapedType type);
 
   /// Calls compiled code, and reports a failure at the op that had it.
-  LogicalResult run(void (*entry)(void **), void **arguments,
-                    uint8_t undefined);
+  LogicalResult run(void (*entry)(void **), void **arguments, uint8_t undefined,
+                    uint64_t noiseSeed);
 
   /// What `memref.alloc` and `memref.dealloc` call while a machine runs.
   static void *allocate(size_t bytes);
   static void release(void *address);
 
   reference::Footprints &getFootprints() { return footprints; }
+  reference::Noise &getNoise() { return noise; }
+  /// Gives a copy that has its own site, and lives as long as the machine.
+  template <typename Freedom>
+  const Freedom &addSite(Freedom freedom) {
+    freedom.site = noise.addSite();
+    return std::get<std::deque<Freedom>>(freedoms).emplace_back(freedom);
+  }
   /// The byte that everything undefined is made of in this run.
   const uint8_t &getUndefined() const { return undefined; }
 
@@ -64,12 +71,17 @@ private:
   };
 
   static void perform(const Step *step);
+  void report(Location where, const Twine &message) const;
 
   Location location;
   std::deque<Step> steps;
   std::deque<reference::Array> arrays;
   std::deque<std::vector<char>> storage;
   reference::Footprints footprints;
+  reference::Noise noise;
+  std::tuple<std::deque<reference::OpFreedom>,
+             std::deque<reference::SumFreedom>>
+      freedoms;
   DenseSet<void *> allocations;
   uint8_t undefined = 0;
   std::jmp_buf exit{};
@@ -84,6 +96,9 @@ Value emitCall(ImplicitLocOpBuilder &builder, const void *function, Type result,
 Value emitElementAddress(ImplicitLocOpBuilder &builder, const void *array,
                          Type element, Value index);
 
+/// Makes each plain sum of a linalg op in f64, and rounds it once.
+void widenSums(ModuleOp module, Machine &machine);
+
 /// Leaves no tile op and no tensor: only scalars, memrefs, `scf` and steps.
 LogicalResult lowerTiles(ModuleOp module, Machine &machine);
 
@@ -91,7 +106,7 @@ LogicalResult lowerTiles(ModuleOp module, Machine &machine);
 LogicalResult lowerScalars(ModuleOp module, Machine &machine);
 
 /// Bufferizes a function that works on tensors, and makes its results its last
-/// parameters.
+/// parameters. It marks such a function as relaxed.
 LogicalResult lowerTensors(func::FuncOp function);
 
 } // namespace mlir::tiles

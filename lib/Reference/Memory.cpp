@@ -90,7 +90,7 @@ public:
     else if (access == Access::Write)
       std::memcpy(global, local, bytes);
     else
-      accumulate(window.memory.type, local, global);
+      accumulate(window, local, global);
   }
 
   const Error &getError() const { return error; }
@@ -120,14 +120,29 @@ Error move(const Window &window, const Array &tile, Access access) {
   }
   Mover mover(window, access);
   Shape global = window.offsets;
-  forEachIndex(tile.sizes, [&](const Shape &index) {
+  auto place = [&](const Shape &index) -> const Shape & {
     global[leading] = rows[index.front()];
     for (size_t dim = 1; dim < index.size(); ++dim)
       global[leading + dim] =
           addCoordinates(window.offsets[leading + dim], index[dim]);
-    mover.move(global, tile.at(index));
+    return global;
+  };
+  forEachIndex(tile.sizes, [&](const Shape &index) {
+    mover.move(place(index), tile.at(index));
   });
-  return mover.getError();
+  Error error = mover.getError();
+  if (access != Access::Write)
+    return error;
+  // Strides may give two elements one address.
+  forEachIndex(tile.sizes, [&](const Shape &index) {
+    if (!error && isInside(window, place(index)) &&
+        std::memcmp(window.memory.at(global), tile.at(index),
+                    getBytes(tile.type)) != 0)
+      error = Error("element " + format(global) +
+                    " shares its address with one that gets another value, "
+                    "which needs {add}");
+  });
+  return error;
 }
 
 Error gather(const Window &window, const Im2col &im2col, const Array &tile) {

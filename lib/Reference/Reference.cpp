@@ -2,7 +2,7 @@
 
 #include "TileDialect/Reference/Reference.h"
 
-#include "Machine.h"
+#include "Freedoms.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -220,6 +220,14 @@ static LogicalResult lowerToLlvm(ModuleOp module) {
   SmallVector<UnrealizedConversionCastOp> casts;
   module.walk([&](UnrealizedConversionCastOp op) { casts.push_back(op); });
   reconcileUnrealizedCasts(casts);
+  // Upstream promises LLVM that no stride is negative.
+  module.walk([](Operation *op) {
+    if (auto address = dyn_cast<LLVM::GEPOp>(op))
+      address.setNoWrapFlags(LLVM::GEPNoWrapFlags::none);
+    else if (auto arithmetic =
+                 dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op))
+      arithmetic.setOverflowFlags(LLVM::IntegerOverflowFlags::none);
+  });
   return success();
 }
 
@@ -231,8 +239,8 @@ Reference::Reference(Location location)
     : machine(std::make_unique<Machine>(location)) {}
 Reference::~Reference() = default;
 
-FailureOr<std::unique_ptr<Reference>> Reference::create(ModuleOp original,
-                                                        StringRef name) {
+FailureOr<std::unique_ptr<Reference>>
+Reference::create(ModuleOp original, StringRef name, bool isStrict) {
   loadDialects(*original.getContext());
   OwningOpRef<ModuleOp> module = original.clone();
   auto function = module->lookupSymbol<func::FuncOp>(name);
@@ -261,6 +269,13 @@ FailureOr<std::unique_ptr<Reference>> Reference::create(ModuleOp original,
   // Only linalg leaves long loops to the compiled code.
   bool isWorthOptimising = contains<linalg::LinalgOp>(*module);
   Machine &machine = *reference->machine;
+  if (!isStrict) {
+    for (auto each : module->getOps<func::FuncOp>())
+      if (function->hasAttr(TileDialect::kRelaxedAttr) ||
+          each->hasAttr(TileDialect::kRelaxedAttr))
+        relax(each);
+    widenSums(*module, machine);
+  }
   if (failed(lowerTiles(*module, machine)) || failed(lowerHostOps(*module)) ||
       failed(lowerScalars(*module, machine)) || failed(lowerToLlvm(*module)))
     return failure();
@@ -307,7 +322,10 @@ double Reference::getTolerance(runner::Element type) const {
                         : 0;
 }
 
-LogicalResult Reference::run(runner::Arguments &arguments, uint8_t undefined) {
+bool Reference::hasFreedom() const { return machine->getNoise().hasSites(); }
+
+LogicalResult Reference::run(runner::Arguments &arguments, uint8_t undefined,
+                             uint64_t noise) {
   // MLIR expands a memref to two pointers, an offset, sizes and strides.
   SmallVector<int64_t> words;
   for (auto [parameter, argument] : llvm::zip_equal(parameters, arguments)) {
@@ -328,5 +346,5 @@ LogicalResult Reference::run(runner::Arguments &arguments, uint8_t undefined) {
   SmallVector<void *> pointers;
   for (int64_t &word : words)
     pointers.push_back(&word);
-  return machine->run(entry, pointers.data(), undefined);
+  return machine->run(entry, pointers.data(), undefined, noise);
 }

@@ -7,6 +7,7 @@
 #ifndef TILE_LIB_REFERENCE_SEMANTICS_H
 #define TILE_LIB_REFERENCE_SEMANTICS_H
 
+#include "Noise.h"
 #include "TileDialect/Runner/Buffer.h"
 
 #include <unordered_map>
@@ -85,6 +86,9 @@ struct Window {
   int64_t pad = 0;
   /// Null where no other grid point can be in the way.
   Footprints *footprints = nullptr;
+  /// For an add of floats.
+  Noise *noise = nullptr;
+  uint64_t site = 0;
 };
 
 struct Im2col {
@@ -113,12 +117,12 @@ enum class Combiner : uint8_t { Add, Max, Min };
 
 /// `a` is M×K and `b` is K×N. The sum is made in f64, and rounded once.
 void gemm(const Array &a, const Array &b, const Array &acc, bool tf32,
-          const Array &result);
+          const Array &result, Noise &noise, const SumFreedom &freedom);
 void reduce(Combiner combiner, const Array &source, int64_t dim,
-            const Array &result);
+            const Array &result, Noise &noise, const SumFreedom &freedom);
 void iota(int64_t dim, const Array &result);
-/// `*target += *source`, for one element.
-void accumulate(Element type, const char *source, char *target);
+/// `*target += *source`, for one element of the window.
+void accumulate(const Window &window, const char *source, char *target);
 
 } // namespace tile::reference
 

@@ -1,4 +1,5 @@
 add_tile_library(TileRun
+  Check.cpp
   Results.cpp
   Run.cpp
   LINK TileReference TileRunner TileTarget)

@@ -5,6 +5,7 @@
 #include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
 #include "TileDialect/IR/Unsigned.h"
 #include "TileDialect/Runner/Support.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -65,6 +66,29 @@ inferSizes(ModuleOp program, StringRef entry, const runner::Arguments &given) {
       [](Value size) { return getConstantIntValue(size); });
 }
 
+/// A model's wide integers are tokens, labels or positions, so default data for
+/// them must lie within everything that it gathers from.
+static void addIndexSpecs(ModuleOp program, func::FuncOp function,
+                          runner::Recipe &recipe) {
+  int64_t limit = INT64_MAX;
+  program.walk([&](tensor::ExtractOp gather) {
+    for (auto [size, index] : llvm::zip(gather.getTensor().getType().getShape(),
+                                        gather.getIndices()))
+      if (size > 0 && !getConstantIntValue(index) &&
+          !index.getDefiningOp<linalg::IndexOp>())
+        limit = std::min(limit, size);
+  });
+  if (limit == INT64_MAX)
+    return;
+  for (Type type : function.getArgumentTypes()) {
+    Type element = getElementTypeOrSelf(type);
+    bool isIndex = isa<TensorType>(type) &&
+                   (element.isInteger(32) || element.isInteger(64));
+    recipe.specs.push_back(isIndex ? "_:range=0," + std::to_string(limit - 1)
+                                   : "_");
+  }
+}
+
 Error mlir::tiles::addResultSpecs(ModuleOp program, StringRef entry,
                                   runner::Parameters &parameters,
                                   runner::Recipe &recipe) {
@@ -76,6 +100,8 @@ Error mlir::tiles::addResultSpecs(ModuleOp program, StringRef entry,
     parameter.layout.isUnsigned = isUnsigned;
   if (!function.getNumResults() || recipe.specs.size() >= parameters.size())
     return {};
+  if (recipe.specs.empty())
+    addIndexSpecs(program, function, recipe);
   size_t inputs = function.getNumArguments();
   if (!recipe.specs.empty() && recipe.specs.size() < inputs)
     return Error("the function has " + std::to_string(inputs) +

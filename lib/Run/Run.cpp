@@ -6,7 +6,6 @@
 #include "TileDialect/Runner/Support.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/PassManager.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <cmath>
@@ -46,8 +45,8 @@ void RunOptions::addTo(runner::CommandLine &commandLine) {
   commandLine.addFlag("--check", "Compare the results with the reference's",
                       check);
   addTolerance(commandLine,
-               "The relative error that --check allows (default by type; 0 "
-               "with --integers)",
+               "A relative error for --check to allow, in place of each "
+               "element's own bound",
                tolerance);
   commandLine.addText("--ptx", "FILE",
                       "Run an edited copy of tile-compile's PTX", ptxPath);
@@ -84,15 +83,6 @@ static Error prepareArguments(ModuleOp program, Outcome &outcome,
   return {};
 }
 
-static Result<runner::Arguments> runReference(Reference &reference,
-                                              const Outcome &outcome,
-                                              uint8_t undefined = 0) {
-  Result<runner::Arguments> arguments = cloneArguments(outcome.initial);
-  if (arguments && failed(reference.run(*arguments, undefined)))
-    return Error("the reference found a fault in the program");
-  return arguments;
-}
-
 static Error runOnlyReference(ModuleOp program, Reference &reference,
                               Outcome &outcome, const RunOptions &options) {
   if (options.call.bench || !options.ptxPath.empty())
@@ -100,7 +90,7 @@ static Error runOnlyReference(ModuleOp program, Reference &reference,
   outcome.parameters = reference.getParameters();
   if (Error error = prepareArguments(program, outcome, options))
     return error;
-  Result<runner::Arguments> results = runReference(reference, outcome);
+  Result<runner::Arguments> results = runReference(reference, outcome.initial);
   if (!results)
     return results.getError();
   outcome.results = std::move(*results);
@@ -147,10 +137,20 @@ static Error runOnDevice(ModuleOp program, runner::Function function,
   if (!results)
     return results.getError();
   outcome.results = std::move(*results);
-  return call(function, device, outcome.results);
+  return call(function, device, outcome.results, &outcome.launches);
 }
 
-static Error compareAll(const Outcome &outcome) {
+static Error check(Reference &reference, Outcome &outcome,
+                   const RunOptions &options) {
+  std::optional<double> tolerance = options.tolerance;
+  if (!tolerance && options.call.recipe.smallIntegers)
+    tolerance = 0;
+  bool isEager = options.expectsAnyDevice && !tolerance;
+  auto expectations = findExpectations(reference, outcome.initial, tolerance,
+                                       isEager ? nullptr : &outcome.results);
+  if (!expectations)
+    return expectations.getError();
+  outcome.expectations = std::move(*expectations);
   std::string message;
   for (auto [index, expectation] : llvm::enumerate(outcome.expectations))
     if (Error error = compare(outcome.results[index], expectation))
@@ -159,34 +159,6 @@ static Error compareAll(const Outcome &outcome) {
   if (message.empty())
     return {};
   return Error("the results differ from the reference's" + message);
-}
-
-static Error check(Reference &reference, Outcome &outcome,
-                   const RunOptions &options) {
-  Result<runner::Arguments> expected = runReference(reference, outcome);
-  if (!expected)
-    return expected.getError();
-  for (auto [buffer, initial] : llvm::zip(*expected, outcome.initial)) {
-    runner::Expectation &expectation = outcome.expectations.emplace_back();
-    expectation.elements = buffer.pack();
-    if (isFloat(buffer.getType()) && expectation.elements != initial.pack())
-      expectation.tolerance = options.tolerance.value_or(
-          options.call.recipe.smallIntegers
-              ? 0
-              : reference.getTolerance(buffer.getType()));
-  }
-  if (!compareAll(outcome))
-    return {};
-
-  for (uint8_t undefined : kUndefinedBytes) {
-    Result<runner::Arguments> other =
-        runReference(reference, outcome, undefined);
-    if (!other)
-      return other.getError();
-    for (auto [expectation, buffer] : llvm::zip(outcome.expectations, *other))
-      expectation.excuseDifferences(buffer);
-  }
-  return compareAll(outcome);
 }
 
 static Error runAndCheck(ModuleOp program, Outcome &outcome,
@@ -240,7 +212,7 @@ mlir::tiles::createReference(ModuleOp program, StringRef entry,
     passes.addPass(createTilePrepareModule({/*entryName=*/"", /*tf32=*/true}));
   if (failed(passes.run(*copy)))
     return failure();
-  return Reference::create(*copy, entry);
+  return Reference::create(*copy, entry, options.strictMath);
 }
 
 Result<Outcome> mlir::tiles::runProgram(ModuleOp program,
@@ -265,23 +237,4 @@ Error mlir::tiles::withProgram(const std::string &path,
     return success();
   });
   return error;
-}
-
-std::string mlir::tiles::summarizeCheck(const Outcome &outcome) {
-  int64_t elements = 0;
-  int64_t undefined = 0;
-  double tolerance = 0;
-  for (auto [parameter, buffer, expectation] :
-       llvm::zip(outcome.parameters, outcome.results, outcome.expectations)) {
-    elements += parameter.isMemRef ? buffer.getLayout().getNumElements() : 0;
-    undefined += llvm::count(expectation.undefined, 1);
-    tolerance = std::max(tolerance, expectation.tolerance);
-  }
-  std::string text = llvm::formatv("{0}: {1:N} elements match the reference ",
-                                   outcome.entry, elements - undefined);
-  text += tolerance > 0 ? "within " + runner::formatNumber(tolerance, 2)
-                        : "exactly";
-  if (undefined)
-    text += llvm::formatv("; the program leaves {0:N} undefined", undefined);
-  return text;
 }

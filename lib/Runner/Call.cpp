@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cinttypes>
 #include <cstdio>
 #include <dlfcn.h>
 
@@ -164,6 +165,33 @@ static Error toError(TileStatus status) {
 }
 
 namespace {
+/// A device that notes the kernels which another one runs.
+class WatchedDevice : public Device {
+public:
+  explicit WatchedDevice(const Device &device)
+      : device(device), backend(device.getBackend()) {
+    backend.launch = [](void *self, TileKernel *kernel, int64_t clusters,
+                        void **arguments, void *stream) {
+      current->kernels.emplace_back(kernel->name);
+      return current->device.getBackend().launch(self, kernel, clusters,
+                                                 arguments, stream);
+    };
+    current = this;
+  }
+  ~WatchedDevice() override { current = nullptr; }
+
+  const TileBackend &getBackend() const override { return backend; }
+  bool checksBounds() const override { return device.checksBounds(); }
+  const std::vector<std::string_view> &getKernels() const { return kernels; }
+
+private:
+  /// The back end's `self` belongs to its other functions.
+  static inline thread_local WatchedDevice *current = nullptr;
+  const Device &device;
+  TileBackend backend;
+  std::vector<std::string_view> kernels;
+};
+
 /// A function, with a copy of its arguments on a device.
 class DeviceCall {
 public:
@@ -253,12 +281,38 @@ private:
 };
 } // namespace
 
-Error call(Function function, const Device &device, Arguments &arguments) {
-  DeviceCall deviceCall(function, device, arguments);
+static Launches countLaunches(std::string_view entry,
+                              const std::vector<std::string_view> &kernels) {
+  Launches launches;
+  for (std::string_view name : kernels) {
+    // A kernel's name starts with its function's, which could be anything.
+    size_t start = name.substr(0, entry.size()) == entry ? entry.size() : 0;
+    launches.fallbacks += name.find("_fallback", start) != name.npos;
+    ++launches.total;
+  }
+  return launches;
+}
+
+void Launches::reportFallbacks() const {
+  if (fallbacks)
+    std::fprintf(stderr,
+                 "note: %" PRId64 " of %" PRId64
+                 " launches took the fallback kernel, which is slower: a "
+                 "memref's start, strides or rows are no multiples of 16 "
+                 "bytes, or it is reversed, empty or too long\n",
+                 fallbacks, total);
+}
+
+Error call(Function function, const Device &device, Arguments &arguments,
+           Launches *launches) {
+  WatchedDevice watched(device);
+  DeviceCall deviceCall(function, watched, arguments);
   if (Error error = deviceCall.upload())
     return error;
   if (Error error = deviceCall.run(1))
     return error;
+  if (launches)
+    *launches = countLaunches(function.function->name, watched.getKernels());
   if (Error error = deviceCall.download())
     return error;
   return checkSentinels(function.getParameters(), arguments);

@@ -41,8 +41,7 @@ void TuneOptions::addTo(runner::CommandLine &commandLine) {
                       "Only compile the candidates, for tile-time", folder);
   commandLine.addNumber("--budget", "The most candidates to time", budget, 1,
                         timing::kMaxCandidates);
-  addTolerance(commandLine,
-               "The relative error that a candidate may have (default by type)",
+  addTolerance(commandLine, "The relative error that a candidate may have",
                tolerance);
   addNumberFlags(commandLine, compile);
 }
@@ -53,31 +52,6 @@ static LogicalResult bufferize(ModuleOp program, bool tf32) {
   passes.addPass(createTilePrepareModule({/*entryName=*/"", tf32}));
   passes.addPass(createTileBufferize());
   return passes.run(program);
-}
-
-static Error runReference(Reference &reference,
-                          const runner::Arguments &initial,
-                          std::vector<runner::Expectation> &expectations) {
-  SmallVector<uint8_t> fills = {0};
-  llvm::append_range(fills, kUndefinedBytes);
-  for (uint8_t undefined : fills) {
-    Result<runner::Arguments> results = cloneArguments(initial);
-    if (!results)
-      return results.getError();
-    if (failed(reference.run(*results, undefined)))
-      return Error("the reference found a fault in the program");
-    for (auto [expected, result, first] :
-         llvm::zip(expectations, *results, initial)) {
-      if (undefined) {
-        expected.excuseDifferences(result);
-        continue;
-      }
-      expected.elements = result.pack();
-      if (expected.elements == first.pack())
-        expected.tolerance = 0;
-    }
-  }
-  return {};
 }
 
 /// Decides what the results are compared with, and returns the arguments.
@@ -105,10 +79,13 @@ static Result<runner::Arguments> planChecks(ModuleOp program,
   llvm::errs() << "results will be compared with the "
                << (folder.hasReference ? "reference's" : "default schedule's")
                << "\n";
-  if (folder.hasReference)
-    if (Error error =
-            runReference(**reference, *arguments, folder.expectations))
-      return error;
+  if (!folder.hasReference)
+    return arguments;
+  auto expectations =
+      findExpectations(**reference, *arguments, options.tolerance);
+  if (!expectations)
+    return expectations.getError();
+  folder.expectations = std::move(*expectations);
   return arguments;
 }
 

@@ -14,6 +14,7 @@ target_link_libraries(TileTestSupport PUBLIC TileRunner)
 add_tile_library(TileTestPack Pack.cpp LINK TileRun TileTestSupport)
 target_compile_definitions(TileTestPack PRIVATE
   TILE_RUNTIME_PATH="$<TARGET_FILE:TileRuntime>")
+add_tile_tool(tile-corrupt tile-corrupt.cpp LINK TileRun)
 add_tile_tool(tile-fuzz tile-fuzz.cpp LINK TileTestPack)
 add_tile_tool(tile-judge tile-judge.cpp LINK TileRunner TileTarget)
 add_tile_tool(tile-mutate tile-mutate.cpp LINK TileRun TileSimulator)

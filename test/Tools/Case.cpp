@@ -71,6 +71,7 @@ void visitFields(CaseT &test, Visitor &visit) {
   for (auto &expectation : test.expectations) {
     visit(expectation.tolerance);
     visit(expectation.isBitwise);
+    visit(expectation.bounds);
     visit(expectation.undefined);
     visit(expectation.elements);
   }

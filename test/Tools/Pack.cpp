@@ -57,7 +57,8 @@ Error mlir::tiles::addToPack(const std::string &folder, const std::string &name,
 
   for (auto [expectation, initial, result] :
        llvm::zip_equal(test.expectations, outcome.initial, outcome.results)) {
-    expectation.isBitwise = expectation.tolerance == 0;
+    expectation.isBitwise =
+        expectation.tolerance == 0 && expectation.bounds.empty();
     if (expectation.isBitwise)
       expectation.elements = result.pack();
     if (expectation.elements == initial.pack())

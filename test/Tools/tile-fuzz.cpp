@@ -81,6 +81,7 @@ static Error check(const generator::Program &program, const std::string &name,
   run.call.recipe.smallIntegers = true;
   run.device = options.device;
   run.device.sms = options.device.sms ? options.device.sms : program.sms;
+  run.expectsAnyDevice = !options.pack.empty();
   runner::Result<Outcome> outcome = runProgram(*module, run);
   if (isRefused)
     return Error(kRefused.str());

@@ -19,6 +19,7 @@ int main(int argc, char **argv) {
   commandLine.addText("--pack", "FOLDER", "The pack to add to", folder);
   commandLine.addText("--name", "NAME", "What tile-replay calls the case",
                       name);
+  options.expectsAnyDevice = true;
   auto pack = [&](mlir::ModuleOp program) {
     runner::Result<Outcome> outcome = runProgram(program, options);
     if (!outcome)

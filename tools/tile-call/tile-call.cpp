@@ -21,8 +21,10 @@ static Error callLibrary(const std::string &path, const CallOptions &options,
   if (options.bench)
     if (Error error = printTime(*function, **device, *arguments))
       return error;
-  if (Error error = call(*function, **device, *arguments))
+  Launches launches;
+  if (Error error = call(*function, **device, *arguments, &launches))
     return error;
+  launches.reportFallbacks();
   return options.save(*arguments);
 }
 

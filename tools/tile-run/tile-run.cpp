@@ -19,6 +19,8 @@ int main(int argc, char **argv) {
   });
   auto run = [&](mlir::ModuleOp program) {
     runner::Result<Outcome> outcome = runProgram(program, options);
+    if (outcome)
+      outcome->launches.reportFallbacks();
     if (outcome && options.check)
       llvm::outs() << summarizeCheck(*outcome) << "\n";
     return outcome.getError();

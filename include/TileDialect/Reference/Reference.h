@@ -26,20 +26,26 @@ class Machine;
 class Reference {
 public:
   /// Works on a copy of `module`. `entry` names one of its `func.func`s.
-  static FailureOr<std::unique_ptr<Reference>> create(ModuleOp module,
-                                                      StringRef entry);
+  /// `isStrict` is `--strict-math`.
+  static FailureOr<std::unique_ptr<Reference>>
+  create(ModuleOp module, StringRef entry, bool isStrict = false);
   ~Reference();
 
   const ::tile::runner::Parameters &getParameters() const { return parameters; }
 
   /// The tolerance that suits a result of `type`, given the roundings that the
-  /// function makes on the way to it.
+  /// function makes on the way to it, where it is too large to run.
   double getTolerance(::tile::runner::Element type) const;
+
+  /// Whether a kernel's floats may differ from the reference's at all.
+  bool hasFreedom() const;
 
   /// Runs the function in place. Whatever the program leaves undefined is made
   /// of the byte `undefined`, so that two runs tell which results depend on it.
-  LogicalResult run(::tile::runner::Arguments &arguments,
-                    uint8_t undefined = 0);
+  /// After such a run, a seed for `noise` other than 0 makes errors as large as
+  /// a kernel's may be. A fault is then not reported.
+  LogicalResult run(::tile::runner::Arguments &arguments, uint8_t undefined = 0,
+                    uint64_t noise = 0);
 
 private:
   explicit Reference(Location location);

@@ -21,6 +21,8 @@ struct RunOptions {
   std::string ptxPath;
   bool check = false;
   std::optional<double> tolerance;
+  /// Whether the check's expectations must suit other devices' results too.
+  bool expectsAnyDevice = false;
 
   void addTo(runner::CommandLine &commandLine);
 };
@@ -33,6 +35,7 @@ struct Outcome {
   runner::Recipe recipe;
   runner::Arguments initial;
   runner::Arguments results;
+  runner::Launches launches;
   /// One for each argument, after a check.
   std::vector<runner::Expectation> expectations;
   /// Both are empty if only the reference ran.
@@ -69,10 +72,19 @@ runner::Result<std::string> findEntry(ModuleOp program,
                                       const std::string &entry);
 void eraseOtherEntries(ModuleOp module, StringRef entry);
 
-/// An element that changes when undefined memory holds these bytes, and not
-/// zeros, may hold anything. They make NaN or -1, and large numbers of both
-/// signs, in every type.
-constexpr std::array<uint8_t, 3> kUndefinedBytes = {0xFF, 0x77, 0xF6};
+/// The arguments as `Reference::run` leaves a copy of them.
+runner::Result<runner::Arguments> runReference(Reference &reference,
+                                               const runner::Arguments &initial,
+                                               uint8_t undefined = 0,
+                                               uint64_t noise = 0);
+
+/// What a call may leave in each argument. With no `tolerance`, each element's
+/// bound follows from how it is computed. That takes many runs, so it stops as
+/// soon as it allows `results`, if they are given.
+runner::Result<std::vector<runner::Expectation>>
+findExpectations(Reference &reference, const runner::Arguments &initial,
+                 std::optional<double> tolerance,
+                 const runner::Arguments *results = nullptr);
 
 /// Reads a program, and calls `body` with its diagnostics going to stderr.
 runner::Error withProgram(const std::string &path,

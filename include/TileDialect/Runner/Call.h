@@ -46,9 +46,19 @@ struct Function {
   Parameters getParameters() const;
 };
 
+/// The kernels that one call ran.
+struct Launches {
+  int64_t total = 0;
+  int64_t fallbacks = 0;
+
+  /// Says so on stderr, if there are any.
+  void reportFallbacks() const;
+};
+
 /// Copies the arguments to the device, calls the function, copies them back
 /// and checks their sentinels.
-Error call(Function function, const Device &device, Arguments &arguments);
+Error call(Function function, const Device &device, Arguments &arguments,
+           Launches *launches = nullptr);
 
 /// The median time of a call, in seconds, among calls that follow one another
 /// on a stream. It leaves `arguments` as they are.

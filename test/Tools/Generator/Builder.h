@@ -82,8 +82,13 @@ struct WindowNeeds {
   bool isPrivate = false;
   /// It must be legal for `tile.tma_store`.
   bool suitsTma = false;
+  /// Unless it is private or suits TMA, many elements may share an address.
+  bool mayOverlap = true;
   /// If set, it receives the window that the innermost loop's next trip sees.
   Window *next = nullptr;
+  /// If set, it receives a window with other indices, but some of the same
+  /// addresses.
+  Window *twin = nullptr;
 };
 
 /// What the ops of a region can use.
@@ -146,7 +151,11 @@ private:
   // Global and shared memory: Memory.cpp.
   /// The attributes of an access to global memory: `given`, and perhaps a hint.
   std::string pickHint(const std::string &given = "");
-  Window makeMemRef(const Tile &tile, Shape sizes, bool suitsTma);
+  Shape pickStrides(const Shape &sizes, const std::vector<size_t> &order,
+                    int64_t unit, const WindowNeeds &needs);
+  /// For a twin, a step along the first dimension is `twinShift`.
+  Window makeMemRef(const Tile &tile, Shape sizes, const WindowNeeds &needs,
+                    const Shape &twinShift = {});
   Window makeWindow(const Tile &tile, WindowNeeds needs = {});
   bool hasRoom(const Shape &shape, Element element) const;
   Tile allocate(const Shape &shape, Element element, int64_t bound);
@@ -164,6 +173,7 @@ private:
   void output(Tile value);
   bool readBack();
   bool passToNextTrip();
+  bool writeOverlapping();
 
   // Register tiles: Values.cpp.
   Tile makeConstant(const Tile &like, int64_t value);

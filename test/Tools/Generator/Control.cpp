@@ -362,6 +362,7 @@ void Builder::addStatements(int64_t count) {
          [&] { return !scope.shared.empty() && consume(pick(scope.shared)); }},
         {2 * copy, [&] { return readBack(); }},
         {copy, [&] { return passToNextTrip(); }},
+        {copy, [&] { return writeOverlapping(); }},
         {scope.depth ? 3 : 4 * copy + compute, [&] { return addLoop(); }},
         {2 + compute / 2, [&] { return addIf(); }},
         {3 + 2 * compute, addBinary},

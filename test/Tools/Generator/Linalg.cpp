@@ -47,6 +47,7 @@ private:
   }
   Dim pickDim(int64_t most);
   Array pickArray();
+  Array makeArgument(const Dims &dims, Element element, bool mayOverlap = true);
   Array addInput(const Dims &dims, Element element);
   Operand pickCompanion(const Dims &loops);
   Slice pickSlice(const Dims &dims);
@@ -126,13 +127,31 @@ Array LinalgGenerator::pickArray() {
   return chance(65) ? arrays.back() : pick(arrays);
 }
 
+Array LinalgGenerator::makeArgument(const Dims &dims, Element element,
+                                    bool mayOverlap) {
+  if (writer.onTensors || dims.empty() || chance(70))
+    return writer.addArgument(dims, element, {});
+  Strides strides = {Shape(dims.size()), chance(50)};
+  int64_t overlap = mayOverlap && chance(50) ? between(0, dims.size() - 1) : -1;
+  int64_t stride = 1;
+  for (int64_t dim = static_cast<int64_t>(dims.size()); dim--;) {
+    strides.values[dim] =
+        (dim == overlap ? pick<int64_t>({0, 1, stride / 2}) : stride) *
+        (chance(30) ? -1 : 1);
+    stride = stride * dims[dim].size + pick<int64_t>({0, 0, 1, 8});
+  }
+  Array array = writer.addArgument(dims, element, strides);
+  array.overlap = overlap;
+  return array;
+}
+
 /// An argument or a constant.
 Array LinalgGenerator::addInput(const Dims &dims, Element element) {
   constexpr int64_t kMaxConstant = 200;
   if (countElements(dims) > kMaxConstant || element == Element::I1 ||
       !chance(25) ||
       std::any_of(dims.begin(), dims.end(), std::mem_fn(&Dim::isDynamic)))
-    return writer.addArgument(dims, element);
+    return makeArgument(dims, element);
   Shape values(chance(30) ? 1 : countElements(dims));
   for (int64_t &value : values)
     value = between(-kSmall, kSmall);
@@ -214,7 +233,7 @@ void LinalgGenerator::addArgument() {
   for (int64_t rank = pick<int64_t>({0, 1, 2, 2, 2, 2, 3, 3, 4}); rank > 0;
        --rank)
     dims.push_back(pickDim(kMaxElements / countElements(dims)));
-  arrays.push_back(writer.addArgument(shuffle(dims, 50), pickElement(kSmall)));
+  arrays.push_back(makeArgument(shuffle(dims, 50), pickElement(kSmall)));
 }
 
 /// `value`, or else a small number that comes from the indices or a table.
@@ -335,9 +354,15 @@ void LinalgGenerator::addUpdate() {
     return;
   Slice slice = pickSlice(whole.dims);
   bool isPart = !whole.dims.empty() && chance(50);
+  bool fills = chance(20);
+  // Only a fill may write one address twice.
+  if (whole.overlap >= 0 && !fills) {
+    isPart = true;
+    slice.dims[whole.overlap] = writer.addDim(1);
+  }
   Array target = isPart ? writer.extract(whole, slice) : whole;
   const Dims &loops = target.dims;
-  if (chance(20)) {
+  if (fills) {
     target = writer.fill(target, between(-1, 1));
   } else {
     Body body;
@@ -454,7 +479,7 @@ void LinalgGenerator::addProduct(Operand a, Operand b, const Dims &loops,
     hints.emplace_back("tile.tf32");
   Array first = writer.allocate(kept, type);
   first = chance(80) ? writer.fill(first, chance(80) ? 0 : 1)
-                     : convert(writer.addArgument(kept, type), type, 1);
+                     : convert(makeArgument(kept, type), type, 1);
   arrays.push_back(writer.generic({a, b}, {along(first, loops)},
                                   findReduced(loops, kept), body, {next},
                                   join(hints))[0]);
@@ -506,7 +531,7 @@ void LinalgGenerator::addConvolution() {
       dims.push_back(writer.addDim(between(1, 12)));
     dims.insert(isFirst ? dims.begin() + 1 : dims.end(),
                 writer.addDim(pick<int64_t>({1, 3, 8, 16, 32})));
-    image = writer.addArgument(dims, type);
+    image = makeArgument(dims, type);
   }
   image = convert(image, type, kSmall);
   size_t rank = image.dims.size(), channel = isFirst ? 1 : rank - 1;
@@ -622,6 +647,10 @@ Program LinalgGenerator::generate() {
   std::vector<Array> results = {arrays.back()};
   while (chance(45))
     results.push_back(pick(arrays));
+  if (!writer.onTensors)
+    for (const Array &result : results)
+      writer.copy(result, makeArgument(result.dims, result.element,
+                                       /*mayOverlap=*/false));
   Program program = writer.finish(results);
   program.sms = between(1, 4);
   program.isOptimized = chance(20);

@@ -119,10 +119,21 @@ Dim LinalgWriter::combine(const char *op, const Dim &first, const Dim &second) {
                 define(concat("arith.", op, "i ", join(values), " : index")));
 }
 
-Array LinalgWriter::addArgument(const Dims &dims, Element element) {
+Array LinalgWriter::addArgument(const Dims &dims, Element element,
+                                const Strides &strides) {
   Array array = {concat("%arg", parameters.size()), dims, element,
                  element == Element::I1 ? 1 : kSmall};
-  parameters.push_back(concat(array.name, ": ", getType(array)));
+  std::string type = getType(array);
+  array.isStrided = !strides.values.empty();
+  if (strides.isStatic)
+    type.insert(type.size() - 1,
+                concat(", strided<[", join(strides.values), "], offset: ?>"));
+  else
+    type = getType(array);
+  parameters.push_back(concat(array.name, ": ", type));
+  if (strides.isStatic)
+    array.name = define(concat("memref.cast ", array.name, " : ", type, " to ",
+                               getType(array)));
   Shape sizes;
   for (const Dim &dim : dims) {
     auto undefined =
@@ -137,6 +148,8 @@ Array LinalgWriter::addArgument(const Dims &dims, Element element) {
     sizes.push_back(dim.size);
   }
   specs.push_back(sizes.empty() ? "_" : join(sizes, "x"));
+  if (array.isStrided)
+    specs.back() += ":strides=" + join(strides.values, ",");
   return array;
 }
 
@@ -189,6 +202,11 @@ Array LinalgWriter::fill(const Array &target, int64_t value) {
   else
     ops += "  " + op + "\n";
   return result;
+}
+
+void LinalgWriter::copy(const Array &source, const Array &target) {
+  ops += concat("  linalg.copy ins(", source.name, " : ", getType(source),
+                ") outs(", target.name, " : ", getType(target), ")\n");
 }
 
 std::vector<Array> LinalgWriter::generic(const std::vector<Operand> &inputs,
@@ -355,6 +373,8 @@ Array LinalgWriter::transpose(const Array &source, const Shape &permutation) {
   Texts from, to;
   for (size_t dim = 0; dim < permutation.size(); ++dim) {
     result.dims[dim] = source.dims[permutation[dim]];
+    if (permutation[dim] == source.overlap)
+      result.overlap = static_cast<int64_t>(dim);
     from.push_back(concat("d", dim));
     to.push_back(concat("d", permutation[dim]));
   }
@@ -376,11 +396,6 @@ Program LinalgWriter::finish(const std::vector<Array> &results) {
   for (const Array &result : results) {
     values.push_back(result.name);
     types.push_back(getType(result));
-    if (onTensors)
-      continue;
-    Array target = addArgument(result.dims, result.element);
-    ops += concat("  linalg.copy ins(", result.name, " : ", types.back(),
-                  ") outs(", target.name, " : ", getType(target), ")\n");
   }
   Program program;
   program.arguments = specs;

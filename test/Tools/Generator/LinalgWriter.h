@@ -33,6 +33,14 @@ struct Array {
   int64_t bound = kSmall;
   /// Whether it is a memref with strides of its own.
   bool isStrided = false;
+  /// The dimension along which elements may share addresses, or -1.
+  int64_t overlap = -1;
+};
+
+/// The layout of an argument. With no values, it is dense.
+struct Strides {
+  Shape values;
+  bool isStatic = false;
 };
 
 /// An operand of a `linalg.generic`, whose loops are `d0`, `d1` and so on.
@@ -79,10 +87,11 @@ public:
   Dim addDynamicDim(int64_t size);
   /// `first * second` or `first + second`.
   Dim combine(const char *op, const Dim &first, const Dim &second);
-  Array addArgument(const Dims &dims, Element element);
+  Array addArgument(const Dims &dims, Element element, const Strides &strides);
   Array addConstant(const Dims &dims, Element element, const Shape &values);
   Array allocate(const Dims &dims, Element element);
   Array fill(const Array &target, int64_t value);
+  void copy(const Array &source, const Array &target);
 
   /// The body's arguments are `%in0`, `%in1` and so on, then `%out0` and so on.
   std::vector<Array> generic(const std::vector<Operand> &inputs,
@@ -99,7 +108,7 @@ public:
   Array reshape(const Array &source, const Dims &dims, size_t dim);
   Array transpose(const Array &source, const Shape &permutation);
 
-  /// The function, which gives `results` to its caller.
+  /// The function. On tensors, it returns `results`.
   Program finish(const std::vector<Array> &results);
 
   const bool onTensors;

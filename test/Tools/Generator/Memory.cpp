@@ -28,35 +28,60 @@ std::string Builder::pickHint(const std::string &given) {
   return attributes.empty() ? "" : concat(" {", join(attributes), "}");
 }
 
-Window Builder::makeMemRef(const Tile &tile, Shape sizes, bool suitsTma) {
+Shape Builder::pickStrides(const Shape &sizes, const std::vector<size_t> &order,
+                           int64_t unit, const WindowNeeds &needs) {
+  size_t rank = sizes.size();
+  Shape strides(rank);
+  int64_t stride = !needs.suitsTma && chance(10) ? pick({2, 3}) : 1;
+  for (size_t position = rank; position--;) {
+    strides[order[position]] = stride;
+    stride *= std::max<int64_t>(sizes[order[position]], 1);
+    if (position + 1 == rank || chance(30))
+      stride = needs.suitsTma || chance(75)
+                   ? roundUp(stride, unit) + unit * pick({0, 1, 8})
+                   : stride + pick({0, 1, 2});
+  }
+  if (needs.suitsTma)
+    return strides;
+  if (needs.mayOverlap && !needs.isPrivate && chance(25)) {
+    int64_t &shortened = strides[random.next() % rank];
+    shortened = pick({0, 0, 1, unit, shortened / 2});
+  }
+  if (chance(25))
+    for (int64_t &each : strides)
+      each = chance(50) ? -each : each;
+  return strides;
+}
+
+Window Builder::makeMemRef(const Tile &tile, Shape sizes,
+                           const WindowNeeds &needs, const Shape &twinShift) {
   size_t rank = sizes.size();
   int64_t unit = kTmaAlignment / getBytes(tile.element);
+  bool suitsTma = needs.suitsTma;
   // The parameter holds the dimensions in this order, and the host undoes it.
   std::vector<size_t> order(rank);
   std::iota(order.begin(), order.end(), 0);
   if (rank > 1 && !suitsTma && chance(12))
     std::swap(order[random.next() % (rank - 1)], order[rank - pick({1, 1, 2})]);
   bool isPermuted = !std::is_sorted(order.begin(), order.end());
-  bool isStrided = isPermuted || chance(35);
+  bool isStrided = isPermuted || needs.twin || chance(35);
   bool hidesSizes = chance(45);
   bool hidesStrides = chance(50);
 
-  Shape strides(rank);
+  Shape reach = sizes;
+  for (size_t dim = 0; dim < twinShift.size(); ++dim)
+    reach[dim] += std::abs(twinShift[dim]);
+  Shape strides = pickStrides(reach, order, unit, needs);
+  if (needs.twin)
+    strides[0] = std::inner_product(twinShift.begin(), twinShift.end(),
+                                    strides.begin(), int64_t{0});
   std::vector<std::string> shownSizes(rank);
   std::vector<std::string> shownStrides(rank);
-  int64_t stride = isStrided && !suitsTma && chance(10) ? pick({2, 3}) : 1;
-  for (size_t position = rank; position--;) {
-    size_t dim = order[position];
-    strides[dim] = stride;
-    bool isInnermost = position + 1 == rank;
+  for (size_t dim = 0; dim < rank; ++dim) {
     shownSizes[dim] = hidesSizes && chance(80) ? "?" : concat(sizes[dim]);
-    shownStrides[dim] =
-        hidesStrides && (!isInnermost || chance(20)) ? "?" : concat(stride);
-    stride *= std::max<int64_t>(sizes[dim], 1);
-    if (isStrided && (isInnermost || chance(30)))
-      stride = suitsTma || chance(75)
-                   ? roundUp(stride, unit) + unit * pick({0, 1, 8})
-                   : stride + pick({0, 1, 2});
+    shownStrides[dim] = hidesStrides && (dim != order.back() || chance(20))
+                            ? "?"
+                            : concat(strides[dim]);
   }
   auto stored = [&](auto items) {
     auto permuted = items;
@@ -129,6 +154,12 @@ Window Builder::makeWindow(const Tile &tile, WindowNeeds needs) {
     spans[dim] *= std::max<int64_t>(variable.count, 1) + carries;
   }
 
+  // No other grid point lies along a dimension that no variable steps along.
+  Shape twinShift(needs.twin ? rank + 1 : 0);
+  for (size_t dim = 1; dim < twinShift.size(); ++dim)
+    if (sums[dim - 1].empty())
+      twinShift[dim] = pick({0, 1, -1, spans[dim - 1] / 2});
+
   Shape sizes(rank);
   std::vector<std::string> edges;
   bool hasEdges = !needs.suitsTma && chance(15);
@@ -155,10 +186,19 @@ Window Builder::makeWindow(const Tile &tile, WindowNeeds needs) {
                                     ? random.between(end / 2 - 1, end + 2)
                                     : sizes[dim]));
   }
-  Window window = makeMemRef(tile, sizes, needs.suitsTma);
+  if (needs.twin) {
+    sizes.insert(sizes.begin(), 2);
+    sums.insert(sums.begin(), "0");
+    edges.insert(edges.begin(), "2");
+  }
+  Window window = makeMemRef(tile, sizes, needs, twinShift);
   window.offsets = sums;
   if (hasEdges)
     window.until = concat(" until [", join(edges), "]");
+  if (needs.twin) {
+    *needs.twin = window;
+    needs.twin->offsets[0] = "1";
+  }
   if (needs.next) {
     *needs.next = window;
     needs.next->offsets[carriedDim] =
@@ -262,7 +302,7 @@ bool Builder::gatherPixels(const Tile &shared) {
   sizes.push_back(
       std::max<int64_t>(first + shared.shape[1] - pick({0, 0, 0, 1, 8}), 1));
   offsets.push_back(makeIndex(first));
-  Window window = makeMemRef(shared, sizes, false);
+  Window window = makeMemRef(shared, sizes, {});
   window.offsets = offsets;
   emit("tile.copy ", window.str(), ", ", shared.name,
        " {im2col = #tile.im2col<filter = [", join(filter), "], strides = [",
@@ -361,8 +401,10 @@ void Builder::output(Tile value) {
   WindowNeeds needs;
   int64_t room = getExactLimit(value.element) / (countExecutions(scope) + 1);
   if (chance(15) && canAdd(value.element) && room >= kSmall) {
-    value = tame(value, room);
-    return store(value, makeWindow(value), /*add=*/true);
+    int64_t longest = *std::max_element(value.shape.begin(), value.shape.end());
+    needs.mayOverlap = room / longest >= kSmall;
+    value = tame(value, needs.mayOverlap ? room / longest : room);
+    return store(value, makeWindow(value, needs), /*add=*/true);
   }
   needs.isPrivate = true;
   if (isFloat(value.element) && chance(30)) {
@@ -424,6 +466,22 @@ bool Builder::passToNextTrip() {
     value = tame(applyUnary(value), kSmall);
     store(convert(value, tile.element), next, add);
   }
+  return true;
+}
+
+bool Builder::writeOverlapping() {
+  Tile value = tame(pickValue(), kSmall);
+  Window twin;
+  WindowNeeds needs;
+  needs.isPrivate = true;
+  needs.twin = &twin;
+  Window window = makeWindow(value, needs);
+  store(value, window, /*add=*/false);
+  scope.written.push_back(twin);
+  if (chance(50))
+    return readBack();
+  store(obtain(value), twin, /*add=*/false);
+  scope.written.push_back(window);
   return true;
 }
 

@@ -284,6 +284,7 @@ void Builder::scatterRows(Tile value) {
                      rows});
   WindowNeeds needs;
   needs.isPrivate = !add;
+  needs.mayOverlap = false;
   Window window = makeWindow(value, needs);
   window.until += concat(" rows(", rows.name, " : ", rows.getType(), ")");
   store(value, window, add);

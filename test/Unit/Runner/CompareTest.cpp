@@ -13,7 +13,7 @@ static Buffer make(const Values &values, Element type = Element::F32) {
 }
 
 static Expectation expect(const Buffer &buffer, double tolerance) {
-  return {buffer.pack(), "", tolerance};
+  return {buffer.pack(), "", tolerance, false, ""};
 }
 
 TEST(Compare, NamesTheCountAndTheWorst) {
@@ -24,9 +24,23 @@ TEST(Compare, NamesTheCountAndTheWorst) {
 }
 
 TEST(Compare, AllowsForCancellation) {
-  Expectation expected = expect(make({100, -100, 100, 0}), 1e-3);
-  EXPECT_FALSE(compare(make({100.1, -100, 100, 0.05}), expected));
-  EXPECT_TRUE(compare(make({100, -100, 100, 0.1}), expected));
+  Expectation expected = expect(make({30, -100, 200, 0}), 1e-3);
+  EXPECT_FALSE(compare(make({30, -100.1, 200, 0.05}), expected));
+  EXPECT_TRUE(compare(make({30, -100, 200, 0.1}), expected));
+}
+
+TEST(Compare, TakesNoScaleFromLargeNeighbours) {
+  Expectation expected = expect(make({1, 2, -1e9, -1e9}), 1e-3);
+  EXPECT_TRUE(compare(make({1.01, 2, -1e9, -1e9}), expected));
+}
+
+TEST(Compare, BoundsEachElementByItsOwnNoise) {
+  Expectation expected = expect(make({1, 2, 3, 4}), 0);
+  expected.allowDifferences(make({1.25, 2, 3, INFINITY}));
+  EXPECT_EQ(expected.countUnbounded(), 1);
+  EXPECT_FALSE(compare(make({0.6, 2, 3, NAN}), expected));
+  EXPECT_TRUE(compare(make({1.6, 2, 3, 4}), expected));
+  EXPECT_TRUE(compare(make({1, 2.000001, 3, 4}), expected));
 }
 
 TEST(Compare, IsStrictAboutWhatIsNotFinite) {
