@@ -56,6 +56,18 @@ function(add_tile_tool name)
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
 endfunction()
 
+# add_standalone_tool(<name> <source>... LINK <library>...)
+# A tool that runs on hosts with no LLVM, and whose C++ library may be older.
+function(add_standalone_tool name)
+  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+  tile_configure_target(${name})
+  # The files, as the targets would bring zlib, zstd and z3 along.
+  target_link_libraries(${name} PRIVATE ${ARG_LINK} TileFiles
+    $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+endfunction()
+
 # tile_list_targets(<variable> <folder> <type>...)
 # Lists the targets of those types in a folder and below it.
 function(tile_list_targets variable folder)

@@ -2,21 +2,22 @@
 
 #include "TileDialect/Support/Files.h"
 
-#include <cerrno>
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
 #include <csignal>
-#include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <optional>
-#include <random>
 
 using namespace tile;
-namespace fs = std::filesystem;
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
 
 /// As in Linux.
 constexpr int kMaxLinks = 40;
-
-static std::error_code getErrno() { return {errno, std::generic_category()}; }
 
 static std::string describe(const std::string &path, std::error_code error) {
   return "cannot write '" + path + "': " + error.message();
@@ -24,42 +25,49 @@ static std::string describe(const std::string &path, std::error_code error) {
 
 /// /dev/stdout and /dev/fd/3 lead here. Such a link stands for an open file,
 /// whose owner would not see a new file of the same name.
-static bool isDescriptor(const fs::path &file) {
-  return file.native().rfind("/proc/", 0) == 0;
-}
+static bool isDescriptor(StringRef file) { return file.starts_with("/proc/"); }
 
-/// Follows links to the file that a write would reach, which need not exist.
-static fs::path resolve(const std::string &path, std::error_code &error) {
-  fs::path file = fs::absolute(path == "-" ? "/dev/stdout" : path, error);
+/// Follows links to the file that a write would reach. `fs::real_path` would
+/// need that file to exist, and would see through a descriptor.
+static std::string resolve(const std::string &path, std::error_code &error) {
+  std::filesystem::path file =
+      std::filesystem::absolute(path == "-" ? "/dev/stdout" : path, error);
   for (int links = 0; !error; ++links) {
-    file = fs::canonical(file.parent_path(), error) / file.filename();
-    std::error_code absent;
-    if (error || isDescriptor(file) || !fs::is_symlink(file, absent))
+    file = canonical(file.parent_path(), error) / file.filename();
+    if (error || isDescriptor(file.native()) ||
+        !fs::is_symlink_file(file.native()))
       break;
-    file = file.parent_path() / fs::read_symlink(file, error);
+    file = file.parent_path() / read_symlink(file, error);
     if (links == kMaxLinks)
       error = make_error_code(std::errc::too_many_symbolic_link_levels);
   }
   return file;
 }
 
+/// `fs::TempFile` and its like would replace each '%' in the folder too.
+static std::string makeUniqueName(StringRef folder, StringRef prefix) {
+  llvm::SmallString<32> name;
+  fs::createUniquePath(prefix + "%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+  return (folder + "/" + name).str();
+}
+
 std::string tile::checkOutputs(const std::vector<std::string> &outputs,
                                const std::vector<std::string> &inputs) {
-  std::vector<std::pair<fs::path, std::string>> seen;
+  std::vector<std::pair<std::string, std::string>> seen;
   for (const std::string &path : outputs) {
     if (path.empty())
       continue;
     std::error_code error;
-    fs::path file = resolve(path, error);
+    std::string file = resolve(path, error);
     if (error)
       return describe(path, error);
     for (const std::string &input : inputs)
-      if (fs::is_regular_file(file, error) &&
-          fs::equivalent(file, input == "-" ? "/dev/stdin" : input, error))
+      if (fs::is_regular_file(file) &&
+          fs::equivalent(file, input == "-" ? "/dev/stdin" : input))
         return "'" + path + "' is the input" +
                (input == path ? "" : " '" + input + "'") + "; write elsewhere";
     for (const auto &[other, name] : seen)
-      if (file == other || fs::equivalent(file, other, error))
+      if (file == other || fs::equivalent(file, other))
         return ("'" + name).append("' and '").append(path) +
                "' are one file; give each output its own";
     seen.emplace_back(file, path);
@@ -67,15 +75,21 @@ std::string tile::checkOutputs(const std::vector<std::string> &outputs,
   return {};
 }
 
-static std::error_code write(std::FILE *stream, const std::string &contents) {
-  if (!stream)
-    return getErrno();
+static std::error_code write(StringRef file, StringRef contents,
+                             fs::CreationDisposition creation) {
   std::error_code error;
-  if (std::fwrite(contents.data(), 1, contents.size(), stream) !=
-      contents.size())
-    error = getErrno();
-  if ((stream == stdout ? std::fflush(stream) : std::fclose(stream)) != 0)
-    error = getErrno();
+  llvm::raw_fd_ostream stream(file, error, creation, fs::FA_Write,
+                              creation == fs::CD_CreateNew ? fs::OF_None
+                                                           : fs::OF_Append);
+  if (error)
+    return error;
+  stream << contents;
+  if (file == "-")
+    stream.flush();
+  else
+    stream.close();
+  error = stream.error();
+  stream.clear_error();
   return error;
 }
 
@@ -99,53 +113,42 @@ private:
 /// One output on its way. Its draft is removed unless it has been kept.
 class PendingOutput {
 public:
-  PendingOutput() = default;
-  PendingOutput(const PendingOutput &) = delete;
-  PendingOutput &operator=(const PendingOutput &) = delete;
-  ~PendingOutput() {
-    if (!draft.empty())
-      std::remove(draft.c_str());
-  }
-
   std::error_code writeDraft(const Output &output) {
     if (output.path == "-")
       return {};
-    std::error_code error, absent;
+    std::error_code error;
     file = resolve(output.path, error);
-    fs::file_status old = fs::status(file, absent);
-    if (old.type() == fs::file_type::none)
-      return absent;
-    if (error || isDescriptor(file) || (exists(old) && !is_regular_file(old)))
+    if (error)
       return error;
-    fs::path name = file.parent_path() /
-                    (".tile-" + std::to_string(std::random_device()()));
-    std::FILE *stream = std::fopen(name.c_str(), "wbx");
-    if (stream)
-      draft = name;
-    error = write(stream, output.contents);
+    fs::file_status old;
+    error = fs::status(file, old);
+    if (!fs::status_known(old))
+      return error;
+    if (isDescriptor(file) || (fs::exists(old) && !fs::is_regular_file(old)))
+      return {};
+    draft = makeUniqueName(llvm::sys::path::parent_path(file), ".tile-");
+    remover.setFile(draft);
+    error = write(draft, output.contents, fs::CD_CreateNew);
     // Some file systems have no permissions, which is no reason to fail.
-    if (!error && exists(old))
-      fs::permissions(draft, old.permissions(), absent);
+    if (fs::exists(old))
+      std::ignore = fs::setPermissions(draft, old.permissions());
     return error;
   }
 
   std::error_code writeInPlace(const Output &output) {
-    if (!draft.empty())
-      return {};
-    return write(output.path == "-" ? stdout : std::fopen(file.c_str(), "ab"),
-                 output.contents);
+    return draft.empty()
+               ? write(output.path, output.contents, fs::CD_OpenAlways)
+               : std::error_code();
   }
 
   std::error_code keepDraft(const Output &) {
-    if (!draft.empty() && std::rename(draft.c_str(), file.c_str()) != 0)
-      return getErrno();
-    draft.clear();
-    return {};
+    return draft.empty() ? std::error_code() : fs::rename(draft, file);
   }
 
 private:
-  fs::path file;
-  fs::path draft;
+  std::string file;
+  std::string draft;
+  llvm::FileRemover remover;
 };
 } // namespace
 
@@ -165,18 +168,19 @@ std::string tile::writeOutputs(const std::vector<Output> &outputs) {
   return {};
 }
 
-// LLVM's makers of unique names would replace each '%' in TMPDIR too.
 TemporaryFolder::TemporaryFolder() {
-  std::error_code error;
-  std::string name = fs::temp_directory_path(error) / "tile-XXXXXX";
-  if (!error && mkdtemp(name.data()))
-    path = name;
+  llvm::SmallString<128> parent;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, parent);
+  std::string name = makeUniqueName(parent, "tile-");
+  if (std::error_code error =
+          fs::create_directory(name, /*IgnoreExisting=*/false, fs::owner_all))
+    failure = "cannot create a temporary folder: " + error.message() +
+              "; check TMPDIR";
   else
-    failure = "cannot create a temporary folder: " +
-              (error ? error : getErrno()).message() + "; check TMPDIR";
+    path = name;
 }
 
 TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path, ignored);
+  if (!path.empty())
+    std::ignore = fs::remove_directories(path);
 }

@@ -20,12 +20,5 @@ add_tile_tool(tile-judge tile-judge.cpp LINK TileRunner TileTarget)
 add_tile_tool(tile-mutate tile-mutate.cpp LINK TileRun TileSimulator)
 add_tile_tool(tile-pack tile-pack.cpp LINK TileTestPack)
 
-add_executable(tile-replay tile-replay.cpp)
-tile_configure_target(tile-replay)
-target_link_libraries(tile-replay PRIVATE TileTestSupport)
-# It travels to hosts whose C++ library may be older.
-target_link_options(tile-replay PRIVATE -static-libstdc++ -static-libgcc)
-
-add_executable(tile-distance tile-distance.cpp)
-tile_configure_target(tile-distance)
-target_link_libraries(tile-distance PRIVATE TileRunner)
+add_standalone_tool(tile-distance tile-distance.cpp LINK TileRunner)
+add_standalone_tool(tile-replay tile-replay.cpp LINK TileTestSupport)

@@ -24,7 +24,7 @@ add_tile_unittest(SimulatorTests
   LINK TileSimulator)
 add_tile_unittest(RunnerTests
   Runner/ArgumentsTest.cpp Runner/CompareTest.cpp Runner/ElementTest.cpp
-  Runner/NpyTest.cpp LINK TileRunner)
+  Runner/NpyTest.cpp LINK TileRunner TileFiles LLVM)
 add_tile_unittest(LayoutTests
   Layout/SharedLayoutTest.cpp Layout/ThreadLayoutTest.cpp LINK TileLayout)
 add_tile_unittest(ReferenceTests Reference/ReferenceTest.cpp LINK TileReference)

@@ -1,3 +1,1 @@
-add_executable(tile-call tile-call.cpp)
-tile_configure_target(tile-call)
-target_link_libraries(tile-call PRIVATE TileRunner)
+add_standalone_tool(tile-call tile-call.cpp LINK TileRunner)
