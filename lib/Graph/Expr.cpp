@@ -240,16 +240,17 @@ Index ExprPool::floorDiv(const Index &dividend, const Index &divisor) {
   auto isRemainder = [](const Index &part, const Index &unit) {
     return part.isNonNegative() && (unit - 1 - part).isNonNegative();
   };
-  if (rest == 0 || isRemainder(rest, divisor))
-    return whole;
+  // Make the rest start within the first unit.
   if (std::optional<int64_t> unit = divisor.getConstant(); unit > 0) {
     std::optional<Index> least = rest.getLeast();
     if (least && least->getConstant()) {
       int64_t units = llvm::divideFloorSigned(*least->getConstant(), *unit);
-      if (units != 0)
-        return whole + units + floorDiv(rest - divisor * units, divisor);
+      whole = whole + units;
+      rest = rest - divisor * units;
     }
   }
+  if (rest == 0 || isRemainder(rest, divisor))
+    return whole;
   if (Expr atom = rest.getAtom(); atom && atom->kind == Kind::Quotient)
     return whole + floorDiv(atom->indices[0], atom->indices[1] * divisor);
   // The digits below a factor of the divisor make no difference.

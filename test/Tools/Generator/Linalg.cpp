@@ -180,7 +180,14 @@ Operand LinalgGenerator::pickCompanion(const Dims &loops) {
       subscripts.push_back(kind == 6 ? concat(dim.size - 1, " - ", loop)
                                      : loop);
     } else {
-      dims.push_back(writer.addDim(kind == 7 ? by : (dim.size + by - 1) / by));
+      int64_t size = dim.size;
+      if (chance(25))
+        loop = concat("(", size - 1, " - ", loop, ")");
+      if (chance(25)) {
+        size = std::min(size, between(3, 9));
+        loop = concat("(", loop, " mod ", size, ")");
+      }
+      dims.push_back(writer.addDim(kind == 7 ? by : (size + by - 1) / by));
       subscripts.push_back(
           concat(loop, kind == 7 ? " mod " : " floordiv ", by));
     }
