@@ -75,7 +75,9 @@ static LogicalResult checkRegisters(KernelOp kernel) {
       return emitError(gemm.getLoc())
              << "this gemm needs " << needed << " registers in each of "
              << kernel.getTeamThreads() << " threads, but they have " << budget
-             << "; use a smaller accumulator or other 'threads'";
+             << "; use a smaller accumulator or "
+             << (kernel.getTeamCount() > 1 ? "fewer 'teams'"
+                                           : "other 'threads'");
   }
   return success();
 }

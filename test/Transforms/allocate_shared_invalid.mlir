@@ -46,6 +46,28 @@ func.func @too_many_registers(%C: memref<128x256xf32>) {
 }
 
 // -----
+!a = !tile.shared<128x32xf16>
+!b = !tile.shared<32x144xf16>
+!sum = tensor<128x144xf32>
+
+func.func @too_many_teams(%A: memref<512x64xf16>, %B: memref<64x144xf16>, %C: memref<512x144xf32>) {
+  tile.launch (%m) to (512) step (128) attributes {threads = 128, warp_specialize = true, teams = 3} {
+    %a = tile.alloc : !a
+    %b = tile.alloc : !b
+    %zero = arith.constant dense<0.0> : !sum
+    %c = tile.pipeline %k = 0 to 64 step 32 iter_args(%sum = %zero) -> (!sum) {
+      tile.copy %A[%m, %k], %a : memref<512x64xf16> to !a
+      tile.copy %B[%k, 0], %b : memref<64x144xf16> to !b
+      // expected-error @below {{use a smaller accumulator or fewer 'teams'}}
+      %next = tile.gemm %a, %b, %sum : !a, !b -> !sum
+      tile.yield %next : !sum
+    }
+    tile.store %c, %C[%m, 0] : !sum to memref<512x144xf32>
+  }
+  return
+}
+
+// -----
 !a = tensor<192x256xf16>
 !sum = tensor<192x192xf32>
 func.func @operand_beside_accumulator(%A: memref<192x256xf16>, %C: memref<192x192xf32>) {
