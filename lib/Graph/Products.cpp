@@ -270,6 +270,11 @@ std::string ProductPlanner::add(const Nest &nest) {
     cut = sum;
   sortByStride(m, left.core->access);
   Loops order = llvm::to_vector<4>(llvm::concat<Expr>(batch, m, n));
+  // An `im2col` copy counts pixels by their subscripts, whatever the strides.
+  Loops rows = subtract(left.core->loops, unite(right.core->loops, k));
+  if (std::optional<Im2col> im2col = matchIm2col(left.core, rows, k))
+    order = llvm::to_vector<4>(
+        llvm::concat<Expr>(im2col->pixels, subtract(order, rows)));
   Expr result = compute(
       bare, graph.addTemporaryOver(bare->type, intersect(order, bare->loops)));
   graph.nests.back().isGemm = true;

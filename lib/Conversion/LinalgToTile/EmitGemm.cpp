@@ -116,6 +116,7 @@ GemmLoops::GemmLoops(ExprPool &pool, const Nest &given) {
   b.loops = arrange(product.n, result);
   a.loops =
       im2col ? flat.mergeRuns(im2col->pixels) : arrange(product.m, result);
+  assert((!im2col || a.loops.size() == 1) && "pixels must be one loop");
   k = im2col ? im2col->taps : arrange(product.k, left->access);
   for (Expr &loop : k)
     loop = loop ? loop : pool.forceLoop(1);

@@ -129,15 +129,22 @@ Array LinalgGenerator::pickArray() {
 
 Array LinalgGenerator::makeArgument(const Dims &dims, Element element,
                                     bool mayOverlap) {
-  if (writer.onTensors || dims.empty() || chance(70))
+  if (writer.onTensors || dims.empty() || chance(60))
     return writer.addArgument(dims, element, {});
   Strides strides = {Shape(dims.size()), chance(50)};
   int64_t overlap = mayOverlap && chance(50) ? between(0, dims.size() - 1) : -1;
+  Shape order(dims.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  // Most of the fast paths want the last dimension to be dense.
+  bool isLastDense = chance(60);
+  Shape mixed = shuffle(Shape(order.begin() + isLastDense, order.end()), 50);
+  std::copy(mixed.begin(), mixed.end(), order.begin() + isLastDense);
+  bool mayReverse = chance(50);
   int64_t stride = 1;
-  for (int64_t dim = static_cast<int64_t>(dims.size()); dim--;) {
+  for (int64_t dim : order) {
     strides.values[dim] =
         (dim == overlap ? pick<int64_t>({0, 1, stride / 2}) : stride) *
-        (chance(30) ? -1 : 1);
+        (mayReverse && chance(50) ? -1 : 1);
     stride = stride * dims[dim].size + pick<int64_t>({0, 0, 1, 8});
   }
   Array array = writer.addArgument(dims, element, strides);
