@@ -17,6 +17,12 @@ find_package(MLIR REQUIRED CONFIG)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "Tile needs MLIR 22, but found ${LLVM_VERSION}; set MLIR_DIR")
 endif()
+find_path(TILE_TVM_FFI_INCLUDE_DIR tvm/ffi/extra/c_env_api.h
+  DOC "The folder with the headers of TVM-FFI and of DLPack")
+if(NOT TILE_TVM_FFI_INCLUDE_DIR)
+  message(WARNING "TVM-FFI's headers were not found, so only C will be able to "
+    "call tile-compile's libraries; set TILE_TVM_FFI_INCLUDE_DIR")
+endif()
 list(APPEND CMAKE_MODULE_PATH
   ${PROJECT_SOURCE_DIR}/cmake ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
 include(GNUInstallDirs)

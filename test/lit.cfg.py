@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 
 import lit.formats
 
@@ -82,3 +83,11 @@ config.substitutions += [
 ]
 if os.path.isdir(config.cuda_include_dir):
     config.available_features.add("mock-driver")
+
+# %tvm_python can import tvm_ffi, if the headers came from its Python package.
+packages = os.path.dirname(os.path.dirname(config.tvm_ffi_include_dir))
+config.substitutions.insert(
+    0, ("%tvm_python", f'env PYTHONPATH="{packages}" "{sys.executable}" -B')
+)
+if os.path.isfile(os.path.join(packages, "tvm_ffi", "__init__.py")):
+    config.available_features.add("tvm-ffi")

@@ -11,26 +11,37 @@
 // Entering
 //===----------------------------------------------------------------------===//
 
-/// That of device 0. It is kept for good, as CUDA's runtime library keeps it.
-static TileStatus getPrimaryContext(void **context) {
-  static void *retained;
+enum { kMaxDevices = 256 };
+
+/// It is kept for good, as CUDA's runtime library keeps it.
+static TileStatus getPrimaryContext(int ordinal, void **context) {
+  static void *contexts[kMaxDevices];
   int device = 0, isActive = 0;
   unsigned flags = 0;
-  TILE_TRY(checkCuda(tileCuda.cuDeviceGet(&device, 0), "find a GPU"));
+  TILE_TRY(checkCuda(tileCuda.cuDeviceGet(&device, ordinal), "find a GPU"));
+  if (ordinal >= kMaxDevices)
+    return (TileStatus){TILE_WRONG_DEVICE, "there are too many GPUs"};
+  void **retained = &contexts[ordinal];
   TILE_TRY(
       checkCuda(tileCuda.cuDevicePrimaryCtxGetState(device, &flags, &isActive),
                 "find the context"));
-  *context = __atomic_load_n(&retained, __ATOMIC_ACQUIRE);
+  *context = __atomic_load_n(retained, __ATOMIC_ACQUIRE);
   if (*context && isActive)
     return (TileStatus){TILE_OK, ""};
   // After a reset, this starts a new context at the same address.
   TILE_TRY(checkCuda(tileCuda.cuDevicePrimaryCtxRetain(context, device),
                      "create a context"));
-  __atomic_store_n(&retained, *context, __ATOMIC_RELEASE);
+  __atomic_store_n(retained, *context, __ATOMIC_RELEASE);
   return (TileStatus){TILE_OK, ""};
 }
 
-TileStatus tileEnterCuda(void *stream, CudaVisit *visit) {
+static bool isCurrentDevice(int ordinal) {
+  int current = 0;
+  return tileCuda.cuCtxGetDevice(&current) == kCudaSuccess &&
+         current == ordinal;
+}
+
+TileStatus tileEnterCuda(void *stream, int device, CudaVisit *visit) {
   TILE_TRY(tileOpenCuda());
   void *current = NULL;
   TILE_TRY(checkCuda(tileCuda.cuCtxGetCurrent(&current), "find the context"));
@@ -40,14 +51,16 @@ TileStatus tileEnterCuda(void *stream, CudaVisit *visit) {
   if ((uintptr_t)stream > kCudaStreamPerThread)
     TILE_TRY(checkCuda(tileCuda.cuStreamGetCtx(stream, &context),
                        "find the stream's context"));
+  else if (device != kAnyDevice && !isCurrentDevice(device))
+    TILE_TRY(getPrimaryContext(device, &context));
   else if (!current)
-    TILE_TRY(getPrimaryContext(&context));
+    TILE_TRY(getPrimaryContext(0, &context));
 
   int result = tileCuda.cuCtxGetId(context, &visit->contextId);
   if (result == kCudaContextIsDestroyed) {
     // A reset leaves the primary context current.
     void *primary = NULL;
-    TILE_TRY(getPrimaryContext(&primary));
+    TILE_TRY(getPrimaryContext(0, &primary));
     if (primary == context)
       result = tileCuda.cuCtxGetId(context, &visit->contextId);
   }

@@ -15,7 +15,10 @@ typedef struct CudaVisit {
   bool isPushed;
 } CudaVisit;
 
-TileStatus tileEnterCuda(void *stream, CudaVisit *visit);
+enum { kAnyDevice = -1 };
+
+/// `device` says whose default stream is meant, if `stream` is one.
+TileStatus tileEnterCuda(void *stream, int device, CudaVisit *visit);
 
 static inline void leaveCuda(const CudaVisit *visit) {
   void *context = NULL;
@@ -25,9 +28,11 @@ static inline void leaveCuda(const CudaVisit *visit) {
 
 /// Opens the driver, and makes the stream's context current until the end of
 /// the block. A failure is returned.
-#define TILE_VISIT_CONTEXT(visit, stream)                                      \
+#define TILE_VISIT_DEVICE(visit, stream, device)                               \
   __attribute__((cleanup(leaveCuda))) CudaVisit visit = {0};                   \
-  TILE_TRY(tileEnterCuda(stream, &(visit)))
+  TILE_TRY(tileEnterCuda(stream, device, &(visit)))
+#define TILE_VISIT_CONTEXT(visit, stream)                                      \
+  TILE_VISIT_DEVICE(visit, stream, kAnyDevice)
 
 typedef struct CudaGpu {
   int device;

@@ -2,8 +2,6 @@
 
 #include "CudaDriver.h"
 
-#include "Thread.h"
-
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdarg.h>

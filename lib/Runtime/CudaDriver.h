@@ -11,7 +11,7 @@
 #ifndef TILEDIALECT_LIB_RUNTIME_CUDADRIVER_H
 #define TILEDIALECT_LIB_RUNTIME_CUDADRIVER_H
 
-#include "TileDialect/Runtime/Types.h"
+#include "Thread.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -184,13 +184,6 @@ static inline TileStatus checkCuda(int result, const char *action) {
   return result == kCudaSuccess ? (TileStatus){TILE_OK, ""}
                                 : tileDescribeCudaError(result, action);
 }
-
-#define TILE_TRY(call)                                                         \
-  do {                                                                         \
-    TileStatus tried = (call);                                                 \
-    if (tried.code != TILE_OK)                                                 \
-      return tried;                                                            \
-  } while (0)
 
 #pragma GCC visibility pop
 

@@ -17,7 +17,7 @@ void tileEncodeMap(void *map, const TileMapFormat *format, int64_t enabled,
   }
   const TileBackend *backend = getBackend(thread);
   record(thread, backend->encodeMap(backend->self, map, format, data, sizes,
-                                    strides, thread->stream));
+                                    strides, thread->call.stream));
 }
 
 void tileLaunch(TileKernel *kernel, int64_t clusters, void **arguments) {
@@ -38,5 +38,5 @@ void tileLaunch(TileKernel *kernel, int64_t clusters, void **arguments) {
   }
   const TileBackend *backend = getBackend(thread);
   record(thread, backend->launch(backend->self, kernel, clusters, arguments,
-                                 thread->stream));
+                                 thread->call.stream));
 }

@@ -24,7 +24,7 @@ void *tileAllocate(int64_t elementBytes, int64_t rank, const int64_t *sizes) {
   const TileBackend *backend = getBackend(thread);
   void *data = NULL;
   record(thread,
-         backend->allocate(backend->self, &data, bytes, thread->stream));
+         backend->allocate(backend->self, &data, bytes, thread->call.stream));
   return thread->code == TILE_OK ? data : NULL;
 }
 
@@ -33,7 +33,7 @@ void tileRelease(void *data) {
     return;
   TileThread *thread = tileGetThread();
   const TileBackend *backend = getBackend(thread);
-  record(thread, backend->release(backend->self, data, thread->stream));
+  record(thread, backend->release(backend->self, data, thread->call.stream));
 }
 
 void *tileGetConstant(void **copies, const void *source, int64_t bytes) {
@@ -43,7 +43,7 @@ void *tileGetConstant(void **copies, const void *source, int64_t bytes) {
   const TileBackend *backend = getBackend(thread);
   void *data = NULL;
   record(thread, backend->getConstant(backend->self, &data, copies, source,
-                                      bytes, thread->stream));
+                                      bytes, thread->call.stream));
   return thread->code == TILE_OK ? data : NULL;
 }
 
@@ -51,19 +51,24 @@ void *tileBorrowWorkspace(int64_t bytes) {
   TileThread *thread = tileGetThread();
   if (thread->code != TILE_OK || bytes == 0)
     return NULL;
+  if (thread->call.loan && !thread->call.isLoanTaken) {
+    thread->call.isLoanTaken = true;
+    return thread->call.loan;
+  }
   const TileBackend *backend = getBackend(thread);
   void *data = NULL;
-  record(thread,
-         backend->borrowWorkspace(backend->self, &data, bytes, thread->stream));
+  record(thread, backend->borrowWorkspace(backend->self, &data, bytes,
+                                          thread->call.stream));
   return thread->code == TILE_OK ? data : NULL;
 }
 
 void tileReturnWorkspace(void *data) {
-  if (!data)
-    return;
   TileThread *thread = tileGetThread();
+  if (!data || data == thread->call.loan)
+    return;
   const TileBackend *backend = getBackend(thread);
-  record(thread, backend->returnWorkspace(backend->self, data, thread->stream));
+  record(thread,
+         backend->returnWorkspace(backend->self, data, thread->call.stream));
 }
 
 /// One loop over the bytes of a transfer.
@@ -165,9 +170,9 @@ static void runTransfer(TileThread *thread, const Transfer *transfer, int depth,
   record(thread, transfer->patternBytes
                      ? backend->fill(backend->self, to, transfer->pattern,
                                      transfer->patternBytes, rowBytes,
-                                     rows.trips, thread->stream)
+                                     rows.trips, thread->call.stream)
                      : backend->copy(backend->self, to, from, rowBytes,
-                                     rows.trips, thread->stream));
+                                     rows.trips, thread->call.stream));
 }
 
 void tileCopy(int64_t elementBytes, int64_t rank, void *target,

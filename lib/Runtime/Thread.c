@@ -22,7 +22,7 @@ void tileFail(TileThread *thread, int32_t code, const char *format, ...) {
   va_end(values);
 }
 
-void tileSetStream(void *stream) { current.stream = stream; }
+void tileSetStream(void *stream) { current.call.stream = stream; }
 
 int32_t tileGetStatus(void) { return current.code; }
 
@@ -34,7 +34,7 @@ void tileClearStatus(void) { current.code = TILE_OK; }
 
 void tileSynchronize(void) {
   const TileBackend *backend = getBackend(&current);
-  record(&current, backend->synchronize(backend->self, current.stream));
+  record(&current, backend->synchronize(backend->self, current.call.stream));
 }
 
 void tileRequire(int64_t condition, const char *message) {

@@ -5,13 +5,24 @@
 
 #include "TileDialect/Runtime/Backend.h"
 
+#include <stdbool.h>
+
 #pragma GCC visibility push(hidden)
 
 enum { kMessageBytes = 512 };
 
-typedef struct TileThread {
+/// What a C entry sets, and puts back when it returns.
+typedef struct TileCallState {
   const TileBackend *backend;
   void *stream;
+  /// The workspace that the caller lent, or null.
+  void *loan;
+  /// The entry's own function takes it, and so none that it calls.
+  bool isLoanTaken;
+} TileCallState;
+
+typedef struct TileThread {
+  TileCallState call;
   int32_t code;
   /// Stale unless `code` is a failure.
   char message[kMessageBytes];
@@ -23,7 +34,7 @@ extern "C"
     TileThread *tileGetThread(void);
 
 static inline const TileBackend *getBackend(const TileThread *thread) {
-  return thread->backend ? thread->backend : tileGetCudaBackend();
+  return thread->call.backend ? thread->call.backend : tileGetCudaBackend();
 }
 
 /// Sets the thread's status, unless it has failed before.
@@ -34,6 +45,13 @@ static inline void record(TileThread *thread, TileStatus status) {
   if (status.code != TILE_OK)
     tileFail(thread, status.code, "%s", status.message);
 }
+
+#define TILE_TRY(call)                                                         \
+  do {                                                                         \
+    TileStatus tried = (call);                                                 \
+    if (tried.code != TILE_OK)                                                 \
+      return tried;                                                            \
+  } while (0)
 
 #pragma GCC visibility pop
 

@@ -1,6 +1,7 @@
 add_tile_library(TileTarget
   CompileFile.cpp
   Entries.cpp
+  EntryBuilder.cpp
   Header.cpp
   HostObject.cpp
   LoadedProgram.cpp

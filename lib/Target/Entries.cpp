@@ -54,17 +54,16 @@ FailureOr<SmallVector<Entry>> tiles::findEntries(ModuleOp lowered) {
     if (!matchesSignature(function, signature->type))
       return emitError(function.getLoc()) << "the function does not match its '"
                                           << TileDialect::kSignatureAttr << "'";
-    // The prefix keeps any name clear of C's keywords and of its library.
-    std::string symbol = "tile_" + toIdentifier(function.getName());
-    auto [other, isNew] = symbols.try_emplace(symbol, function.getLoc());
+    std::string name = toIdentifier(function.getName());
+    auto [other, isNew] = symbols.try_emplace(name, function.getLoc());
     if (!isNew) {
       InFlightDiagnostic error = emitError(function.getLoc())
-                                 << "two functions would be named '" << symbol
-                                 << "' in C; rename one";
+                                 << "two functions would be named '"
+                                 << kCallPrefix << name << "' in C; rename one";
       error.attachNote(other->second) << "this is the other";
       return error;
     }
-    entries.push_back({function, std::move(*signature), std::move(symbol)});
+    entries.push_back({function, std::move(*signature), std::move(name)});
   }
   if (entries.empty() && refused)
     return emitError(refused.getLoc())

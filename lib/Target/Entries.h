@@ -11,9 +11,16 @@ namespace mlir::tiles {
 struct Entry {
   LLVM::LLVMFuncOp function;
   Signature signature;
-  /// The name in C.
-  std::string symbol;
+  /// The function's name, as an identifier.
+  std::string name;
 };
+
+/// What precedes that name in C: to call the function, to ask for the size of
+/// its workspace, and to call it with one. No name can give another's symbol,
+/// or one of C's keywords or of its library.
+constexpr StringLiteral kCallPrefix = "tile_";
+constexpr StringLiteral kSizePrefix = "tileWorkspaceSize_";
+constexpr StringLiteral kLendPrefix = "tileWithWorkspace_";
 
 /// Why C cannot call a function of this type, or nothing if it can.
 StringRef findObstacle(FunctionType type);
@@ -27,9 +34,20 @@ std::string toIdentifier(StringRef text);
 /// The function that unloads a program's kernels and constants.
 constexpr StringLiteral kDestructor = "tile.unload";
 
-/// Compiles the host code, its entries and, if asked, their `TileLibrary`.
+/// Registers LLVM's back end for this machine, once.
+void initializeHostTarget();
+
+enum class HostKind {
+  /// The C entries alone, since several objects may be linked together.
+  Object,
+  /// Their `TileLibrary` too.
+  InProcess,
+  /// And their TVM-FFI functions.
+  SharedLibrary
+};
+
 FailureOr<std::string> compileHost(ModuleOp lowered, const DeviceCode &code,
-                                   bool withLibrary);
+                                   HostKind kind);
 
 } // namespace mlir::tiles
 

@@ -58,10 +58,17 @@ static void declare(raw_ostream &out, const Entry &entry) {
       out << ", as its bits";
     out << '\n';
   }
-  out << "TileStatus " << entry.symbol << '(';
-  for (auto [type, name] : llvm::zip(signature.type.getInputs(), names))
-    out << "\n    " << getCType(type) << name << ',';
-  out << "\n    void *stream);\n\n";
+  const std::pair<StringRef, StringRef> forms[] = {
+      {kCallPrefix, "void *stream"},
+      {kSizePrefix, "int64_t *bytes"},
+      {kLendPrefix, "void *workspace, int64_t bytes, void *stream"}};
+  for (auto [prefix, last] : forms) {
+    out << "TileStatus " << prefix << entry.name << '(';
+    for (auto [type, name] : llvm::zip(signature.type.getInputs(), names))
+      out << "\n    " << getCType(type) << name << ',';
+    out << "\n    " << last << ");\n";
+  }
+  out << '\n';
 }
 
 FailureOr<std::string> tiles::emitHeader(ModuleOp lowered) {
@@ -71,11 +78,12 @@ FailureOr<std::string> tiles::emitHeader(ModuleOp lowered) {
   std::string text;
   llvm::raw_string_ostream out(text);
   // Declarations may be repeated, so these need no guard.
-  out << "// Written by tile-compile. Each function queues its work on "
-         "`stream`, "
-         "a CUstream\n// or a cudaStream_t. Null is the legacy default stream "
-         "of the thread's context.\n\n"
-      << kRuntimeTypes
+  out << R"(// Written by tile-compile. Each tile_F queues its work on `stream`, a CUstream
+// or a cudaStream_t. Null is the legacy default stream of the thread's context.
+// tileWithWorkspace_F does the same, with its temporaries in the caller's device
+// memory, of as many bytes as tileWorkspaceSize_F gives.
+
+)" << kRuntimeTypes
       << "\n#include <stdbool.h>\n\n"
          "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";
   for (const Entry &entry : *entries)

@@ -1,14 +1,8 @@
 //===- HostObject.cpp - Host code, with its C entries ---------------------===//
-//
-// An entry only gathers the addresses of its arguments. The runtime checks them
-// against a table, and unpacks them for the lowered function.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Entries.h"
-#include "TileDialect/IR/Unsigned.h"
-#include "TileDialect/Runtime/Unsigned.h"
+#include "EntryBuilder.h"
 #include "TileDialect/Support/Codegen.h"
+#include "TileDialect/Support/Config.h"
 #include "TileDialect/Support/System.h"
 #include "TileDialect/Target/Compiler.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -18,203 +12,11 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Host.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <mutex>
 
 using namespace mlir;
 using namespace mlir::tiles;
-
-static_assert(ShapedType::kDynamic == TILE_DYNAMIC);
-
-namespace {
-/// Builds the structures of Runtime/Library.h, and the functions around them.
-class EntryBuilder {
-public:
-  explicit EntryBuilder(llvm::Module &module)
-      : module(module), builder(module.getContext()),
-        pointer(builder.getPtrTy()),
-        status(llvm::StructType::get(builder.getInt32Ty(), pointer)),
-        call(module.getOrInsertFunction("tileCall", status, pointer, pointer,
-                                        pointer, pointer)) {}
-
-  void addEntry(Entry &entry, llvm::Function *lowered);
-  void addLibrary();
-  void addUnsignedFlags(Entry &entry);
-  llvm::Function *addDestructor();
-
-private:
-  llvm::Constant *word(int64_t value) { return builder.getInt64(value); }
-  llvm::Constant *null() { return llvm::Constant::getNullValue(pointer); }
-  llvm::Constant *addString(StringRef text) {
-    return builder.CreateGlobalString(text, "", 0, &module);
-  }
-  /// Fields are all of one size, so this serves for arrays too.
-  llvm::GlobalVariable *addTable(ArrayRef<llvm::Constant *> fields) {
-    llvm::Constant *value =
-        llvm::ConstantStruct::getAnon(module.getContext(), fields);
-    return new llvm::GlobalVariable(module, value->getType(),
-                                    /*isConstant=*/true,
-                                    llvm::GlobalValue::PrivateLinkage, value);
-  }
-  llvm::Constant *addWords(ArrayRef<int64_t> values) {
-    return addTable(llvm::map_to_vector(
-        values, [&](int64_t value) { return word(value); }));
-  }
-  llvm::Function *startFunction(llvm::Type *result,
-                                ArrayRef<llvm::Type *> parameters,
-                                llvm::GlobalValue::LinkageTypes linkage,
-                                const Twine &name);
-  llvm::Type *getCType(Type type);
-  llvm::Constant *addParameters(const Signature &signature);
-  llvm::Function *addInvoke(llvm::Function *lowered);
-  llvm::Constant *listFirstArguments(StringRef callee);
-
-  llvm::Module &module;
-  llvm::IRBuilder<> builder;
-  llvm::Type *pointer, *status;
-  llvm::FunctionCallee call;
-  SmallVector<llvm::Constant *> functions;
-};
-} // namespace
-
-llvm::Function *EntryBuilder::startFunction(
-    llvm::Type *result, ArrayRef<llvm::Type *> parameters,
-    llvm::GlobalValue::LinkageTypes linkage, const Twine &name) {
-  llvm::Function *function = llvm::Function::Create(
-      llvm::FunctionType::get(result, parameters, /*isVarArg=*/false), linkage,
-      name, module);
-  builder.SetInsertPoint(
-      llvm::BasicBlock::Create(module.getContext(), "", function));
-  return function;
-}
-
-llvm::Type *EntryBuilder::getCType(Type type) {
-  if (isa<MemRefType>(type))
-    return pointer;
-  if (type.isF32())
-    return builder.getFloatTy();
-  if (type.isF64())
-    return builder.getDoubleTy();
-  return builder.getIntNTy(tileGetElementBytes(*getRuntimeElement(type)) *
-                           CHAR_BIT);
-}
-
-llvm::Constant *EntryBuilder::addParameters(const Signature &signature) {
-  SmallVector<llvm::Constant *> fields;
-  for (auto [type, name, onHost] : llvm::zip(
-           signature.type.getInputs(), signature.names, signature.onHost)) {
-    fields.append({addString(name),
-                   word(*getRuntimeElement(getElementTypeOrSelf(type)))});
-    auto memref = dyn_cast<MemRefType>(type);
-    if (!memref) {
-      fields.append({word(TILE_SCALAR), null(), null(), word(0), word(0)});
-      continue;
-    }
-    auto [strides, offset] = memref.getStridesAndOffset();
-    fields.append({word(memref.getRank()), addWords(memref.getShape()),
-                   memref.getLayout().isIdentity() ? null() : addWords(strides),
-                   word(offset), word(onHost)});
-  }
-  return addTable(fields);
-}
-
-llvm::Function *EntryBuilder::addInvoke(llvm::Function *lowered) {
-  llvm::Function *invoke =
-      startFunction(builder.getVoidTy(), pointer,
-                    llvm::GlobalValue::InternalLinkage, "tile.invoke");
-  SmallVector<llvm::Value *> arguments;
-  for (llvm::Argument &parameter : lowered->args())
-    arguments.push_back(builder.CreateLoad(
-        parameter.getType(),
-        builder.CreateConstGEP1_32(builder.getInt64Ty(), invoke->getArg(0),
-                                   parameter.getArgNo())));
-  builder.CreateCall(lowered, arguments);
-  builder.CreateRetVoid();
-  return invoke;
-}
-
-void EntryBuilder::addEntry(Entry &entry, llvm::Function *lowered) {
-  ArrayRef<Type> inputs = entry.signature.type.getInputs();
-  functions.push_back(
-      addTable({word(TILE_ABI_VERSION), addString(entry.function.getName()),
-                word(static_cast<int64_t>(inputs.size())),
-                addParameters(entry.signature), addInvoke(lowered)}));
-
-  SmallVector<llvm::Type *> parameters =
-      llvm::map_to_vector(inputs, [&](Type type) { return getCType(type); });
-  parameters.push_back(pointer);
-  llvm::Function *function = startFunction(
-      status, parameters, llvm::GlobalValue::ExternalLinkage, entry.symbol);
-  llvm::Value *addresses =
-      builder.CreateAlloca(llvm::ArrayType::get(pointer, inputs.size()));
-  for (unsigned index = 0; index < inputs.size(); ++index) {
-    llvm::Value *argument = function->getArg(index), *address = argument;
-    if (argument->getType() != pointer) {
-      address = builder.CreateAlloca(argument->getType());
-      builder.CreateStore(argument, address);
-    }
-    builder.CreateStore(address,
-                        builder.CreateConstGEP1_32(pointer, addresses, index));
-  }
-  llvm::Value *stream = function->getArg(inputs.size());
-  builder.CreateRet(
-      builder.CreateCall(call, {functions.back(), addresses, stream, null()}));
-}
-
-void EntryBuilder::addLibrary() {
-  llvm::GlobalVariable *library = addTable(
-      {word(TILE_ABI_VERSION), word(static_cast<int64_t>(functions.size())),
-       addTable(functions), cast<llvm::Constant>(call.getCallee())});
-  library->setName(TILE_LIBRARY_SYMBOL);
-  library->setLinkage(llvm::GlobalValue::ExternalLinkage);
-  library->setDSOLocal(false);
-}
-
-/// The globals that the code passes first to `callee`, and then null.
-llvm::Constant *EntryBuilder::listFirstArguments(StringRef callee) {
-  llvm::SetVector<llvm::Constant *> globals;
-  if (llvm::Function *function = module.getFunction(callee))
-    for (llvm::User *user : function->users())
-      if (auto *use = dyn_cast<llvm::CallInst>(user); use && !use->arg_empty())
-        if (auto *global = dyn_cast<llvm::GlobalVariable>(use->getOperand(0)))
-          globals.insert(global);
-  globals.insert(null());
-  return addTable(globals.getArrayRef());
-}
-
-llvm::Function *EntryBuilder::addDestructor() {
-  // The reference is weak because not every runtime of this ABI can unload.
-  llvm::Function *unload = llvm::Function::Create(
-      llvm::FunctionType::get(builder.getVoidTy(), {pointer, pointer},
-                              /*isVarArg=*/false),
-      llvm::GlobalValue::ExternalWeakLinkage, "tileUnload", module);
-  llvm::Function *destructor = startFunction(
-      builder.getVoidTy(), {}, llvm::GlobalValue::InternalLinkage, kDestructor);
-  llvm::Instruction *exit = builder.CreateRetVoid();
-  builder.SetInsertPoint(exit);
-  builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
-      builder.CreateIsNotNull(unload), exit, /*Unreachable=*/false));
-  builder.CreateCall(unload, {listFirstArguments("tileLaunch"),
-                              listFirstArguments("tileGetConstant")});
-  constexpr int kDefaultPriority = 65535;
-  llvm::appendToGlobalDtors(module, destructor, kDefaultPriority);
-  return destructor;
-}
-
-void EntryBuilder::addUnsignedFlags(Entry &entry) {
-  auto flags = llvm::to_vector_of<uint8_t>(
-      findUnsigned(entry.function, entry.signature.type));
-  if (!llvm::is_contained(flags, 1))
-    return;
-  llvm::Constant *bytes =
-      llvm::ConstantDataArray::get(module.getContext(), flags);
-  new llvm::GlobalVariable(module, bytes->getType(), /*isConstant=*/true,
-                           llvm::GlobalValue::ExternalLinkage, bytes,
-                           TILE_UNSIGNED_SYMBOL_PREFIX +
-                               entry.function.getName());
-}
 
 /// Only the entries are exported, and no name of the program's can be mistaken
 /// for one of them, or for one of the C library's.
@@ -247,13 +49,17 @@ static void defineBf16Narrowing(llvm::Module &module) {
   builder.CreateRet(builder.CreateBitCast(bits, builder.getBFloatTy()));
 }
 
-FailureOr<std::string>
-tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
+void tiles::initializeHostTarget() {
   static std::once_flag once;
   std::call_once(once, [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
   });
+}
+
+FailureOr<std::string>
+tiles::compileHost(ModuleOp lowered, const DeviceCode &code, HostKind kind) {
+  initializeHostTarget();
   Location loc = lowered.getLoc();
   FailureOr<SmallVector<Entry>> entries = findEntries(lowered);
   // The code may run on another machine, so it is for no CPU in particular.
@@ -285,15 +91,15 @@ tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
   hideDefinitions(*module);
   EntryBuilder builder(*module);
   for (auto [entry, function] : llvm::zip(*entries, functions)) {
-    if (!function || module->getNamedValue(entry.symbol))
+    if (!function || failed(builder.addEntry(entry, function)))
       return emitError(entry.function.getLoc())
-             << "cannot define '" << entry.symbol << "'; rename the function";
-    builder.addEntry(entry, function);
-    if (withLibrary)
-      builder.addUnsignedFlags(entry);
+             << "cannot define the entries of '" << entry.function.getName()
+             << "'; rename it";
   }
+  if (kind == HostKind::SharedLibrary && kHasTvmFfi)
+    builder.addTvmFfiFunctions(*entries);
   llvm::Function *destructor = builder.addDestructor();
-  if (withLibrary) {
+  if (kind != HostKind::Object) {
     builder.addLibrary();
     // A JIT runs no destructors, so `LoadedProgram` looks this one up.
     destructor->setLinkage(llvm::GlobalValue::ExternalLinkage);
@@ -310,8 +116,7 @@ tiles::compileHost(ModuleOp lowered, const DeviceCode &code, bool withLibrary) {
 
 FailureOr<std::string> tiles::emitObject(ModuleOp lowered,
                                          const DeviceCode &code) {
-  // Several objects may be linked together, so none has the table.
-  return compileHost(lowered, code, /*withLibrary=*/false);
+  return compileHost(lowered, code, HostKind::Object);
 }
 
 static std::optional<std::string> findLinker() {
@@ -334,7 +139,7 @@ FailureOr<std::string> tiles::emitSharedLibrary(ModuleOp lowered,
            << "a shared library needs the runtime, but there is no "
            << runtimePath;
   FailureOr<std::string> object =
-      compileHost(lowered, code, /*withLibrary=*/true);
+      compileHost(lowered, code, HostKind::SharedLibrary);
   if (failed(object))
     return failure();
   // With its runtime hidden, it can share a process with any other version.

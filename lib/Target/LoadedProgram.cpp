@@ -29,6 +29,8 @@ static llvm::Error defineRuntime(orc::LLJIT &jit) {
   define("tileGetConstant", tileGetConstant);
   define("tileReturnWorkspace", tileReturnWorkspace);
   define("tileCall", tileCall);
+  define("tileCallWithWorkspace", tileCallWithWorkspace);
+  define("tileGetWorkspaceSize", tileGetWorkspaceSize);
   define("tileClearStatus", tileClearStatus);
   define("tileCopy", tileCopy);
   define("tileGetMessage", tileGetMessage);
@@ -46,13 +48,23 @@ static llvm::Error defineRuntime(orc::LLJIT &jit) {
   return jit.getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols)));
 }
 
+FailureOr<std::string> LoadedProgram::compile(ModuleOp lowered,
+                                              const DeviceCode &code) {
+  return compileHost(lowered, code, HostKind::InProcess);
+}
+
 FailureOr<std::unique_ptr<LoadedProgram>>
 LoadedProgram::load(ModuleOp lowered, const DeviceCode &code) {
-  FailureOr<std::string> object =
-      compileHost(lowered, code, /*withLibrary=*/true);
+  FailureOr<std::string> object = compile(lowered, code);
   if (failed(object))
     return failure();
-  auto report = [loc = lowered.getLoc()](llvm::Error error) -> LogicalResult {
+  return load(lowered.getLoc(), *object);
+}
+
+FailureOr<std::unique_ptr<LoadedProgram>>
+LoadedProgram::load(Location loc, StringRef object) {
+  initializeHostTarget();
+  auto report = [loc](llvm::Error error) -> LogicalResult {
     return emitError(loc) << "cannot load the host code: "
                           << llvm::toString(std::move(error));
   };
@@ -65,7 +77,7 @@ LoadedProgram::load(ModuleOp lowered, const DeviceCode &code) {
   if (llvm::Error error = defineRuntime(jit))
     return report(std::move(error));
   if (llvm::Error error =
-          jit.addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(*object)))
+          jit.addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)))
     return report(std::move(error));
   llvm::Expected<orc::ExecutorAddr> library = jit.lookup(TILE_LIBRARY_SYMBOL);
   if (!library)

@@ -22,6 +22,15 @@ void tiles::registerCompilerDialects(DialectRegistry &registry) {
   registerTileDialects(registry);
 }
 
+std::unique_ptr<MLIRContext> tiles::createCompilerContext() {
+  DialectRegistry registry;
+  registerCompilerDialects(registry);
+  auto context =
+      std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  context->printOpOnDiagnostic(false);
+  return context;
+}
+
 /// The parser recurses on brackets, takes quadratic time over a shape, and has
 /// no limit of its own.
 static LogicalResult checkText(StringRef path, StringRef text,
@@ -65,16 +74,9 @@ static LogicalResult checkText(StringRef path, StringRef text,
   return success();
 }
 
-OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
-                                         llvm::SourceMgr &sources,
-                                         MLIRContext &context) {
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!file) {
-    emitError(UnknownLoc::get(&context))
-        << "cannot read '" << path << "': " << file.getError().message();
-    return nullptr;
-  }
-  std::unique_ptr<llvm::MemoryBuffer> buffer = std::move(*file);
+OwningOpRef<ModuleOp>
+tiles::readProgram(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                   llvm::SourceMgr &sources, MLIRContext &context) {
   StringRef text = buffer->getBuffer(), name = buffer->getBufferIdentifier();
   if (!isBytecode(*buffer) && failed(checkText(name, text, context)))
     return nullptr;
@@ -85,16 +87,25 @@ OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
   return parseSourceFile<ModuleOp>(sources, &context);
 }
 
+OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
+                                         llvm::SourceMgr &sources,
+                                         MLIRContext &context) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file) {
+    emitError(UnknownLoc::get(&context))
+        << "cannot read '" << path << "': " << file.getError().message();
+    return nullptr;
+  }
+  return readProgram(std::move(*file), sources, context);
+}
+
 LogicalResult
 tiles::withParsedProgram(StringRef path,
                          function_ref<LogicalResult(ModuleOp)> body) {
-  DialectRegistry registry;
-  registerCompilerDialects(registry);
-  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  context.printOpOnDiagnostic(false);
+  std::unique_ptr<MLIRContext> context = createCompilerContext();
   llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler handler(sources, &context);
-  OwningOpRef<ModuleOp> program = readProgram(path, sources, context);
+  SourceMgrDiagnosticHandler handler(sources, context.get());
+  OwningOpRef<ModuleOp> program = readProgram(path, sources, *context);
   return program ? body(*program) : failure();
 }
 

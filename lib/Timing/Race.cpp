@@ -57,11 +57,11 @@ struct Board {
 
 class Worker {
 public:
-  Worker(const Folder &folder, const RaceOptions &options,
+  Worker(const Folder &folder, const RaceOptions &options, const Opener &open,
          const Parameters &parameters, const Arguments &initial, Board &board)
-      : folder(folder), options(options), initial(initial), board(board),
-        judge(folder, parameters, initial), functions(folder.labels.size()),
-        graphs(folder.labels.size()) {}
+      : folder(folder), options(options), open(open), initial(initial),
+        board(board), judge(folder, parameters, initial),
+        functions(folder.labels.size()), graphs(folder.labels.size()) {}
 
   Error run();
 
@@ -76,6 +76,7 @@ private:
 
   const Folder &folder;
   const RaceOptions &options;
+  const Opener &open;
   const Arguments &initial;
   Board &board;
   Judge judge;
@@ -104,8 +105,7 @@ Error Worker::openDevice() {
   if (!copy)
     return copy.getError();
   images = std::move(*copy);
-  Result<Function> first =
-      Function::open(folder.getLibraryPath(kDefault), folder.entry);
+  Result<Function> first = open(kDefault);
   if (!first)
     return first.getError();
   resident = std::make_unique<Resident>(images, stopwatch.getStream());
@@ -132,8 +132,7 @@ Error Worker::check(size_t candidate) {
 
 Error Worker::admit(size_t candidate) {
   board.running = candidate;
-  Result<Function> function =
-      Function::open(folder.getLibraryPath(candidate), folder.entry);
+  Result<Function> function = open(candidate);
   if (!function)
     return function.getError();
   functions[candidate] = *function;
@@ -256,9 +255,9 @@ Error timing::findGpu() {
   });
 }
 
-Error timing::race(const Folder &folder, const RaceOptions &options) {
-  Result<Function> first =
-      Function::open(folder.getLibraryPath(kDefault), folder.entry);
+Error timing::race(const Folder &folder, const RaceOptions &options,
+                   const Opener &open) {
+  Result<Function> first = open(kDefault);
   if (!first)
     return first.getError();
   Parameters parameters = first->getParameters();
@@ -270,9 +269,10 @@ Error timing::race(const Folder &folder, const RaceOptions &options) {
     return shared.getError();
   Board &board = **shared;
 
-  while (Error error = isolate([&] {
-           return Worker(folder, options, parameters, *initial, board).run();
-         })) {
+  while (
+      Error error = isolate([&] {
+        return Worker(folder, options, open, parameters, *initial, board).run();
+      })) {
     std::optional<size_t> culprit = std::exchange(board.running, std::nullopt);
     if (!culprit)
       return error;

@@ -53,7 +53,9 @@ Error CandidateBuilder::compile(ModuleOp program, Build &build) const {
   if (!cubin || (!isFirst && build.warnings > allowedWarnings))
     return Error(complaint);
   std::optional<std::string> library =
-      emitSharedLibrary(program, {*ptx, *cubin}, runtimePath);
+      options.folder.empty()
+          ? LoadedProgram::compile(program, {*ptx, *cubin})
+          : emitSharedLibrary(program, {*ptx, *cubin}, options.runtimePath);
   if (!library)
     return Error(complaint);
   size_t number = folder.labels.size();

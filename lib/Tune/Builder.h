@@ -10,8 +10,10 @@ namespace mlir::tiles {
 
 class CandidateBuilder {
 public:
-  CandidateBuilder(timing::Folder &folder, StringRef runtimePath)
-      : folder(folder), runtimePath(runtimePath) {}
+  /// Under `--prepare`, a candidate's code is a shared library. Otherwise it is
+  /// an object for `LoadedProgram`, so that a GPU's host needs no linker.
+  CandidateBuilder(timing::Folder &folder, const TuneOptions &options)
+      : folder(folder), options(options) {}
 
   /// Adds a candidate to the folder, and gives false if an earlier one had the
   /// same code. It fails if the candidate does not compile, or draws more
@@ -30,7 +32,7 @@ private:
   runner::Error compile(ModuleOp program, Build &build) const;
 
   timing::Folder &folder;
-  StringRef runtimePath;
+  const TuneOptions &options;
   llvm::DenseSet<uint64_t> seen;
   int64_t allowedWarnings = 0;
 };

@@ -91,7 +91,7 @@ static Result<runner::Arguments> planChecks(ModuleOp program,
 
 static Error buildCandidates(Search &search, timing::Folder &folder,
                              const TuneOptions &options) {
-  CandidateBuilder builder(folder, options.runtimePath);
+  CandidateBuilder builder(folder, options);
   uint64_t dropped = 0, repeats = 0;
   while (folder.labels.size() < options.budget &&
          dropped + repeats < options.budget * kAttemptsPerCandidate) {
@@ -175,6 +175,28 @@ static Error publish(const std::string &from, const std::filesystem::path &to,
   return Error(whyNot);
 }
 
+static Error raceHere(Location loc, const timing::Folder &folder,
+                      const timing::RaceOptions &options) {
+  std::vector<std::unique_ptr<LoadedProgram>> programs;
+  for (size_t candidate = 0; candidate < folder.labels.size(); ++candidate) {
+    Result<std::string> object =
+        runner::readFile(folder.getLibraryPath(candidate));
+    if (!object)
+      return object.getError();
+    auto program = LoadedProgram::load(loc, *object);
+    if (failed(program))
+      return Error("the host code cannot be loaded");
+    programs.push_back(std::move(*program));
+  }
+  return timing::race(folder, options, [&](size_t candidate) {
+    Result<runner::Function> entry =
+        runner::Function::find(programs[candidate]->getLibrary(), folder.entry);
+    if (entry)
+      entry->unsignedFlags = entry->function->isUnsigned;
+    return entry;
+  });
+}
+
 Error mlir::tiles::tune(ModuleOp program, const TuneOptions &options) {
   if (options.folder.empty() == options.race.output.empty())
     return Error("give either -o FILE to tune here, or --prepare DIR to time "
@@ -195,6 +217,7 @@ Error mlir::tiles::tune(ModuleOp program, const TuneOptions &options) {
   folder.path = scratch.getPath();
   if (Error error = prepare(program, folder, options))
     return error;
-  return options.folder.empty() ? timing::race(folder, options.race)
-                                : publish(folder.path, options.folder, inputs);
+  return options.folder.empty()
+             ? raceHere(program.getLoc(), folder, options.race)
+             : publish(folder.path, options.folder, inputs);
 }

@@ -26,6 +26,7 @@
 struct CUctx_st {
   /// Zero while it does not exist.
   unsigned long long id = 0;
+  CUdevice device = 0;
 };
 struct CUmod_st {
   std::string ptx;
@@ -39,14 +40,14 @@ struct CUfunc_st {
 };
 
 namespace {
-constexpr int kSms = 6, kBlocksPerSm = 2, kResidentClusters = 5;
+constexpr int kDevices = 2, kSms = 6, kBlocksPerSm = 2, kResidentClusters = 5;
 constexpr unsigned kDefaultSharedBytes = 48 * 1024;
 
 struct Driver {
   std::mutex mutex;
   tile::sim::Backend simulator;
   const TileBackend &device = simulator.get();
-  CUctx_st primary;
+  CUctx_st primaries[kDevices] = {{0, 0}, {0, 1}};
   /// As on a GPU, a new context may get the address of one that was destroyed.
   std::deque<CUctx_st> created;
   unsigned long long lastContextId = 0;
@@ -220,7 +221,7 @@ CUresult cuGetErrorString(CUresult result, const char **text) {
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
   *device = ordinal;
-  return CUDA_SUCCESS;
+  return ordinal < kDevices ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult cuDeviceGetName(char *name, int bytes, CUdevice) {
@@ -240,22 +241,23 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute what, CUdevice) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice) {
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
   Lock lock(driver.mutex);
-  if (!driver.primary.id)
-    driver.primary.id = ++driver.lastContextId;
-  *context = &driver.primary;
+  if (!driver.primaries[device].id)
+    driver.primaries[device].id = ++driver.lastContextId;
+  *context = &driver.primaries[device];
   return CUDA_SUCCESS;
 }
 
-CUresult cuDevicePrimaryCtxGetState(CUdevice, unsigned *flags, int *isActive) {
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags,
+                                    int *isActive) {
   *flags = 0;
-  *isActive = driver.primary.id != 0;
+  *isActive = driver.primaries[device].id != 0;
   return CUDA_SUCCESS;
 }
 
-CUresult cuDevicePrimaryCtxReset(CUdevice) {
-  endContext(&driver.primary);
+CUresult cuDevicePrimaryCtxReset(CUdevice device) {
+  endContext(&driver.primaries[device]);
   return CUDA_SUCCESS;
 }
 
@@ -302,12 +304,13 @@ CUresult cuCtxSetCurrent(CUcontext context) {
 }
 
 CUresult cuCtxGetDevice(CUdevice *device) {
-  *device = 0;
+  *device = current ? current->device : 0;
   return checkContext();
 }
 
 CUresult cuCtxGetId(CUcontext context, unsigned long long *id) {
-  if (!context->id && context != &driver.primary && context != current)
+  if (!context->id && context != &driver.primaries[context->device] &&
+      context != current)
     std::abort();
   *id = context->id;
   return *id ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;

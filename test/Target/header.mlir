@@ -36,6 +36,10 @@ func.func @"café au.lait"() {
 }
 
 // CHECK:     TileStatus tile_memcpy(
+// CHECK:     TileStatus tileWorkspaceSize_memcpy(
+// CHECK-NEXT:  int64_t *bytes);
+// CHECK:     TileStatus tileWithWorkspace_memcpy(
+// CHECK-NEXT:  void *workspace, int64_t bytes, void *stream);
 // CHECK-NOT: TileStatus
 func.func @memcpy() {
   return

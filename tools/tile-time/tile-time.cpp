@@ -28,6 +28,10 @@ int main(int argc, char **argv) {
     if (!folder)
       return folder.getError();
     runner::Error error(checkOutputs({options.output}, listInputs(*folder)));
-    return error ? error : timing::race(*folder, options);
+    auto open = [&](size_t candidate) {
+      return runner::Function::open(folder->getLibraryPath(candidate),
+                                    folder->entry);
+    };
+    return error ? error : timing::race(*folder, options, open);
   });
 }

@@ -48,6 +48,14 @@ typedef struct TileFunction {
   const TileParameter *parameters;
   /// Calls it with MLIR's expanded arguments, eight bytes to each.
   void (*invoke)(const int64_t *words);
+
+  // Code that was compiled earlier has only the members above, and uses only
+  // `tileCall`.
+
+  /// The bytes that such a call borrows as it starts. Null if it borrows none.
+  int64_t (*measure)(const int64_t *words);
+  /// For each parameter, whether it is unsigned. Null if none is.
+  const uint8_t *isUnsigned;
 } TileFunction;
 
 /// Checks `arguments` against the signature, and calls the function on a stream
@@ -55,6 +63,17 @@ typedef struct TileFunction {
 /// `TileBuffer`, or to a scalar of `tileGetElementBytes` bytes.
 TileStatus tileCall(const TileFunction *function, const void *const *arguments,
                     void *stream, const TileBackend *backend);
+
+/// Gives the bytes that `tileCallWithWorkspace` needs for these arguments,
+/// whose data may be null. It uses no device.
+TileStatus tileGetWorkspaceSize(const TileFunction *function,
+                                const void *const *arguments, int64_t *bytes);
+
+/// Like `tileCall` on CUDA, but the function's temporaries go in the caller's
+/// device memory, which may have any alignment.
+TileStatus tileCallWithWorkspace(const TileFunction *function,
+                                 const void *const *arguments, void *workspace,
+                                 int64_t bytes, void *stream);
 
 typedef struct TileLibrary {
   int64_t abiVersion;

@@ -16,6 +16,7 @@
 #include <string>
 
 namespace llvm {
+class MemoryBuffer;
 class SourceMgr;
 namespace orc {
 class LLJIT;
@@ -27,8 +28,15 @@ namespace mlir::tiles {
 /// Adds every dialect and interface that a program may need on its way to code.
 void registerCompilerDialects(DialectRegistry &registry);
 
-/// Reads text or bytecode from a file, or from standard input if `path` is "-".
-/// The text is left in `sources`, for a `SourceMgrDiagnosticHandler` to quote.
+/// A context with those, and with one thread.
+std::unique_ptr<MLIRContext> createCompilerContext();
+
+/// Reads text or bytecode. The text is left in `sources`, for a
+/// `SourceMgrDiagnosticHandler` to quote.
+OwningOpRef<ModuleOp> readProgram(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                                  llvm::SourceMgr &sources,
+                                  MLIRContext &context);
+/// The same from a file, or from standard input if `path` is "-".
 OwningOpRef<ModuleOp> readProgram(StringRef path, llvm::SourceMgr &sources,
                                   MLIRContext &context);
 
@@ -70,6 +78,11 @@ public:
   /// `code` need not be the compiler's own, but must have the same kernels.
   static FailureOr<std::unique_ptr<LoadedProgram>> load(ModuleOp lowered,
                                                         const DeviceCode &code);
+  /// The same in two steps, which may be in different processes.
+  static FailureOr<std::string> compile(ModuleOp lowered,
+                                        const DeviceCode &code);
+  static FailureOr<std::unique_ptr<LoadedProgram>> load(Location loc,
+                                                        StringRef object);
   ~LoadedProgram();
 
   /// The same table that a shared library exports. It lives as long as this.

@@ -3,6 +3,7 @@
 #ifndef TILEDIALECT_TIMING_RACE_H
 #define TILEDIALECT_TIMING_RACE_H
 
+#include "TileDialect/Runner/Call.h"
 #include "TileDialect/Runner/CommandLine.h"
 #include "TileDialect/Timing/Folder.h"
 
@@ -21,9 +22,13 @@ struct RaceOptions {
 /// process, as `race` needs it to be.
 runner::Error findGpu();
 
+/// Gives a candidate's entry. It may be called again, in a forked process.
+using Opener = std::function<runner::Result<runner::Function>(size_t)>;
+
 /// Checks and times the candidates, prints a table and writes the winner.
 /// Progress goes to standard error.
-runner::Error race(const Folder &folder, const RaceOptions &options);
+runner::Error race(const Folder &folder, const RaceOptions &options,
+                   const Opener &open);
 
 } // namespace tile::timing
 

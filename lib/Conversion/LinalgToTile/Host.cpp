@@ -8,6 +8,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <set>
+
 using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
@@ -66,6 +68,39 @@ OpFoldResult Host::get(const Index &index) {
   return sum;
 }
 
+/// Lists the sizes of the function's arguments that `value` is computed from.
+static std::string describeSizes(Value value) {
+  llvm::SetVector<Value> values;
+  values.insert(value);
+  std::set<std::pair<unsigned, int64_t>> sizes;
+  FunctionOpInterface function;
+  for (size_t next = 0; next < values.size(); ++next) {
+    Operation *op = values[next].getDefiningOp();
+    if (!op)
+      continue;
+    auto size = dyn_cast<memref::DimOp>(op);
+    auto argument = size ? dyn_cast<BlockArgument>(size.getSource()) : nullptr;
+    if (argument && size.getConstantIndex() &&
+        argument.getOwner()->isEntryBlock() &&
+        isa<FunctionOpInterface>(argument.getOwner()->getParentOp())) {
+      function = cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
+      sizes.emplace(argument.getArgNumber(), *size.getConstantIndex());
+    }
+    values.insert_range(op->getOperands());
+  }
+  SmallVector<std::string> parts;
+  for (auto [index, dim] : sizes) {
+    parts.push_back(llvm::formatv("dimension {0} of argument {1}", dim, index));
+    if (auto name = function.getArgAttrOfType<StringAttr>(
+            index, TileDialect::kNameAttr))
+      parts.back() += " (" + name.str() + ")";
+  }
+  if (parts.empty())
+    return "";
+  return llvm::formatv(": see {0} of {1}", llvm::join(parts, " and "),
+                       function.getName());
+}
+
 void Host::check(const Requirement &requirement) {
   using arith::CmpIPredicate;
   if (requirement.points == 0)
@@ -78,15 +113,16 @@ void Host::check(const Requirement &requirement) {
   Value isEmpty =
       math.compare(CmpIPredicate::eq, get(requirement.points), math.get(0));
   require(source, builder.createOrFold<arith::OrIOp>(holds, isEmpty),
-          "the sizes do not agree");
+          "the sizes do not agree", describeSizes(holds));
 }
 
-void Host::require(Operation *source, Value holds, StringRef failure) {
+void Host::require(Operation *source, Value holds, StringRef failure,
+                   StringRef detail) {
   std::string message =
       llvm::formatv("{0} in the '{1}'", failure, source->getName());
   if (auto place = source->getLoc()->findInstanceOf<FileLineColLoc>())
     message += llvm::formatv(" at line {0}", place.getLine());
-  cf::AssertOp::create(builder, source->getLoc(), holds, message)
+  cf::AssertOp::create(builder, source->getLoc(), holds, message + detail.str())
       ->setAttr(TileDialect::kStatusAttr, builder.getUnitAttr());
 }
 

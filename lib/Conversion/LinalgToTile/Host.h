@@ -56,7 +56,8 @@ public:
   OpFoldResult getExtent(Expr loop) { return get(loop->getExtent()); }
   void check(const graph::Requirement &requirement);
   /// Fails the call unless `holds`, and says that `failure` is in `source`.
-  void require(Operation *source, Value holds, StringRef failure);
+  void require(Operation *source, Value holds, StringRef failure,
+               StringRef detail = {});
 
   void allocate(const graph::Buffer *temporary);
   void release(const graph::Buffer *temporary);

@@ -147,6 +147,14 @@ Value Expander::call(const Twine &name, Type result, ValueRange arguments) {
   FailureOr<Value> value =
       callExternal(builder, symbols, name.str(), result, arguments);
   hasFailed |= failed(value);
+  // The size of a workspace is found by running a function up to its first
+  // effect, and this is none.
+  if (succeeded(value) && !onDevice) {
+    auto never = LLVM::ModRefInfo::NoModRef;
+    value->getDefiningOp<LLVM::CallOp>().setMemoryEffectsAttr(
+        builder.getAttr<LLVM::MemoryEffectsAttr>(never, never, never, never,
+                                                 never, never));
+  }
   return succeeded(value) ? *value
                           : ub::PoisonOp::create(builder, result).getResult();
 }

@@ -17,8 +17,13 @@ std::string call(TileBuffer buffer, const int64_t *strides = nullptr,
       {"X", TILE_F32, 2, kSizes, strides, offset, 0},
       {"", TILE_I16, TILE_SCALAR, nullptr, nullptr, 0, 0}};
   TileFunction function = {
-      version, "f", 2, parameters,
-      [](const int64_t *words) { received.assign(words, words + 8); }};
+      version,
+      "f",
+      2,
+      parameters,
+      [](const int64_t *words) { received.assign(words, words + 8); },
+      nullptr,
+      nullptr};
   int16_t scalar = 77;
   const void *arguments[] = {&buffer, &scalar};
   received.clear();

@@ -36,10 +36,10 @@ protected:
           std::memcpy(getRow(target, row) + at, &pattern, patternBytes);
       return TileStatus{TILE_OK, ""};
     };
-    tileGetThread()->backend = &backend;
+    tileGetThread()->call.backend = &backend;
     tileClearStatus();
   }
-  void TearDown() override { tileGetThread()->backend = nullptr; }
+  void TearDown() override { tileGetThread()->call.backend = nullptr; }
 
   static char *getRow(TileRows rows, int64_t row) {
     return static_cast<char *>(rows.data) + row * rows.pitch;
