@@ -4,6 +4,7 @@ add_tile_library(TileIR
   Hints.cpp
   HostOps.cpp
   MemoryOps.cpp
+  Remarks.cpp
   ScheduledOps.cpp
   Syntax.cpp
   TileAttrs.cpp

@@ -4,20 +4,16 @@
 
 #include "Entries.h"
 #include "TileDialect/Support/Files.h"
+#include "mlir/IR/Remarks.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Remarks/YAMLRemarkSerializer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
 
-namespace {
-enum class Format { None, Ptx, Cubin, Object, SharedLibrary };
-} // namespace
-
 static std::optional<Format> getFormat(StringRef path) {
-  if (path.empty())
-    return Format::None;
   if (path == "-" || path == "/dev/null" || path == "/dev/stdout")
     return Format::Ptx;
   return llvm::StringSwitch<std::optional<Format>>(
@@ -29,10 +25,10 @@ static std::optional<Format> getFormat(StringRef path) {
       .Default(std::nullopt);
 }
 
-static FailureOr<std::string> emit(ModuleOp lowered, Format format,
-                                   StringRef runtimePath) {
-  if (format == Format::None)
-    return std::string();
+FailureOr<std::string> tiles::emitOutput(ModuleOp lowered, Format format,
+                                         StringRef runtimePath) {
+  if (format == Format::Header)
+    return emitHeader(lowered);
   if (format == Format::Ptx || format == Format::Cubin) {
     FailureOr<std::string> ptx = emitPtx(lowered);
     return format == Format::Ptx || failed(ptx) ? ptx
@@ -63,43 +59,81 @@ static bool usesDevice(ModuleOp lowered) {
          lowered.lookupSymbol("tileFill") || lowered.lookupSymbol("tileCopy");
 }
 
-static LogicalResult report(Location loc, const std::string &message) {
-  return message.empty() ? success() : emitError(loc, message);
-}
-
-static LogicalResult checkPaths(Location loc, const CompileJob &job) {
-  if (!getFormat(job.output))
-    return emitError(loc) << "cannot tell what to write to '" << job.output
-                          << "'; end its name in .ptx, .cubin, .o or .so";
-  return report(loc, tile::checkOutputs({job.output, job.header}, {job.input}));
-}
-
-static LogicalResult compile(ModuleOp module, const CompileJob &job) {
-  Location nowhere = UnknownLoc::get(module.getContext());
-  if (failed(checkPaths(nowhere, job)) ||
-      failed(lowerProgram(module, job.options)))
+LogicalResult tiles::lowerForOutput(ModuleOp module,
+                                    const CompileOptions &options) {
+  if (failed(lowerProgram(module, options)))
     return failure();
   if (!usesDevice(module))
     return emitError(module->getLoc(),
                      "there is no kernel to compile; write a 'tile.launch', or "
                      "a linalg op that --linalg-to-tile takes");
-  FailureOr<std::string> output =
-      emit(module, *getFormat(job.output), job.runtimePath);
-  if (failed(output))
+  return success();
+}
+
+static LogicalResult report(Location loc, const std::string &message) {
+  return message.empty() ? success() : emitError(loc, message);
+}
+
+static LogicalResult checkPaths(Location loc, const CompileJob &job) {
+  if (!job.output.empty() && !getFormat(job.output))
+    return emitError(loc) << "cannot tell what to write to '" << job.output
+                          << "'; end its name in .ptx, .cubin, .o or .so";
+  return report(loc, tile::checkOutputs({job.output, job.header, job.remarks},
+                                        {job.input}));
+}
+
+namespace {
+/// Upstream's streamer would write its file even if the compilation failed.
+struct RemarkWriter : remark::detail::MLIRRemarkStreamerBase {
+  explicit RemarkWriter(std::string &text) : stream(text), yaml(stream) {}
+
+  void streamOptimizationRemark(const remark::detail::Remark &said) override {
+    yaml.emit(said.generateRemark());
+  }
+
+  llvm::raw_string_ostream stream;
+  llvm::remarks::YAMLRemarkSerializer yaml;
+};
+} // namespace
+
+static LogicalResult collectRemarks(Location loc, const std::string &filter,
+                                    std::string &text) {
+  if (std::string why; !llvm::Regex(filter).isValid(why))
+    return emitError(loc) << "cannot read the filter '" << filter
+                          << "': " << why;
+  return remark::enableOptimizationRemarks(
+      *loc.getContext(), std::make_unique<RemarkWriter>(text),
+      std::make_unique<remark::RemarkEmittingPolicyAll>(),
+      {filter, "", "", "", ""});
+}
+
+static LogicalResult compile(ModuleOp module, const CompileJob &job,
+                             std::string &remarks) {
+  Location nowhere = UnknownLoc::get(module.getContext());
+  if (failed(checkPaths(nowhere, job)) ||
+      (!job.remarks.empty() &&
+       failed(collectRemarks(nowhere, job.remarksFilter, remarks))) ||
+      failed(lowerForOutput(module, job.options)))
     return failure();
   std::vector<tile::Output> outputs;
-  if (!job.output.empty())
-    outputs.push_back({job.output, std::move(*output)});
-  if (!job.header.empty()) {
-    FailureOr<std::string> header = emitHeader(module);
-    if (failed(header))
+  for (auto [path, format] : {std::pair(job.output, getFormat(job.output)),
+                              {job.header, Format::Header}}) {
+    if (path.empty())
+      continue;
+    FailureOr<std::string> bytes = emitOutput(module, *format, job.runtimePath);
+    if (failed(bytes))
       return failure();
-    outputs.push_back({job.header, std::move(*header)});
+    outputs.push_back({path, std::move(*bytes)});
   }
+  if (!job.remarks.empty())
+    outputs.push_back({job.remarks, remarks});
   return report(nowhere, tile::writeOutputs(outputs));
 }
 
 LogicalResult tiles::compileFile(const CompileJob &job) {
-  return withParsedProgram(
-      job.input, [&](ModuleOp module) { return compile(module, job); });
+  // The context writes to this for as long as it lives.
+  std::string remarks;
+  return withParsedProgram(job.input, [&](ModuleOp module) {
+    return compile(module, job, remarks);
+  });
 }

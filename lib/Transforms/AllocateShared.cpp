@@ -98,10 +98,12 @@ static void explainKernel(KernelOp kernel, const SharedMemoryPlan &plan) {
   if (kernel.getClusterSize() > 1)
     text +=
         llvm::formatv("; it runs in clusters of {0}", kernel.getClusterSize());
-  explain(kernel, text);
+  explain(kernel, Topic::Memory, text, Verdict::Analysis);
   for (const SharedMemoryPlan::Item &item : plan.items)
-    explain(item.op, llvm::formatv("shared memory at {0:N}: {1}", item.offset,
-                                   describe(item)));
+    explain(item.op, Topic::Memory,
+            llvm::formatv("shared memory at {0:N}: {1}", item.offset,
+                          describe(item)),
+            Verdict::Analysis);
 }
 
 static LogicalResult allocateShared(KernelOp kernel) {

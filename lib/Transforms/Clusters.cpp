@@ -149,8 +149,9 @@ void tiles::formCluster(KernelOp kernel) {
   for (auto [dim, blocks] : llvm::enumerate(cluster)) {
     if (StringRef why = blocks > 1 ? whyNotAlong(kernel, dim) : "";
         !why.empty()) {
-      alwaysExplain(kernel, "'cluster' went unused along dimension " +
-                                Twine(dim) + ": " + why);
+      alwaysExplain(kernel, Topic::Copies,
+                    "'cluster' went unused along dimension " + Twine(dim) +
+                        ": " + why);
       blocks = 1;
     }
   }
@@ -165,12 +166,12 @@ void tiles::formCluster(KernelOp kernel) {
     if (dims.empty())
       continue;
     load.setMulticast(dims);
-    explain(load,
+    explain(load, Topic::Copies,
             "multicast: the blocks of a cluster each fetch a part for all");
     shared = true;
   }
   if (!shared)
     alwaysExplain(
-        kernel,
+        kernel, Topic::Copies,
         "the cluster shares nothing: no TMA load is the same across it");
 }

@@ -71,9 +71,10 @@ static bool deferStore(KernelOp kernel) {
     return false;
 
   store.setDeferred(deferred);
-  explain(store, llvm::formatv("{0} of its {1} pieces wait in registers, and "
-                               "go out during the next point",
-                               deferred, pieces.size()));
+  explain(store, Topic::Schedules,
+          llvm::formatv("{0} of its {1} pieces wait in registers, and "
+                        "go out during the next point",
+                        deferred, pieces.size()));
   Emitter e(firstUse == awaits.end() ? loops[0].getBody()->getTerminator()
                                      : *firstUse);
   e.setLoc(store.getLoc());
@@ -85,6 +86,7 @@ static bool deferStore(KernelOp kernel) {
 
 void tiles::deferStores(KernelOp kernel) {
   if (!deferStore(kernel) && kernel.getOverlap() == true)
-    alwaysExplain(kernel, "'overlap' went unused: no gemm can run a trip "
-                          "behind, and no store during the next point");
+    alwaysExplain(kernel, Topic::Schedules,
+                  "'overlap' went unused: no gemm can run a trip "
+                  "behind, and no store during the next point");
 }

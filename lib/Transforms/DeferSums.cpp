@@ -99,7 +99,8 @@ static void deferSum(scf::ForOp loop, unsigned index) {
                                 first.getDim());
   result.replaceAllUsesExcept(total, total);
   result.setType(type);
-  explain(first, "this sum crosses lanes once, after its loop");
+  explain(first, Topic::Schedules,
+          "this sum crosses lanes once, after its loop");
 }
 
 void tiles::deferSums(scf::ForOp loop) {

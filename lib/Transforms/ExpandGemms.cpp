@@ -124,19 +124,21 @@ static LogicalResult expandGemms(KernelOp kernel) {
   for (GemmOp gemm : collectOps<GemmOp>(kernel)) {
     if (!kernel.getTarget().isHopper()) {
       if (fitsMma(gemm))
-        explain(gemm, "multiplied with mma.sync");
+        explain(gemm, Topic::Gemms, "multiplied with mma.sync");
       else
-        alwaysExplain(gemm, "multiplied without tensor cores: mma.sync has no "
-                            "such types or shape");
+        alwaysExplain(gemm, Topic::Gemms,
+                      "multiplied without tensor cores: mma.sync has no "
+                      "such types or shape");
       expand(gemm);
       continue;
     }
     if (std::optional<std::string> why =
             whyNotWgmma(gemm, kernel.getTeamThreads())) {
       alwaysExplain(
-          gemm, Twine("multiplied ") +
-                    (fitsMma(gemm) ? "with mma.sync" : "without tensor cores") +
-                    ", not by wgmma: " + *why);
+          gemm, Topic::Gemms,
+          Twine("multiplied ") +
+              (fitsMma(gemm) ? "with mma.sync" : "without tensor cores") +
+              ", not by wgmma: " + *why);
       expand(gemm);
       continue;
     }

@@ -50,7 +50,7 @@ static LogicalResult chooseRoles(KernelOp kernel,
                          kernel.getTeamCount() > 1) &&
                      hasRoom && !candidates.empty();
   if (kernel.getWarpSpecialize() == true && !specialized)
-    alwaysExplain(kernel,
+    alwaysExplain(kernel, Topic::Schedules,
                   Twine("'warp_specialize' went unused: ") +
                       (hasRoom ? "no copy can run ahead"
                                : "the block has no room for a producer"));
@@ -254,7 +254,8 @@ static LogicalResult formRings(KernelOp kernel) {
       findRings(kernel, [](CopyOp copy, StringRef why) {
         auto pipeline = copy->getParentOfType<PipelineOp>();
         if (pipeline && pipeline.getStages() != 1)
-          alwaysExplain(copy, "this copy does not run ahead: " + why);
+          alwaysExplain(copy, Topic::Schedules,
+                        "this copy does not run ahead: " + why);
       });
   if (failed(chooseRoles(kernel, candidates)))
     return failure();
@@ -289,10 +290,11 @@ static LogicalResult formRings(KernelOp kernel) {
     const Ring *ring = llvm::find_if(
         rings, [&](const Ring &r) { return r.pipeline == pipeline; });
     if (ring != rings.end())
-      explain(pipeline, llvm::formatv("pipelined over {0} stages",
-                                      RingOp(ring->op).getDepth()));
+      explain(pipeline, Topic::Schedules,
+              llvm::formatv("pipelined over {0} stages",
+                            RingOp(ring->op).getDepth()));
     else if (pipeline.getStages() > 1)
-      alwaysExplain(pipeline,
+      alwaysExplain(pipeline, Topic::Schedules,
                     "'stages' went unused: no copy in this loop can run ahead");
     convertPipeline(pipeline);
   }

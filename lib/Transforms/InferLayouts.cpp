@@ -68,12 +68,12 @@ static LogicalResult layOutOperands(KernelOp kernel) {
       bool wrongOrder =
           getSharedLayout(use.get().getType()).minor != operand.depthDim;
       alwaysExplain(
-          gemm, Twine("copied operand ") +
-                    (use.getOperandNumber() ? "b" : "a") +
-                    " into another layout: " +
-                    (wrongOrder && operand.needsDenseDepth()
-                         ? "wgmma takes this type only if it is dense along K"
-                         : "wgmma cannot describe this view of its tile"));
+          gemm, Topic::Layouts,
+          Twine("copied operand ") + (use.getOperandNumber() ? "b" : "a") +
+              " into another layout: " +
+              (wrongOrder && operand.needsDenseDepth()
+                   ? "wgmma takes this type only if it is dense along K"
+                   : "wgmma cannot describe this view of its tile"));
       Emitter e(gemm);
       auto copy = AllocOp::create(
           e, SharedType::get(type.getShape(), type.getElementType()));
@@ -127,7 +127,8 @@ static void convertOperand(OpOperand &use, const ThreadLayout &layout,
                            StringRef why) {
   if (getThreadLayout(use.get().getType()) == layout)
     return;
-  explain(use.getOwner(), "converted a layout through shared memory: " + why);
+  explain(use.getOwner(), Topic::Layouts,
+          "converted a layout through shared memory: " + why, Verdict::Missed);
   Emitter e(use.getOwner());
   use.set(exchange(e, use.get(), withLayout(use.get().getType(), layout)));
 }
@@ -152,7 +153,7 @@ static void legalizeReduce(ReduceOp reduce) {
   }
 
   if (partials > 1) {
-    explain(reduce,
+    explain(reduce, Topic::Layouts,
             llvm::formatv("reduced across {0} warps through shared memory",
                           partials));
     SmallVector<int64_t> shape(source.getShape());
@@ -171,8 +172,10 @@ static void legalizeReduce(ReduceOp reduce) {
       withLayout(wanted, ThreadLayout(digits).removeDim(dim));
   if (natural == wanted)
     return;
-  explain(reduce, "converted a layout through shared memory: the result's "
-                  "users need another");
+  explain(reduce, Topic::Layouts,
+          "converted a layout through shared memory: the result's "
+          "users need another",
+          Verdict::Missed);
   SmallVector<OpOperand *> uses =
       llvm::to_vector(llvm::make_pointer_range(reduce->getUses()));
   reduce.getResult().setType(natural);
@@ -218,8 +221,10 @@ static void insertConversions(Operation *op, int64_t threads) {
     if (std::optional<ThreadLayout> needed = getNeededLayout(use, threads)) {
       convertOperand(use, *needed, "this op needs its operand in another");
     } else if (auto reshape = dyn_cast<ReshapeOp>(op)) {
-      explain(op, "converted a layout through shared memory: the reshape moves "
-                  "elements between threads");
+      explain(op, Topic::Layouts,
+              "converted a layout through shared memory: the reshape moves "
+              "elements between threads",
+              Verdict::Missed);
       Emitter e(op);
       reshape.replaceAllUsesWith(
           exchange(e, use.get(), cast<RankedTensorType>(reshape.getType())));

@@ -47,21 +47,6 @@ tiles::advanceKernels(Operation *root, Stage stage,
   return success();
 }
 
-void tiles::explain(Operation *op, const Twine &message) {
-  for (Operation *outer = op; outer; outer = outer->getParentOp())
-    if (outer->hasAttr(TileDialect::kExplainAttr))
-      return alwaysExplain(op, message);
-}
-
-void tiles::alwaysExplain(Operation *op, const Twine &message) {
-  auto kernel = dyn_cast<KernelOp>(op);
-  if (!kernel)
-    kernel = op->getParentOfType<KernelOp>();
-  // A fallback would only repeat its twin, for a case that is known to be slow.
-  if (!kernel || !kernel.getFallback())
-    emitRemark(op->getLoc(), message);
-}
-
 Block &tiles::getConsumerBlock(KernelOp kernel) {
   for (RolesOp roles : kernel.getOps<RolesOp>())
     return roles.getConsumers().front();

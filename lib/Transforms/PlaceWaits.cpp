@@ -76,7 +76,7 @@ static bool onlyAccumulates(scf::ForOp loop) {
 
 static void keepInFlight(scf::ForOp loop) {
   SmallVector<GemmOp> gemms = collectOps<GemmOp>(loop);
-  explain(gemms.back(), "stays in flight into the next trip");
+  explain(gemms.back(), Topic::Schedules, "stays in flight into the next trip");
   auto lagging =
       llvm::filter_to_vector(loop.getOps<ReleaseOp>(), [&](ReleaseOp release) {
         return llvm::any_of(

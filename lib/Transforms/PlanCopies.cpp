@@ -35,13 +35,14 @@ static void report(Operation *op, const CopyPlan &plan) {
   const CopyChoice &first = plan.choices.front();
   std::string text = "copied with " + describe(first);
   if (!isTma(first.method) && !plan.whyNotTma.empty())
-    alwaysExplain(op, text + ", not TMA: " + plan.whyNotTma);
+    alwaysExplain(op, Topic::Copies, text + ", not TMA: " + plan.whyNotTma);
   else if (plan.choices.size() > 1)
-    explain(op, text + ", but with " + describe(plan.choices[1]) + " if " +
-                    (plan.whyNotTma.empty() ? "the window is not aligned"
-                                            : plan.whyNotTma));
+    explain(op, Topic::Copies,
+            text + ", but with " + describe(plan.choices[1]) + " if " +
+                (plan.whyNotTma.empty() ? "the window is not aligned"
+                                        : plan.whyNotTma));
   else
-    explain(op, text);
+    explain(op, Topic::Copies, text);
 }
 
 /// Emits a copy of `op` for each choice, under the guards.
@@ -143,7 +144,7 @@ static LogicalResult planOne(OpT op) {
   report(op, plan);
   if (op.getEvict() && plan.choices[0].method == CopyMethod::CpAsync)
     alwaysExplain(
-        op,
+        op, Topic::Copies,
         "'evict' went unused: ptxas miscompiles a cp.async that has a hint");
   Emitter e(op);
   emitChoices(e, op, window, plan.choices);
@@ -205,7 +206,7 @@ static void reportStaged(StoreOp store, ArrayRef<CopyChoice> choices) {
     text += ", but with " +
             (choices.size() > 1 ? describe(choices[1]) : "atomics") + " if " +
             llvm::join(reasons, ", or if ");
-  explain(store, text);
+  explain(store, Topic::Copies, text);
 }
 
 static void stageStores(KernelOp kernel) {
@@ -214,7 +215,7 @@ static void stageStores(KernelOp kernel) {
   for (StoreOp store : collectOps<StoreOp>(kernel)) {
     CopyPlan plan = planStagedStore(store);
     if (!plan.whyNotTma.empty())
-      alwaysExplain(store,
+      alwaysExplain(store, Topic::Copies,
                     "stored by each thread, not by TMA: " + plan.whyNotTma);
     if (plan.choices.empty())
       continue;
@@ -228,8 +229,9 @@ static void stageStores(KernelOp kernel) {
     bool byTma = isTma(plan.choices.front().method);
     if (!staging) {
       if (byTma)
-        alwaysExplain(store, "stored by each thread, not by TMA: no shared "
-                             "memory is left to stage it");
+        alwaysExplain(store, Topic::Copies,
+                      "stored by each thread, not by TMA: no shared "
+                      "memory is left to stage it");
       continue;
     }
     reportStaged(store, plan.choices);

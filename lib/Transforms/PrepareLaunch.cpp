@@ -178,8 +178,9 @@ LogicalResult tiles::fitToTarget(LaunchOp launch, const Architecture &target) {
   auto drop = [&](StringAttr name, bool wasAskedFor) {
     launch->removeAttr(name);
     if (wasAskedFor)
-      alwaysExplain(launch, "'" + name.getValue() + "' went unused: it needs " +
-                                kHopper.name);
+      alwaysExplain(launch, Topic::Schedules,
+                    "'" + name.getValue() + "' went unused: it needs " +
+                        kHopper.name);
   };
   ArrayAttr cluster = launch.getClusterAttr();
   drop(launch.getClusterAttrName(),

@@ -99,9 +99,11 @@ static std::optional<LateGemm> findLateGemm(scf::ForOp loop,
         }))
       return std::nullopt;
   if (needed > registers) {
-    explain(gemm, llvm::formatv(
-                      "not run a trip behind: that takes {0} registers, of {1}",
-                      needed, registers));
+    explain(
+        gemm, Topic::Schedules,
+        llvm::formatv("not run a trip behind: that takes {0} registers, of {1}",
+                      needed, registers),
+        Verdict::Missed);
     return std::nullopt;
   }
   late.ops = ops.takeVector();
@@ -203,7 +205,7 @@ static LogicalResult scheduleLoops(KernelOp kernel) {
     if (late) {
       loop = rotate(loop, *late);
       rotated = true;
-      explain(late->gemm,
+      explain(late->gemm, Topic::Schedules,
               "runs one trip behind, beside the vector work that feeds it");
       first = late->leader;
       last = late->gemm;
@@ -221,13 +223,14 @@ static LogicalResult scheduleLoops(KernelOp kernel) {
     e.setInsertionPointAfter(last);
     PassTurnOp::create(e);
     tookTurns = true;
-    explain(loop, "warpgroups take turns on the tensor cores");
+    explain(loop, Topic::Schedules,
+            "warpgroups take turns on the tensor cores");
   }
   // The default permits as much, and `deferStores` owes it no remark.
   if (rotated)
     kernel.removeOverlapAttr();
   if (kernel.getTakeTurns() == true && !tookTurns)
-    alwaysExplain(kernel,
+    alwaysExplain(kernel, Topic::Schedules,
                   "'take_turns' went unused: it needs a producer, several "
                   "warpgroups and a loop of gemms and vector work");
   return success();

@@ -34,6 +34,12 @@ int main(int argc, char **argv) {
   cl::opt<std::string> entryName(
       "entry-name", cl::value_desc("name"), cl::cat(category),
       cl::desc("A new name for the one public function, or for 'main'"));
+  cl::opt<std::string> remarks("remarks-output-file", cl::value_desc("file"),
+                               cl::cat(category),
+                               cl::desc("Write the remarks there, as YAML"));
+  cl::opt<std::string> remarksFilter(
+      "remarks-filter", cl::init(".*"), cl::value_desc("pattern"),
+      cl::cat(category), cl::desc("Write only those of these categories"));
   cl::HideUnrelatedOptions(category);
   cl::SetVersionPrinter([](raw_ostream &out) {
     out << "tile-compile " << tiles::kVersion << '\n';
@@ -48,6 +54,8 @@ int main(int argc, char **argv) {
       output,
       header,
       tiles::findRuntime(argv[0]),
-      {arch, explain, /*verifyEach=*/false, tf32, strictMath, entryName}};
+      {arch, explain, /*verifyEach=*/false, tf32, strictMath, entryName},
+      remarks,
+      remarksFilter};
   return succeeded(tiles::compileFile(job)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -7,14 +7,25 @@
 
 namespace mlir::tiles {
 
+/// Lowers a program, which must have work for a GPU.
+LogicalResult lowerForOutput(ModuleOp module, const CompileOptions &options);
+
+enum class Format { Ptx, Cubin, Object, SharedLibrary, Header };
+
+/// `runtimePath` is the static runtime library, which a shared library needs.
+FailureOr<std::string> emitOutput(ModuleOp lowered, Format format,
+                                  StringRef runtimePath);
+
 struct CompileJob {
   std::string input;
   /// Its extension says what to write. Either of these may be empty.
   std::string output;
   std::string header;
-  /// The static runtime library, which a shared library needs.
   std::string runtimePath;
   CompileOptions options;
+  /// A file for the remarks, as YAML, and a pattern for their categories.
+  std::string remarks;
+  std::string remarksFilter;
 };
 
 /// Prints diagnostics to standard error. A failure changes no file.

@@ -4,6 +4,7 @@
 #define TILEDIALECT_TRANSFORMS_KERNELPASS_H
 
 #include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/IR/Remarks.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -19,11 +20,6 @@ LogicalResult checkKernelsReached(Operation *root, Stage stage);
 /// A kernel that is not yet ready is an error.
 LogicalResult advanceKernels(Operation *root, Stage stage,
                              function_ref<LogicalResult(KernelOp)> transform);
-
-/// Reports a choice at `op`, if the user asked for explanations.
-void explain(Operation *op, const Twine &message);
-/// Reports a slow choice at `op`, or a permission that went unused.
-void alwaysExplain(Operation *op, const Twine &message);
 
 /// The block that the computing threads run.
 Block &getConsumerBlock(KernelOp kernel);

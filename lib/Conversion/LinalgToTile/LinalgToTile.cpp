@@ -1,6 +1,7 @@
 //===- LinalgToTile.cpp - The pass that turns linalg into launches --------===//
 
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
+#include "TileDialect/IR/Remarks.h"
 
 #include "Emit.h"
 #include "Overlap.h"
@@ -107,11 +108,9 @@ static void eraseDeadOps(Block::iterator begin, Block::iterator end) {
       op->erase();
 }
 
-static void explain(Operation *op, ArrayRef<GemmTiling> tilings) {
-  auto module = op->getParentOfType<ModuleOp>();
-  if (!module || !module->hasAttr(TileDialect::kExplainAttr))
-    return;
-  InFlightDiagnostic remark = emitRemark(op->getLoc(), "tiled as ");
+static void explainTilings(Operation *op, ArrayRef<GemmTiling> tilings) {
+  std::string text = "tiled as ";
+  llvm::raw_string_ostream remark(text);
   llvm::interleave(
       tilings,
       [&](const GemmTiling &tiling) {
@@ -127,6 +126,7 @@ static void explain(Operation *op, ArrayRef<GemmTiling> tilings) {
       [&] { remark << " or "; });
   if (tilings.size() > 1)
     remark << ", as the sizes of each call suit";
+  explain(op, Topic::Linalg, text);
 }
 
 /// Says why a nest is slower than its reductions could be.
@@ -137,9 +137,10 @@ static void explainFolds(const Nest &nest) {
         countPoints(node->bound).getConstant().value_or(INT64_MAX) <=
             kShortFold)
       continue;
-    emitRemark(node->loc,
-               "each result is reduced by one thread, in order: only "
-               "sums, maxima and minima are spread over threads");
+    alwaysExplain(nest.source, Topic::Linalg,
+                  "each result is reduced by one thread, in order: only "
+                  "sums, maxima and minima are spread over threads",
+                  node->loc);
     return;
   }
 }
@@ -152,7 +153,7 @@ void LinalgToTilePass::emit(Host &host, const Nest &nest) {
       demands.sizes = {sizes[0], sizes[1], sizes[2]};
     if (!demands.splits && (splits != 0 || demands.sizes))
       demands.splits = std::max<int64_t>(splits, 1);
-    return explain(source, emitGemm(host, nest, demands));
+    return explainTilings(source, emitGemm(host, nest, demands));
   }
   if (keepsTransfers && nest.origin == Nest::Origin::Transfer &&
       nest.stores.front().access.buffer->memory &&
@@ -199,7 +200,7 @@ void LinalgToTilePass::emitAll(Host &host) {
 
 static void reportRemarks(const Segment &segment, const Graph &graph) {
   for (auto &[loc, text] : graph.remarks)
-    emitRemark(loc, text);
+    alwaysExplain(segment.ops.front(), Topic::Linalg, text, loc);
   DenseSet<Operation *> gemms;
   for (const Nest &nest : graph.nests)
     if (nest.isGemm)
@@ -207,8 +208,9 @@ static void reportRemarks(const Segment &segment, const Graph &graph) {
   for (Operation *op : segment.ops)
     for (StringRef hint : {kSizesHint, kSplitsHint, kClusterHint})
       if (op->hasAttr(hint) && !gemms.contains(op))
-        emitRemark(op->getLoc())
-            << "this op became no 'tile.gemm', so '" << hint << "' goes unused";
+        alwaysExplain(op, Topic::Linalg,
+                      "this op became no 'tile.gemm', so '" + hint +
+                          "' goes unused");
 }
 
 /// Erases an op after the views and the deallocs that are left of its users.

@@ -2,7 +2,7 @@
 
 #include "TileDialect/Conversion/NVVMToPTX.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
-#include "TileDialect/IR/TileDialect.h"
+#include "TileDialect/IR/Remarks.h"
 #include "TileDialect/Support/System.h"
 #include "Toolkit.h"
 #include "llvm/Support/Regex.h"
@@ -16,10 +16,10 @@ namespace {
 /// Turns what `ptxas -v` prints into diagnostics at the kernels.
 class LogReader {
 public:
-  explicit LogReader(ModuleOp module) : module(module), where(module.getLoc()) {
+  explicit LogReader(ModuleOp module) : where(module) {
     for (gpu::GPUModuleOp kernels : getKernelModules(module))
       for (auto kernel : kernels.getOps<LLVM::LLVMFuncOp>())
-        locations.try_emplace(kernel.getName(), kernel.getLoc());
+        kernelsByName.try_emplace(kernel.getName(), kernel);
   }
 
   void reportFailure(StringRef log);
@@ -29,14 +29,13 @@ private:
   /// A line that names no kernel is about the last one named.
   void followKernel(StringRef line) {
     auto found =
-        locations.find(line.split("function '").second.split('\'').first);
-    if (found != locations.end())
+        kernelsByName.find(line.split("function '").second.split('\'').first);
+    if (found != kernelsByName.end())
       where = found->second;
   }
 
-  ModuleOp module;
-  Location where;
-  llvm::StringMap<Location> locations;
+  Operation *where;
+  llvm::StringMap<Operation *> kernelsByName;
 };
 } // namespace
 
@@ -48,7 +47,7 @@ void LogReader::reportFailure(StringRef log) {
     if (!line.starts_with("ptxas info") && !line.contains("bytes stack frame"))
       complaints += ("\n" + line).str();
   }
-  InFlightDiagnostic error = emitError(where, "ptxas failed");
+  InFlightDiagnostic error = emitError(where->getLoc(), "ptxas failed");
   if (log.contains("Unknown option") || log.contains("Unsupported .version"))
     error << ", as it is too old; " << kToolkitAdvice;
   else if (log.contains("Insufficient registers") ||
@@ -64,15 +63,16 @@ void LogReader::reportFindings(StringRef log) {
     followKernel(line);
     SmallVector<StringRef> groups;
     if (spills.match(line, &groups))
-      emitWarning(where) << "each thread spills " << groups[1]
-                         << " bytes of registers to memory; use smaller tiles, "
-                            "or more threads";
+      emitWarning(where->getLoc())
+          << "each thread spills " << groups[1]
+          << " bytes of registers to memory; use smaller tiles, "
+             "or more threads";
     else if (line.contains("(C75") || line.starts_with("ptxas warning"))
-      emitWarning(where) << "ptxas: " << line.split(": ").second;
-    else if (module->hasAttr(TileDialect::kExplainAttr) &&
-             registers.match(line, &groups))
-      emitRemark(where) << "ptxas gave each thread " << groups[1]
-                        << " registers";
+      emitWarning(where->getLoc()) << "ptxas: " << line.split(": ").second;
+    else if (registers.match(line, &groups))
+      explain(where, Topic::Memory,
+              "ptxas gave each thread " + groups[1] + " registers",
+              Verdict::Analysis);
   }
 }
 

@@ -120,9 +120,10 @@ Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
   };
 
   auto [length, guard] = access.chooseRun();
-  explain(op, llvm::formatv("loaded {0} bytes at a time{1}",
-                            length * getElementBytes(element),
-                            guard.empty() ? "" : " where they are aligned"));
+  explain(op, Topic::Copies,
+          llvm::formatv("loaded {0} bytes at a time{1}",
+                        length * getElementBytes(element),
+                        guard.empty() ? "" : " where they are aligned"));
   if (guard.empty())
     return load(length);
   SmallVector<Type> types(access.getShare().elements.size(), element);
@@ -184,13 +185,15 @@ void tiles::lowerGlobalStore(const Site &site, StoreOp op) {
                                  [&](StagedStoreOp staged) {
                                    return staged.getLoc() == op.getLoc();
                                  }))
-      explain(op, "added with atomics, an element at a time");
+      explain(op, Topic::Copies, "added with atomics, an element at a time",
+              Verdict::Missed);
     return store(1);
   }
   auto [length, guard] = access.chooseRun();
-  explain(op, llvm::formatv("stored {0} bytes at a time{1}",
-                            length * getElementBytes(op.getValue().getType()),
-                            guard.empty() ? "" : " where they are aligned"));
+  explain(op, Topic::Copies,
+          llvm::formatv("stored {0} bytes at a time{1}",
+                        length * getElementBytes(op.getValue().getType()),
+                        guard.empty() ? "" : " where they are aligned"));
   e.when(
       access.test(guard), [&, length = length] { store(length); },
       [&] { store(1); });

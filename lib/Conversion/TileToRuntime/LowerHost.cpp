@@ -3,6 +3,7 @@
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/Conversion/ScalarToLLVM.h"
+#include "TileDialect/IR/Remarks.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -93,8 +94,8 @@ static void copyWithLinalg(memref::CopyOp copy) {
 /// The host has one thread, and the trips' launches go to one stream.
 static LogicalResult runInOrder(Operation *root) {
   return failure(root->walk([](scf::ForallOp loop) {
-                       emitRemark(
-                           loop.getLoc(),
+                       alwaysExplain(
+                           loop, Topic::Host,
                            "the host runs these trips one after another; "
                            "an op or a launch over all of them would be "
                            "one kernel");

@@ -4,6 +4,7 @@
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/IR/HostOps.h"
+#include "TileDialect/IR/Remarks.h"
 #include "Transfers.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -86,9 +87,9 @@ static void waitBefore(Operation *work) {
     last = last->getPrevNode();
   if (isa_and_present<SynchronizeOp>(last))
     return;
-  emitRemark(work->getLoc())
-      << "the host waits for the call's stream here, because '"
-      << work->getName() << "' runs on another";
+  alwaysExplain(work, Topic::Host,
+                "the host waits for the call's stream here, because '" +
+                    work->getName().getStringRef() + "' runs on another");
   OpBuilder builder(work);
   SynchronizeOp::create(builder, work->getLoc());
 }

@@ -3,6 +3,7 @@
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/IR/HostOps.h"
+#include "TileDialect/IR/Remarks.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -139,8 +140,9 @@ SmallVector<Temporary> WorkspacePlanner::findTemporaries() {
                            [&](Value size) { return hoist(size); }))
       obstacle = "its size is not known when the call starts";
     if (!obstacle.empty()) {
-      emitRemark(alloc.getLoc())
-          << "allocated on every call, and not in the workspace: " << obstacle;
+      alwaysExplain(alloc, Topic::Memory,
+                    "allocated on every call, and not in the workspace: " +
+                        obstacle);
       continue;
     }
     temporaries.push_back({alloc, cast<DeviceFreeOp>(frees[0]),
@@ -191,11 +193,12 @@ void WorkspacePlanner::run() {
   }
 
   int64_t fixedBytes = pack(fixed);
-  if (function->getParentOp()->hasAttr(TileDialect::kExplainAttr))
-    emitRemark(function.getLoc()) << llvm::formatv(
-        "{0} temporaries share a workspace of {1:N} bytes{2}",
-        temporaries.size(), fixedBytes,
-        slots.empty() ? "" : ", and more as each call's sizes need");
+  explain(function, Topic::Memory,
+          llvm::formatv("{0} temporaries share a workspace of {1:N} bytes{2}",
+                        temporaries.size(), fixedBytes,
+                        slots.empty() ? ""
+                                      : ", and more as each call's sizes need"),
+          Verdict::Analysis);
   Value total = e.index(fixedBytes);
   SmallVector<std::pair<Temporary *, Value>> offsets;
   for (Temporary *temporary : fixed)

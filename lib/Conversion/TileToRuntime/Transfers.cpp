@@ -4,6 +4,7 @@
 
 #include "../LinalgToTile/Transfer.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
+#include "TileDialect/IR/Remarks.h"
 #include "TileDialect/IR/TileOps.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -111,10 +112,11 @@ void tiles::launchStridedTransfers(const BufferPlaces &places) {
     Shape shape = findShape(cast<MemRefType>(source.getType()), type);
     if (places.isOnDevice(source) != places.isOnDevice(target)) {
       if (shape == Shape::Nested)
-        emitRemark(op->getLoc(),
-                   "no kernel can copy host memory, and these strides may take "
-                   "the driver a call for each row or element; copy it whole, "
-                   "and rearrange it in device memory");
+        alwaysExplain(
+            op, Topic::Host,
+            "no kernel can copy host memory, and these strides may take "
+            "the driver a call for each row or element; copy it whole, "
+            "and rearrange it in device memory");
     } else if (places.isOnDevice(target) &&
                (shape != Shape::Rows ||
                 (!isCopy && getElementBytes(type) > kMaxPatternBytes))) {
