@@ -56,13 +56,24 @@ void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
   passes.addPass(createTileLowerRings());
 }
 
-void tiles::buildTileToNVVMPipeline(OpPassManager &passes,
-                                    const PipelineOptions &options) {
+static void buildWholePipeline(OpPassManager &passes,
+                               const PipelineOptions &options,
+                               std::unique_ptr<Pass> finishKernels) {
   buildTileLowerTmaPipeline(passes, options);
   passes.addPass(createTileDistribute());
   passes.addPass(createTileOutlineKernels());
-  passes.addPass(createTileLowerKernels());
+  passes.addPass(std::move(finishKernels));
   passes.addPass(createTilePlanWorkspace());
   passes.addPass(createTileCallRuntime());
   passes.addPass(createTileLowerHost());
+}
+
+void tiles::buildTileToNVGPUPipeline(OpPassManager &passes,
+                                     const PipelineOptions &options) {
+  buildWholePipeline(passes, options, createTilePrepareKernels());
+}
+
+void tiles::buildTileToNVVMPipeline(OpPassManager &passes,
+                                    const PipelineOptions &options) {
+  buildWholePipeline(passes, options, createTileLowerKernels());
 }

@@ -60,6 +60,9 @@ void tiles::registerTilePasses() {
       "Lowers launches as far as nvgpu's TMA and mbarrier ops",
       buildTileLowerTmaPipeline);
   PassPipelineRegistration<PipelineOptions>(
+      "tile-to-nvgpu", "Lowers launches to kernels in upstream's dialects",
+      buildTileToNVGPUPipeline);
+  PassPipelineRegistration<PipelineOptions>(
       "tile-to-nvvm", "Lowers launches to NVVM kernels and runtime calls",
       buildTileToNVVMPipeline);
 }

@@ -35,18 +35,38 @@ def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
     "::mlir::tiles::TileDialect"];
 }
 
-def TileLowerKernels : Pass<"tile-lower-kernels", "::mlir::ModuleOp"> {
-  let summary = "Converts outlined kernels to the LLVM and NVVM dialects";
+def TilePrepareKernels : Pass<"tile-prepare-kernels", "::mlir::ModuleOp"> {
+  let summary = "Makes outlined kernels fit for upstream's conversions";
   let description = [{
-    Converts each `gpu.module` that is marked `tile.kernels`, and no other.
-    Tensor maps become grid-constant parameters, shared memory becomes dynamic,
-    and each kernel gets a name that PTX allows.
+    Works on each `gpu.module` that is marked `tile.kernels`, and no other. Each
+    kernel becomes an `llvm.func` with a name that PTX allows, and its tensor
+    maps become grid-constant parameters. Its body stays in `nvgpu`, `nvvm`,
+    `arith`, `scf` and the like, except where upstream would go wrong.
 
     `math` ops become calls of libdevice. With `fastmath<afn>`, on `f32` or
     narrower, `exp`, `exp2`, `log`, `log2`, `log10`, `sin`, `cos`, `tanh`, `sqrt`,
     `rsqrt` and `arith.divf` become approximate instructions instead. A multiply
     and an add fuse only under `fastmath<contract>`. Conversion to fp8 rounds to
     nearest even and saturates to the largest finite value, and NaN stays NaN.
+
+    An op that upstream turns into inline assembly is preceded by an empty one
+    that clobbers memory, so that LLVM moves no access past it. A module with
+    wgmma gets a target of PTX 8.3, since upstream's code for earlier ones makes
+    ptxas add waits.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::math::MathDialect", "::mlir::NVVM::NVVMDialect",
+    "::mlir::scf::SCFDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
+def TileLowerKernels : Pass<"tile-lower-kernels", "::mlir::ModuleOp"> {
+  let summary = "Converts outlined kernels to the LLVM and NVVM dialects";
+  let description = [{
+    Converts each `gpu.module` that is marked `tile.kernels`, and no other, and
+    makes its shared memory dynamic. It gives signatures and arithmetic the
+    forms that `tile-prepare-kernels` does, whether or not that has run.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
@@ -71,8 +91,9 @@ def TilePlanWorkspace : Pass<"tile-plan-workspace", "::mlir::ModuleOp"> {
 def TileCallRuntime : Pass<"tile-call-runtime", "::mlir::ModuleOp"> {
   let summary = "Replaces the host's tile ops with calls of the runtime";
   let description = [{
-    Runs after `tile-lower-kernels`, and leaves no tile op. The launches refer
-    to a global that is only declared, until `tile-embed-kernels` defines it.
+    Runs after `tile-prepare-kernels` or `tile-lower-kernels`, and leaves no tile
+    op. The launches refer to a global that is only declared, until
+    `tile-embed-kernels` defines it.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",

@@ -38,6 +38,11 @@ void buildTensorsToTilePipeline(OpPassManager &passes,
 void buildTileLowerTmaPipeline(OpPassManager &passes,
                                const PipelineOptions &options = {});
 
+/// `--tile-to-nvgpu`: kernels that hold only upstream's dialects, and that its
+/// passes can finish. The host code is that of `--tile-to-nvvm`.
+void buildTileToNVGPUPipeline(OpPassManager &passes,
+                              const PipelineOptions &options = {});
+
 /// `--tile-to-nvvm`: kernels in `gpu.module`s of NVVM, and host code that
 /// launches them through the runtime.
 void buildTileToNVVMPipeline(OpPassManager &passes,

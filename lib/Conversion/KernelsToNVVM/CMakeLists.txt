@@ -1,3 +1,4 @@
 add_tile_library(TileKernelsToNVVM
   LowerKernels.cpp
+  PrepareKernels.cpp
   LINK TileScalarToLLVM)

@@ -1,0 +1,17 @@
+//===- PrepareKernels.h - Kernels that upstream can lower -----------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_KERNELSTONVVM_PREPAREKERNELS_H
+#define TILEDIALECT_LIB_CONVERSION_KERNELSTONVVM_PREPAREKERNELS_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::tiles {
+
+/// Makes each of our kernels an `llvm.func` with a name that PTX allows, and
+/// expands the arithmetic that upstream lowers wrongly or not at all. A second
+/// call changes nothing.
+LogicalResult prepareKernels(ModuleOp module);
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_LIB_CONVERSION_KERNELSTONVVM_PREPAREKERNELS_H
