@@ -45,13 +45,18 @@ function(add_tile_library name)
   target_link_libraries(${name} PUBLIC ${ARG_LINK})
 endfunction()
 
+# The precompiled header is built with -fPIC, and -fPIE would reject it.
+function(tile_precompile_tool name)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${name} PRIVATE -fPIC)
+  target_precompile_headers(${name} REUSE_FROM TilePrecompiled)
+endfunction()
+
 # add_tile_tool(<name> <source>... [LINK <library>...])
 function(add_tile_tool name)
   cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
   add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
-  # The precompiled header is built with -fPIC, and -fPIE would reject it.
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_compile_options(${name} PRIVATE -fPIC)
+  tile_precompile_tool(${name})
   tile_use_mlir(${name})
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
 endfunction()
@@ -66,6 +71,25 @@ function(add_standalone_tool name)
   target_link_libraries(${name} PRIVATE ${ARG_LINK} TileFiles
     $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
   target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+endfunction()
+
+# Links what a target uses of this project, of MLIR, of LLVM and of the C++
+# library into it.
+function(tile_link_statically name)
+  tile_configure_target(${name})
+  target_include_directories(${name} SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+  tile_list_targets(ours ${PROJECT_SOURCE_DIR}/lib STATIC_LIBRARY)
+  add_dependencies(${name} TileGeneratedHeaders TileUpstream ${ours})
+  # The files, as the targets would bring the shared libraries along.
+  list(TRANSFORM ours REPLACE ".+" "$<TARGET_FILE:\\0>")
+  file(GLOB upstream ${LLVM_LIBRARY_DIR}/libMLIR*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  target_sources(${name} PRIVATE $<TARGET_OBJECTS:TileUpstream>)
+  target_link_libraries(${name} PRIVATE
+    -Wl,--start-group ${ours} ${upstream} -Wl,--end-group
+    $<$<BOOL:${LLVM_ENABLE_ZLIB}>:-l:libz.so.1>
+    $<$<BOOL:${LLVM_ENABLE_ZSTD}>:-l:libzstd.so.1> ${CMAKE_DL_LIBS} pthread)
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--gc-sections)
 endfunction()
 
 # tile_list_targets(<variable> <folder> <type>...)

@@ -10,6 +10,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <mutex>
 #include <optional>
 
 using namespace tile;
@@ -153,6 +154,9 @@ private:
 } // namespace
 
 std::string tile::writeOutputs(const std::vector<Output> &outputs) {
+  // Threads share the handlers that are saved and put back below.
+  static std::mutex mutex;
+  std::lock_guard<std::mutex> lock(mutex);
   // These would end the process, and leave its drafts. A pipe that is the only
   // output has none, and may end it as usual.
   IgnoredSignal tooLarge(SIGXFSZ);

@@ -1,0 +1,143 @@
+//===- Compiler.cpp - What tile-compile does, from C ----------------------===//
+
+#include "TileDialect/CAPI/Compiler.h"
+
+#include "TileDialect/Pipelines/Pipelines.h"
+#include "TileDialect/Target/CompileFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <dlfcn.h>
+
+using namespace mlir;
+using namespace mlir::tiles;
+
+namespace {
+struct Options : TensorsToTileOptions {
+  Option<std::string> arch{*this, "arch",
+                           llvm::cl::init(CompileOptions().arch)};
+};
+
+struct Program {
+  std::unique_ptr<MLIRContext> context = createCompilerContext();
+  llvm::SourceMgr sources;
+  std::optional<SourceMgrDiagnosticHandler> printer;
+  OwningOpRef<ModuleOp> module;
+};
+} // namespace
+
+static StringRef unwrap(TileStringRef text) { return {text.data, text.length}; }
+static TileStringRef wrap(StringRef text) { return {text.data(), text.size()}; }
+
+static TileSeverity wrap(DiagnosticSeverity severity) {
+  switch (severity) {
+  case DiagnosticSeverity::Error:
+    return TILE_SEVERITY_ERROR;
+  case DiagnosticSeverity::Warning:
+    return TILE_SEVERITY_WARNING;
+  case DiagnosticSeverity::Note:
+    return TILE_SEVERITY_NOTE;
+  case DiagnosticSeverity::Remark:
+    return TILE_SEVERITY_REMARK;
+  }
+  llvm_unreachable("unknown severity");
+}
+
+static std::optional<Format> unwrap(TileFormat format) {
+  switch (format) {
+  case TILE_FORMAT_PTX:
+    return Format::Ptx;
+  case TILE_FORMAT_CUBIN:
+    return Format::Cubin;
+  case TILE_FORMAT_OBJECT:
+    return Format::Object;
+  case TILE_FORMAT_SHARED_LIBRARY:
+    return Format::SharedLibrary;
+  case TILE_FORMAT_HEADER:
+    return Format::Header;
+  }
+  return std::nullopt;
+}
+
+static void deliver(const Diagnostic &said, TileDiagnosticHandler handler,
+                    void *userData) {
+  std::string message = said.str();
+  TileDiagnostic diagnostic{wrap(said.getSeverity()), wrap(message), wrap(""),
+                            0, 0};
+  if (auto place = said.getLocation()->findInstanceOf<FileLineColLoc>()) {
+    diagnostic.file = wrap(place.getFilename().getValue());
+    diagnostic.line = place.getLine();
+    diagnostic.column = place.getColumn();
+  }
+  handler(&diagnostic, userData);
+  for (const Diagnostic &note : said.getNotes())
+    deliver(note, handler, userData);
+}
+
+static FailureOr<CompileOptions> parseOptions(StringRef text,
+                                              MLIRContext *context) {
+  Options options;
+  std::string complaint;
+  llvm::raw_string_ostream stream(complaint);
+  if (failed(options.parseFromString(text.trim(), stream)))
+    return emitError(UnknownLoc::get(context))
+           << "cannot read the options '" << text
+           << "'; they are arch=NAME, entry-name=NAME, explain, strict-math "
+              "and tf32";
+  return CompileOptions{options.arch, options.explain,    /*verifyEach=*/false,
+                        options.tf32, options.strictMath, options.entryName};
+}
+
+/// This is found as the library is loaded, since the path that it was loaded by
+/// may be relative.
+static const std::string runtimePath = [] {
+  Dl_info library{};
+  dladdr(&runtimePath, &library);
+  SmallString<128> path;
+  llvm::sys::fs::real_path(library.dli_fname, path);
+  return (llvm::sys::path::parent_path(path) + "/libTileRuntime.a").str();
+}();
+
+TileProgram tileProgramCreate(TileStringRef name, TileStringRef source,
+                              TileStringRef options,
+                              TileDiagnosticHandler handler, void *userData) {
+  auto program = std::make_unique<Program>();
+  MLIRContext *context = program->context.get();
+  if (handler)
+    context->getDiagEngine().registerHandler(
+        [=](Diagnostic &said) { deliver(said, handler, userData); });
+  else
+    program->printer.emplace(program->sources, context);
+
+  FailureOr<CompileOptions> parsed = parseOptions(unwrap(options), context);
+  if (failed(parsed))
+    return {nullptr};
+  program->module = readProgram(
+      llvm::MemoryBuffer::getMemBufferCopy(unwrap(source), unwrap(name)),
+      program->sources, *context);
+  if (!program->module || failed(lowerForOutput(*program->module, *parsed)))
+    return {nullptr};
+  return {program.release()};
+}
+
+bool tileProgramEmit(TileProgram program, TileFormat format,
+                     TileStringCallback callback, void *userData) {
+  if (tileProgramIsNull(program))
+    return false;
+  ModuleOp module = *static_cast<Program *>(program.ptr)->module;
+  std::optional<Format> known = unwrap(format);
+  if (!known) {
+    emitError(UnknownLoc::get(module.getContext()))
+        << "there is no format " << static_cast<int>(format);
+    return false;
+  }
+  FailureOr<std::string> bytes = emitOutput(module, *known, runtimePath);
+  if (succeeded(bytes))
+    callback(wrap(*bytes), userData);
+  return succeeded(bytes);
+}
+
+void tileProgramDestroy(TileProgram program) {
+  delete static_cast<Program *>(program.ptr);
+}

@@ -1,0 +1,15 @@
+# The archive's binary. Each tool's main is compiled again under another name.
+add_executable(tile EXCLUDE_FROM_ALL tile.cpp)
+tile_link_statically(tile)
+tile_precompile_tool(tile)
+target_include_directories(tile PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+set(table)
+foreach(tool IN LISTS TILE_TOOLS)
+  string(MAKE_C_IDENTIFIER main_${tool} function)
+  set(source ${PROJECT_SOURCE_DIR}/tools/tile-${tool}/tile-${tool}.cpp)
+  target_sources(tile PRIVATE ${source})
+  set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS main=${function})
+  string(APPEND table "TILE_TOOL(\"${tool}\", ${function})\n")
+endforeach()
+file(CONFIGURE OUTPUT Tools.inc CONTENT "${table}")
