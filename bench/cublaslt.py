@@ -9,13 +9,16 @@ from pathlib import Path
 import torch
 
 from bench import timing
-from bench.library import current_stream
 
 WORKSPACE_BYTES = 64 << 20
 
 
 def address(tensor: torch.Tensor | None) -> c_void_p:
     return c_void_p(None if tensor is None else tensor.data_ptr())
+
+
+def current_stream() -> c_void_p:
+    return c_void_p(torch.cuda.current_stream().cuda_stream)
 
 
 class Peers:

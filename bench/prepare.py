@@ -59,7 +59,7 @@ def build_kernel(kernel: Source | Path, tools: Path, library: Path) -> None:
         text = run_tool([tools / "tile-opt", "--linalg-to-tile"], text)
     program = library.with_suffix(".mlir")
     program.write_text(apply_schedule(text, kernel.schedule), encoding="utf-8")
-    run_tool([tools / "tile-compile", program, "-o", library])
+    run_tool([tools / "tile-compile", program, "--entry-name=main", "-o", library])
 
 
 def prepare(cases: list[SourceCase], tools: Path, folder: Path, append: bool) -> bool:
