@@ -64,7 +64,10 @@ static LogicalResult convertToLLVM(gpu::GPUModuleOp kernels) {
   // These include patterns that send every `math` op to libdevice, so they
   // must be the last resort.
   populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/0);
-  if (failed(convertScalarCode({kernels}, converter, std::move(patterns))))
+  // This follows the conversion of `nvgpu`, which folds functions of constants.
+  SymbolTable symbols(kernels);
+  if (failed(expandArithmetic(kernels, Processor::Device, symbols)) ||
+      failed(convertScalarCode({kernels}, converter, std::move(patterns))))
     return failure();
 
   llvm::for_each(kernels.getOps<LLVM::GlobalOp>(), makeSharedMemoryDynamic);
@@ -76,7 +79,7 @@ namespace {
 struct LowerKernels : tiles::impl::TileLowerKernelsBase<LowerKernels> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (failed(prepareKernels(module)))
+    if (failed(convertKernelSignatures(module)))
       return signalPassFailure();
 
     // Its type conversions are not offered apart from the pass.

@@ -119,7 +119,7 @@ static LogicalResult convertSignature(gpu::GPUFuncOp kernel) {
   return success();
 }
 
-LogicalResult tiles::prepareKernels(ModuleOp module) {
+LogicalResult tiles::convertKernelSignatures(ModuleOp module) {
   SmallVector<gpu::GPUModuleOp> modules = getKernelModules(module);
   nameKernels(module, modules);
   for (gpu::GPUModuleOp kernels : modules) {
@@ -127,9 +127,6 @@ LogicalResult tiles::prepareKernels(ModuleOp module) {
     for (gpu::GPUFuncOp kernel : outlined)
       if (failed(convertSignature(kernel)))
         return failure();
-    SymbolTable symbols(kernels);
-    if (failed(expandArithmetic(kernels, Processor::Device, symbols)))
-      return failure();
   }
   return success();
 }
@@ -198,9 +195,12 @@ static void raisePtxVersion(gpu::GPUModuleOp kernels) {
 namespace {
 struct PrepareKernels : tiles::impl::TilePrepareKernelsBase<PrepareKernels> {
   void runOnOperation() override {
-    if (failed(prepareKernels(getOperation())))
+    if (failed(convertKernelSignatures(getOperation())))
       return signalPassFailure();
     for (gpu::GPUModuleOp kernels : getKernelModules(getOperation())) {
+      SymbolTable symbols(kernels);
+      if (failed(expandArithmetic(kernels, Processor::Device, symbols)))
+        return signalPassFailure();
       kernels.walk(readGridDirectly);
       kernels.walk(pinAssembly);
       raisePtxVersion(kernels);

@@ -8,9 +8,8 @@
 namespace mlir::tiles {
 
 /// Makes each of our kernels an `llvm.func` with a name that PTX allows, and
-/// expands the arithmetic that upstream lowers wrongly or not at all. A second
-/// call changes nothing.
-LogicalResult prepareKernels(ModuleOp module);
+/// leaves its body. A second call changes nothing.
+LogicalResult convertKernelSignatures(ModuleOp module);
 
 } // namespace mlir::tiles
 

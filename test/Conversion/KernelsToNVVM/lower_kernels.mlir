@@ -28,6 +28,18 @@ gpu.module @also_ours attributes {tile.kernels} {
   }
 }
 
+// CHECK-LABEL: gpu.module @constants
+// CHECK-NOT:   approx
+// CHECK:       llvm.mlir.constant(1.41421354 : f32)
+gpu.module @constants attributes {tile.kernels} {
+  gpu.func @root(%out: !llvm.ptr<1>) kernel {
+    %two = arith.constant 2.0 : f32
+    %root = math.sqrt %two fastmath<afn> : f32
+    llvm.store %root, %out : f32, !llvm.ptr<1>
+    gpu.return
+  }
+}
+
 // CHECK-LABEL: gpu.module @theirs
 // CHECK-NEXT:  gpu.func @a.b()
 gpu.module @theirs {
