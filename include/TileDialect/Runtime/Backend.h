@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-/// Changes whenever compiled code stops working with an older runtime.
+/// Changes whenever the runtime stops serving code that was compiled earlier.
 #define TILE_ABI_VERSION 1
 
 typedef enum TileElement {
