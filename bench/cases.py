@@ -12,7 +12,17 @@ from bench import sources
 from bench.sources import Source
 
 ROOT = sources.ROOT
-SUITES = ["gemm", "fp8", "attention", "fused", "memory", "conv", "examples", "models"]
+SUITES = [
+    "gemm",
+    "fp8",
+    "attention",
+    "loops",
+    "fused",
+    "memory",
+    "conv",
+    "examples",
+    "models",
+]
 
 Shape = tuple[int, int, int]
 LARGE: list[Shape] = [
@@ -116,6 +126,19 @@ def attention_cases() -> Iterator[SourceCase]:
                 yield Case("attention", name, "attention", parameters, kernels)
 
 
+def loop_cases() -> Iterator[SourceCase]:
+    for causal in (False, True):
+        yield SourceCase(
+            "loops",
+            f"backward-d128-{'causal' if causal else 'full'}",
+            "attention_backward",
+            {"causal": causal},
+            {"tile": sources.attention_backward(causal)},
+        )
+    source = sources.read("bench/kernels/mla_decode.mlir")
+    yield SourceCase("loops", "mla_decode", "mla_decode", {}, {"tile": source})
+
+
 def single_cases() -> Iterator[SourceCase]:
     def case(suite: str, name: str, source: Source, **parameters: int) -> SourceCase:
         label = "linalg" if source.is_linalg else "example"
@@ -161,6 +184,7 @@ def all_cases(shapes: list[Shape]) -> list[SourceCase]:
         *gemm_cases(shapes or LARGE + MEDIUM + RAGGED + SKINNY),
         *fp8_cases(shapes or LARGE),
         *attention_cases(),
+        *loop_cases(),
         *single_cases(),
         *model_cases(),
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from bench import library, model_problems, problems, timing
+from bench import library, loop_problems, model_problems, problems, timing
 from bench.cases import Case
 from bench.cublaslt import Peers
 from bench.prepare import PEERS
@@ -17,6 +17,7 @@ from bench.report import Entry, Result
 # How long a step may take before it counts as a hang.
 KERNEL_SECONDS = 4.0
 PEER_SECONDS = 60.0
+MAKERS = {"loops": loop_problems, "models": model_problems}
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Bench:
         """`excluded` gives the contenders not to run, each with the reason."""
         self.announce(None, PEER_SECONDS)
         torch.manual_seed(0)
-        makers = model_problems if case.suite == "models" else problems
+        makers = MAKERS.get(case.suite, problems)
         problem = getattr(makers, case.problem)(self.peers, **case.parameters)
         torch.cuda.synchronize()
         contenders = [

@@ -67,6 +67,31 @@ def matmul(is_nk: bool) -> Source:
     return read("test/Kernels/matmul.mlir", rules, m=128, n=256, k=64)
 
 
+CAUSAL_WEIGHTS = """%all = math.exp2 %e fastmath<afn> : !s
+      %gap = arith.subi %m, %n : index
+      %edge = arith.cmpi slt, %gap, %bn : index
+      %p = scf.if %edge -> !s {{
+        %g32 = arith.index_cast %gap : index to i32
+        %gs = tensor.splat %g32 : !i
+        %key = tile.iota dim 0 : !i
+        %qi = tile.iota dim 1 : !i
+        %lim = arith.addi %qi, %gs : !i
+        %ok = arith.cmpi sle, %key, %lim : !i
+        %x = arith.select %ok, %all, %zs : !b, !s
+        scf.yield %x : !s
+      }} else {{
+        scf.yield %all : !s
+      }}"""
+
+
+def attention_backward(causal: bool) -> Source:
+    rules = {
+        "%m = 0 to": "%m = %n to",
+        "%p = math.exp2 %e fastmath<afn> : !s": CAUSAL_WEIGHTS,
+    }
+    return read("bench/kernels/attention_backward.mlir", rules if causal else {})
+
+
 def matmul_gelu(residual: bool) -> Source:
     rules = MATMUL_RULES | {"<256x": "<{n}x"}
     if not residual:

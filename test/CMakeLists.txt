@@ -7,7 +7,7 @@ endif()
 
 add_subdirectory(Runtime)
 add_subdirectory(Tools)
-add_subdirectory(Tune)
+add_subdirectory(Tuner)
 add_subdirectory(Unit)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

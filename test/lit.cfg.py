@@ -1,7 +1,6 @@
 """Runs the tests that are written as files with RUN lines."""
 
 import os
-import re
 import shutil
 import sys
 
@@ -43,16 +42,29 @@ config.substitutions += [
     ("%optimize", "tile-opt --canonicalize --cse --loop-invariant-code-motion"),
 ]
 
-# %after_form_rings runs every pass up to that one. A kernel's stages are named
-# after the passes, in their order. %essence shortens the IR that they print.
-attrs = os.path.join(config.tile_source_dir, "include/TileDialect/IR/TileAttrs.td")
-with open(attrs, encoding="utf-8") as file:
-    cases = file.read().partition("def Tile_Stage")[2].partition(";")[0]
-stages = re.findall(r'"(\w+)">', cases) + ["outline_kernels"]
-flags = ["--tile-" + stage.replace("_", "-") for stage in stages]
+# %after_form_rings runs every phase up to that one, and %passes names them all.
+# %essence shortens the IR that they print.
+phases = [
+    "form_kernels",
+    "expand_gemms",
+    "infer_layouts",
+    "form_rings",
+    "plan_copies",
+    "specialize_warps",
+    "run_ahead",
+    "schedule_loops",
+    "place_waits",
+    "allocate_shared",
+    "insert_sync",
+    "map_grid",
+    "lower_rings",
+    "distribute",
+    "outline_kernels",
+]
+flags = ["--tile-" + phase.replace("_", "-") for phase in phases]
 config.substitutions += [
-    (f"%after_{stage}", " ".join(["tile-opt", *flags[: last + 1]]))
-    for last, stage in enumerate(stages)
+    (f"%after_{phase}", " ".join(["tile-opt", *flags[: last + 1]]))
+    for last, phase in enumerate(phases)
 ]
 essence = os.path.join(config.test_source_root, "Tools", "essence.awk")
 config.substitutions += [

@@ -2,6 +2,7 @@
 
 #include "TileDialect/Analysis/Buffers.h"
 
+#include "TileDialect/Analysis/Accesses.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -88,9 +89,10 @@ bool tiles::hasDistinctElements(Value memref) {
 }
 
 GlobalWrites::GlobalWrites(Operation *kernel) {
-  kernel->walk([&](WindowOpInterface op) {
-    if (op.isStore() && isa<MemRefType>(op.getMemory().getType()))
-      written.push_back(op.getMemory());
+  kernel->walk([&](Operation *op) {
+    for (const MemoryAccess &access : getAccesses(op))
+      if (access.writes && access.isGlobal())
+        written.insert(access.use->get());
   });
 }
 
@@ -122,12 +124,10 @@ SmallVector<OpOperand *> tiles::getSharedUses(Value tile) {
 }
 
 bool tiles::isSharedWrite(OpOperand &use) {
-  Operation *op = use.getOwner();
-  if (!isa<SharedType>(use.get().getType()))
-    return false;
-  if (auto copy = dyn_cast<CopyOp>(op))
-    return !copy.isStore();
-  return isa<StoreOp, AsyncLoadOp, StagedStoreOp>(op);
+  return llvm::any_of(
+      getAccesses(use.getOwner()), [&](const MemoryAccess &access) {
+        return access.use == &use && access.writes && !access.isGlobal();
+      });
 }
 
 int64_t tiles::getSharedAlignment(Value tile) {
@@ -165,9 +165,8 @@ bool tiles::areDisjointViews(Value earlier, Value later, Operation *loop) {
 
 SmallVector<AsyncLoadOp> tiles::getRingLoads(Value ring) {
   SmallVector<AsyncLoadOp> loads;
-  for (AsyncLoadOp load :
-       collectOps<AsyncLoadOp>(ring.getParentBlock()->getParentOp()))
-    if (load.getRing() == ring)
+  for (Operation *user : ring.getUsers())
+    if (auto load = dyn_cast<AsyncLoadOp>(user))
       loads.push_back(load);
   return loads;
 }
@@ -180,15 +179,35 @@ RingOp tiles::getRingOf(Value tile) {
   for (Operation *op = tile.getDefiningOp(); isSharedView(op);
        op = op->getOperand(0).getDefiningOp())
     if (auto slot = dyn_cast<SlotOp>(op))
-      if (auto wait = slot.getIndex().getDefiningOp<WaitOp>())
-        return wait.getRing().getDefiningOp<RingOp>();
+      if (Operation *holder = slot.getIndex().getDefiningOp();
+          isa_and_nonnull<AcquireOp, WaitOp>(holder))
+        return holder->getOperand(0).getDefiningOp<RingOp>();
   return nullptr;
 }
 
-bool tiles::mayHoldTwoSlots(RingOp ring) {
-  auto kernel = ring->getParentOfType<KernelOp>();
-  return ring.getDepth() > 1 && (kernel.getWarpSpecialize() == true ||
-                                 ring.getAhead() < ring.getDepth());
+RingOp tiles::getUsedRing(Operation *op) {
+  for (Value operand : op->getOperands())
+    if (auto ring = operand.getDefiningOp<RingOp>())
+      return ring;
+  return nullptr;
+}
+
+SmallVector<Value> tiles::getRingBuffers(Value ring) {
+  llvm::SetVector<Value> buffers;
+  for (Operation *user : ring.getUsers()) {
+    if (auto load = dyn_cast<AsyncLoadOp>(user))
+      buffers.insert(getSharedRoot(load.getTile()));
+    for (Operation *view : user->getUsers())
+      if (auto slot = dyn_cast<SlotOp>(view))
+        buffers.insert(slot.getBuffer());
+  }
+  return buffers.takeVector();
+}
+
+int64_t tiles::getBufferBytes(BufferOp buffer) {
+  SharedType type = buffer.getType();
+  return static_cast<int64_t>(buffer.getSlots()) *
+         getSharedLayout(type).getSlotBytes(type.getShape());
 }
 
 bool tiles::stagesForTma(KernelOp kernel) {

@@ -1,9 +1,9 @@
 add_tile_library(TileAnalysis
-  Budget.cpp
+  Accesses.cpp
   Buffers.cpp
-  CopyPlan.cpp
-  GemmPlan.cpp
+  Footprint.cpp
   IndexFacts.cpp
-  TensorMapPlan.cpp
+  Slice.cpp
+  Storage.cpp
   Window.cpp
   LINK TileIR)

@@ -2,8 +2,8 @@
 
 #include "TileDialect/CAPI/Compiler.h"
 
+#include "TileDialect/Driver/CompileFile.h"
 #include "TileDialect/Pipelines/Pipelines.h"
-#include "TileDialect/Target/CompileFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -14,11 +14,6 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 namespace {
-struct Options : TensorsToTileOptions {
-  Option<std::string> arch{*this, "arch",
-                           llvm::cl::init(CompileOptions().arch)};
-};
-
 struct Program {
   std::unique_ptr<MLIRContext> context = createCompilerContext();
   llvm::SourceMgr sources;
@@ -77,16 +72,21 @@ static void deliver(const Diagnostic &said, TileDiagnosticHandler handler,
 
 static FailureOr<CompileOptions> parseOptions(StringRef text,
                                               MLIRContext *context) {
-  Options options;
+  TensorsToTileOptions options;
   std::string complaint;
   llvm::raw_string_ostream stream(complaint);
   if (failed(options.parseFromString(text.trim(), stream)))
     return emitError(UnknownLoc::get(context))
            << "cannot read the options '" << text
-           << "'; they are arch=NAME, entry-name=NAME, explain, strict-math "
-              "and tf32";
-  return CompileOptions{options.arch, options.explain,    /*verifyEach=*/false,
-                        options.tf32, options.strictMath, options.entryName};
+           << "'; they are arch=NAME, entry-name=NAME, explain, sms=N, "
+              "strict-math and tf32";
+  return CompileOptions{options.arch,
+                        options.explain,
+                        /*verifyEach=*/false,
+                        options.tf32,
+                        options.strictMath,
+                        options.entryName,
+                        static_cast<uint64_t>(options.sms)};
 }
 
 /// This is found as the library is loaded, since the path that it was loaded by

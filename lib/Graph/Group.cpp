@@ -272,7 +272,7 @@ static bool isWorthMerging(Graph &graph, const Nest &earlier, const Nest &later,
     return llvm::none_of(merged.stores, isWide) &&
            (earlier.getReductions().empty() || later.getReductions().empty());
   return reduced.empty() || canSpanBlocks(merged) ||
-         !needsManyBlocks(graph.pool, merged, graph.options.sms);
+         !needsManyBlocks(graph.pool, merged, graph.options.target.sms);
 }
 
 //===----------------------------------------------------------------------===//

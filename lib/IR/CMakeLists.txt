@@ -1,6 +1,7 @@
 add_tile_library(TileIR
   ComputeOps.cpp
   ControlOps.cpp
+  Forms.cpp
   Hints.cpp
   HostOps.cpp
   MemoryOps.cpp
@@ -11,4 +12,4 @@ add_tile_library(TileIR
   TileDialect.cpp
   TileOps.cpp
   TileTypes.cpp
-  LINK TileLayout)
+  LINK TileLayout TileTarget)

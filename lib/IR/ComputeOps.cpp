@@ -1,7 +1,10 @@
 //===- ComputeOps.cpp - Arithmetic on tiles -------------------------------===//
 
 #include "Syntax.h"
+#include "TileDialect/Layout/Fragments.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -62,6 +65,20 @@ LogicalResult GemmOp::verify() {
   return verifyKnownAttributes(*this);
 }
 
+bool GemmOp::sharesLayout(OpOperand &use) { return &use == &getAccMutable(); }
+
+std::optional<ThreadLayout>
+GemmOp::inferOperandLayout(OpOperand &use, const ThreadLayout &known) {
+  return getFragmentOperandLayout(known, getElementBytes(use.get().getType()),
+                                  /*isB=*/false);
+}
+
+std::optional<ThreadLayout> GemmOp::getNativeLayout(int64_t threads) {
+  if (auto grid = WarpgroupGrid::get(getType().getShape(), threads))
+    return grid->getAccumulatorLayout();
+  return std::nullopt;
+}
+
 static LogicalResult verifyDim(Operation *op, RankedTensorType type,
                                int64_t dim) {
   if (dim < 0 || dim >= type.getRank())
@@ -92,14 +109,40 @@ LogicalResult ReduceOp::verify() {
   return verifyOneDimApart(*this, getSource().getType(), getType(), getDim());
 }
 
+std::optional<ThreadLayout>
+ReduceOp::inferMainLayout(OpOperand &, const ThreadLayout &known) {
+  return known.removeDim(getDim());
+}
+
 LogicalResult BroadcastOp::verify() {
   return verifyOneDimApart(*this, getType(), getSource().getType(), getDim());
+}
+
+std::optional<ThreadLayout>
+BroadcastOp::inferOperandLayout(OpOperand &, const ThreadLayout &known) {
+  return known.removeDim(getDim());
+}
+
+void BroadcastOp::mapToOperand(OpOperand &, Coordinates &index) {
+  index.erase(index.begin() + getDim());
+}
+
+Value BroadcastOp::buildElement(ImplicitLocOpBuilder &, ValueRange elements,
+                                function_ref<Value(int64_t)>) {
+  return elements[0];
 }
 
 LogicalResult IotaOp::verify() {
   if (!getType().getElementType().isSignlessIntOrIndex())
     return emitOpError("gives integers; convert them with 'arith.sitofp'");
   return verifyDim(*this, getType(), getDim());
+}
+
+Value IotaOp::buildElement(ImplicitLocOpBuilder &builder, ValueRange,
+                           function_ref<Value(int64_t)> getIndex) {
+  return getValueOrCreateCastToIndexLike(
+      builder, builder.getLoc(), getType().getElementType(),
+      getIndex(static_cast<int64_t>(getDim())));
 }
 
 LogicalResult TransposeOp::verify() {
@@ -116,6 +159,25 @@ LogicalResult TransposeOp::verify() {
   return verifyKnownAttributes(*this);
 }
 
+std::optional<ThreadLayout>
+TransposeOp::inferOperandLayout(OpOperand &, const ThreadLayout &known) {
+  return known.permute(invertPermutationVector(getPermutation()));
+}
+
+std::optional<ThreadLayout>
+TransposeOp::inferMainLayout(OpOperand &, const ThreadLayout &known) {
+  return known.permute(getPermutation());
+}
+
+void TransposeOp::mapToOperand(OpOperand &, Coordinates &index) {
+  index = applyPermutation(index, invertPermutationVector(getPermutation()));
+}
+
+Value TransposeOp::buildElement(ImplicitLocOpBuilder &, ValueRange elements,
+                                function_ref<Value(int64_t)>) {
+  return elements[0];
+}
+
 LogicalResult ReshapeOp::verify() {
   auto source = cast<ShapedType>(getSource().getType());
   auto result = cast<ShapedType>(getType());
@@ -125,4 +187,18 @@ LogicalResult ReshapeOp::verify() {
     return emitOpError("must keep the storage, the element type and the number "
                        "of elements");
   return verifyKnownAttributes(*this);
+}
+
+static ArrayRef<int64_t> getShape(Value tile) {
+  return cast<ShapedType>(tile.getType()).getShape();
+}
+
+std::optional<ThreadLayout>
+ReshapeOp::inferOperandLayout(OpOperand &, const ThreadLayout &known) {
+  return known.reshape(getShape(getResult()), getShape(getSource()));
+}
+
+std::optional<ThreadLayout>
+ReshapeOp::inferMainLayout(OpOperand &, const ThreadLayout &known) {
+  return known.reshape(getShape(getSource()), getShape(getResult()));
 }

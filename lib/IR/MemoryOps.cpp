@@ -262,3 +262,24 @@ LogicalResult TmaStoreWaitOp::verify() {
     return emitOpError() << "needs 'pending' from 0 to " << kMaxPending;
   return verifyKnownAttributes(*this);
 }
+
+/// A thread needs the index of each row that it holds a part of.
+static ThreadLayout getRowsLayout(RankedTensorType tile, ThreadLayout layout) {
+  for (int64_t dim = tile.getRank(); --dim > 0;)
+    layout = layout.removeDim(dim);
+  return layout;
+}
+
+std::optional<ThreadLayout>
+LoadOp::inferOperandLayout(OpOperand &, const ThreadLayout &known) {
+  return getRowsLayout(getType(), known);
+}
+
+Value StoreOp::getMainTile() { return getValue(); }
+
+std::optional<ThreadLayout>
+StoreOp::inferOperandLayout(OpOperand &use, const ThreadLayout &known) {
+  if (&use == &getValueMutable())
+    return std::nullopt;
+  return getRowsLayout(getValue().getType(), known);
+}

@@ -3,7 +3,10 @@
 #include "TileDialect/IR/ScheduledOps.h"
 
 #include "Syntax.h"
+#include "TileDialect/Layout/Fragments.h"
 #include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Layout/Shuffle.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -26,19 +29,32 @@ int64_t KernelOp::getClusterSize() {
   return size;
 }
 
-const Architecture &KernelOp::getTarget() {
-  return getArch() ? *findArchitecture(*getArch()) : kHopper;
+GpuTarget KernelOp::getTarget() {
+  GpuTarget target = getArch() ? *findTarget(*getArch()) : getDefaultTarget();
+  target.sms = static_cast<int64_t>(getSms().value_or(target.sms));
+  return target;
 }
 
 LogicalResult KernelOp::verify() {
-  if (getArch() && !findArchitecture(*getArch()))
-    return emitOpError() << "has the unknown 'arch' " << getArchAttr();
+  if (failed(parseTarget(getLoc(), getArch().value_or(getDefaultTarget().name),
+                         static_cast<int64_t>(getSms().value_or(0)))))
+    return failure();
+  if (!getThreads() && getForm() == Form::Sequential)
+    return success();
   if (!getThreads() || getTeamThreads() < 1 || getTeamThreads() % kWarpThreads)
     return emitOpError() << "needs 'threads', a multiple of " << kWarpThreads;
   if (getBlockThreads() > kMaxBlockThreads)
     return emitOpError() << "has " << getBlockThreads()
                          << " threads, but a block has at most "
                          << kMaxBlockThreads;
+  uint64_t taken = 0;
+  for (int64_t threads : getHelpers()) {
+    if (threads != 1 && (threads < 1 || threads % kWarpThreads))
+      return emitOpError("needs one thread, or whole warps, for each helper");
+    taken += llvm::alignTo(threads, kWarpThreads);
+  }
+  if (taken > getHelperThreads())
+    return emitOpError() << "needs " << taken << " 'helper_threads'";
   return success();
 }
 
@@ -66,5 +82,100 @@ LogicalResult AwaitOp::verify() {
                      return cast<FutureType>(future).getTile() == result;
                    }))
     return emitOpError("must give the tile of each future");
+  return success();
+}
+
+LogicalResult RolesOp::verify() {
+  if (getHelpers().size() !=
+      (*this)->getParentOfType<KernelOp>().getHelpers().size())
+    return emitOpError("needs a region for each of its kernel's 'helpers'");
+  return success();
+}
+
+/// A planned copy carries all that lowering it needs.
+template <typename OpT>
+static LogicalResult verifyPlan(OpT op) {
+  CopyMethod method = op.getMethod();
+  if ((method == CopyMethod::TensorMap) != op.getBoxes().has_value())
+    return op.emitOpError(
+        "must have 'boxes' if and only if it uses a tensor map");
+  if ((method == CopyMethod::CpAsync || method == CopyMethod::Plain) !=
+      op.getBytes().has_value())
+    return op.emitOpError("must have 'bytes' if and only if threads copy");
+  return success();
+}
+
+LogicalResult AsyncLoadOp::verify() { return verifyPlan(*this); }
+
+LogicalResult AsyncStoreOp::verify() {
+  if (getAdd() && getMethod() != CopyMethod::TensorMap)
+    return emitOpError("can add only through a tensor map");
+  return verifyPlan(*this);
+}
+
+LogicalResult StagedStoreOp::verify() {
+  if (getBytes().has_value() == getBoxes().has_value())
+    return emitOpError("needs either 'boxes', for TMA, or 'bytes', for lanes");
+  if (getBytes() && getDeferred())
+    return emitOpError("can defer only pieces that TMA sends");
+  return success();
+}
+
+Agent AsyncLoadOp::getAgent() {
+  return isTma(getMethod()) ? Agent::TmaLoad : Agent::Threads;
+}
+Agent AsyncStoreOp::getAgent() {
+  return isTma(getMethod()) ? Agent::TmaStore : Agent::Threads;
+}
+Agent StagedStoreOp::getAgent() {
+  return getBytes() ? Agent::Threads : Agent::StagedStore;
+}
+Agent AsyncGemmOp::getAgent() { return Agent::Wgmma; }
+
+LogicalResult AsyncGemmOp::verify() {
+  RankedTensorType sum = getType().getTile();
+  auto a = cast<ShapedType>(getA().getType());
+  SharedType b = getB().getType();
+  if (a.getRank() != 2 || b.getRank() != 2 || sum.getRank() != 2 ||
+      a.getDimSize(getTransposeA()) != sum.getDimSize(0) ||
+      b.getDimSize(!getTransposeB()) != sum.getDimSize(1) ||
+      a.getDimSize(!getTransposeA()) != b.getDimSize(getTransposeB()))
+    return emitOpError("has operands whose shapes do not give its result");
+  if (getAcc() && getAcc().getType() != sum && getAcc().getType() != getType())
+    return emitOpError("must add to a tile or a future of its own type");
+  return success();
+}
+
+bool MmaOp::sharesLayout(OpOperand &use) { return &use == &getAccMutable(); }
+
+std::optional<ThreadLayout>
+MmaOp::inferOperandLayout(OpOperand &use, const ThreadLayout &known) {
+  return getFragmentOperandLayout(known, getElementBytes(use.get().getType()),
+                                  &use == &getBMutable());
+}
+
+std::optional<ThreadLayout> MmaOp::getNativeLayout(int64_t threads) {
+  return getMmaLayout(getType().getShape(), threads);
+}
+
+LogicalResult PartialReduceOp::verify() {
+  SmallVector<int64_t> shape(getSource().getType().getShape());
+  if (getDim() < shape.size() &&
+      getType().getRank() == static_cast<int64_t>(shape.size()))
+    shape[getDim()] = getType().getDimSize(getDim());
+  if (getDim() >= shape.size() || getType().getShape() != ArrayRef(shape))
+    return emitOpError("may change only the extent of its 'dim'");
+  return success();
+}
+
+LogicalResult ShuffleOp::verify() {
+  RankedTensorType from = getSource().getType(), to = getType();
+  if (from.getShape() != to.getShape() ||
+      from.getElementType() != to.getElementType() ||
+      !isa_and_nonnull<ThreadLayoutAttr>(from.getEncoding()) ||
+      !isa_and_nonnull<ThreadLayoutAttr>(to.getEncoding()) ||
+      !ShufflePlan::get(getThreadLayout(from), getThreadLayout(to),
+                        to.getShape(), getElementBytes(to)))
+    return emitOpError("may change only the layout, and only within each warp");
   return success();
 }

@@ -92,3 +92,12 @@ SharedLayoutAttr::verify(function_ref<InFlightDiagnostic()> emitError,
               "rank, a positive width, and a swizzle of 0, 32, 64 or 128";
   return success();
 }
+
+LogicalResult BoxesAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                ArrayRef<int64_t> dims, int64_t, int64_t,
+                                ArrayRef<int64_t> boxes) {
+  if (dims.size() % 3 || boxes.size() % (dims.size() / 3 * 2 + 1))
+    return emitError() << "needs three numbers for each dimension, and a "
+                          "start, a shape and an offset for each box";
+  return success();
+}

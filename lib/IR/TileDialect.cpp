@@ -95,6 +95,15 @@ LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
                           kUnsignedAttr},
                          attribute.getName().getValue()))
     return success();
+  if (attribute.getName() == kStepAttr) {
+    auto kernel = op->getParentOfType<KernelOp>();
+    if (isa<StepAttr>(attribute.getValue()) && kernel &&
+        kernel.getForm() == Form::Asynchronous)
+      return success();
+    return op->emitError()
+           << "'" << kStepAttr
+           << "' must be a #tile.step, within an asynchronous kernel";
+  }
   if (isHint(attribute.getName()))
     return verifyHint(op, attribute);
   return op->emitError() << "unknown attribute '"

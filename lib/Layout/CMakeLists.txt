@@ -1,3 +1,5 @@
 add_tile_library(TileLayout
+  Fragments.cpp
   SharedLayout.cpp
+  Shuffle.cpp
   ThreadLayout.cpp)

@@ -1,5 +1,5 @@
 add_tile_library(TilePipelines
   Pipelines.cpp
   Registration.cpp
-  LINK TileIR TileLinalgToTile TileKernelsToNVVM TileNVVMToPTX TileToRuntime
+  LINK TileIR TileLinalgToTile TileKernelsToNVVM TileDeviceCodegen TileToRuntime
     TileTensorsToMemRefs TileToNVGPU)

@@ -2,6 +2,7 @@
 
 #include "TileDialect/Pipelines/Pipelines.h"
 
+#include "Phases.h"
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
@@ -32,8 +33,47 @@ void tiles::buildTensorsToTilePipeline(OpPassManager &passes,
   passes.addPass(createTilePrepareModule({options.entryName, options.tf32}));
   passes.addPass(createTileBufferize());
   LinalgToTileOptions planning;
+  planning.arch = options.arch;
+  planning.sms = options.sms;
   planning.strictMath = options.strictMath;
   passes.addPass(createLinalgToTile(planning));
+}
+
+void tiles::buildFormKernels(OpPassManager &passes,
+                             const PipelineOptions &options) {
+  if (options.explain)
+    passes.addPass(std::make_unique<AskForRemarks>());
+  passes.addPass(createTileBuildKernels({options.arch, options.sms}));
+  passes.addPass(createTileFoldSums());
+  passes.addPass(createTileChooseThreads());
+}
+
+void tiles::buildInferLayouts(OpPassManager &passes) {
+  passes.addPass(createTileSplitGemms());
+  passes.addPass(createTileAssignLayouts());
+  passes.addPass(createTileDeferSums());
+  passes.addPass(createTileConvertLayouts());
+}
+
+void tiles::buildPlanCopies(OpPassManager &passes) {
+  passes.addPass(createTileChooseCopies());
+  passes.addPass(createTileStageStores());
+  passes.addPass(createTileFormClusters());
+}
+
+void tiles::buildSpecializeWarps(OpPassManager &passes) {
+  passes.addPass(createTileAssignRoles());
+}
+
+void tiles::buildScheduleLoops(OpPassManager &passes) {
+  passes.addPass(createTileStartGemms());
+  passes.addPass(createTilePlanSchedules());
+  passes.addPass(createTileExpandSchedules());
+}
+
+void tiles::buildDistribute(OpPassManager &passes) {
+  passes.addPass(createTileScalarize());
+  passes.addPass(createTileSinkLoads());
 }
 
 void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
@@ -41,15 +81,13 @@ void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
   if (options.explain)
     passes.addPass(std::make_unique<AskForRemarks>());
   passes.addPass(createTilePlaceBuffers());
-  passes.addPass(createTileFormKernels({options.arch}));
+  buildFormKernels(passes, options);
   passes.addPass(createTileExpandGemms());
-  passes.addPass(createTileInferLayouts());
+  buildInferLayouts(passes);
   passes.addPass(createTileFormRings());
-  passes.addPass(createTilePlanCopies());
-  passes.addPass(createTileSpecializeWarps());
-  passes.addPass(createTileRunAhead());
-  passes.addPass(createTileScheduleLoops());
-  passes.addPass(createTilePlaceWaits());
+  buildPlanCopies(passes);
+  buildSpecializeWarps(passes);
+  buildScheduleLoops(passes);
   passes.addPass(createTileAllocateShared());
   passes.addPass(createTileInsertSync());
   passes.addPass(createTileMapGrid());
@@ -60,7 +98,7 @@ static void buildWholePipeline(OpPassManager &passes,
                                const PipelineOptions &options,
                                std::unique_ptr<Pass> finishKernels) {
   buildTileLowerTmaPipeline(passes, options);
-  passes.addPass(createTileDistribute());
+  buildDistribute(passes);
   passes.addPass(createTileOutlineKernels());
   passes.addPass(std::move(finishKernels));
   passes.addPass(createTilePlanWorkspace());

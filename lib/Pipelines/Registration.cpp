@@ -2,6 +2,7 @@
 
 #include "TileDialect/Pipelines/Registration.h"
 
+#include "Phases.h"
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
@@ -52,6 +53,27 @@ void tiles::registerTilePasses() {
   registerTileTransformsPasses();
   registerTileToNVGPUPasses();
   registerTileConversionPasses();
+  PassPipelineRegistration<PipelineOptions>(
+      "tile-form-kernels",
+      "Turns launches into kernels, and chooses their threads",
+      buildFormKernels);
+  PassPipelineRegistration<>("tile-infer-layouts", "Gives every tile a layout",
+                             buildInferLayouts);
+  PassPipelineRegistration<>("tile-plan-copies",
+                             "Chooses each copy's instruction, and the cluster",
+                             buildPlanCopies);
+  PassPipelineRegistration<>("tile-specialize-warps",
+                             "Gives the copies to helpers",
+                             buildSpecializeWarps);
+  PassPipelineRegistration<>("tile-schedule-loops",
+                             "Plans each block's schedule, and carries it out",
+                             buildScheduleLoops);
+  for (StringRef name : {"tile-run-ahead", "tile-place-waits"})
+    PassPipelineRegistration<>(name, "The same as --tile-schedule-loops",
+                               buildScheduleLoops);
+  PassPipelineRegistration<>("tile-distribute",
+                             "Rewrites register tiles as each thread's scalars",
+                             buildDistribute);
   PassPipelineRegistration<TensorsToTileOptions>(
       "tensors-to-tile", "Turns linalg, on tensors or memrefs, into launches",
       buildTensorsToTilePipeline);

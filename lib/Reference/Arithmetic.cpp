@@ -101,8 +101,8 @@ void reduce(Combiner combiner, const Array &source, int64_t dim,
       return value;
     };
     if (!isFloat(type))
-      return writeInteger(type, result.at(index), fold(runner::readInteger));
-    double value = fold(runner::readNumber);
+      return writeInteger(type, result.at(index), fold(harness::readInteger));
+    double value = fold(harness::readNumber);
     if (combiner == Combiner::Add) {
       double squares = fold([](Element element, const void *address) {
         return readNumber(element, address) * readNumber(element, address);

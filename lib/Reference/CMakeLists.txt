@@ -5,7 +5,7 @@ add_library(TileSemantics STATIC
   Noise.cpp)
 tile_configure_target(TileSemantics)
 target_compile_options(TileSemantics PRIVATE -O3)
-target_link_libraries(TileSemantics PUBLIC TileRunner)
+target_link_libraries(TileSemantics PUBLIC TileHarness)
 
 add_tile_library(TileReference
   Freedoms.cpp

@@ -1,4 +1,4 @@
-//===- Freedoms.cpp - What docs/numbers.md allows each op -----------------===//
+//===- Freedoms.cpp - What the manual allows each op ----------------------===//
 //
 // Each error here is about twice the worst that NVIDIA documents.
 //
@@ -14,8 +14,8 @@
 using namespace mlir;
 using namespace mlir::tiles;
 using arith::FastMathFlags;
+using harness::Element;
 using reference::getRoundingUnit;
-using runner::Element;
 
 /// In rounding units: of a function from a library, or an approximate one.
 constexpr double kFunctionError = 8;

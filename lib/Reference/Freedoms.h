@@ -1,4 +1,4 @@
-//===- Freedoms.h - What docs/numbers.md allows each op -------------------===//
+//===- Freedoms.h - What the manual allows each op ------------------------===//
 
 #ifndef TILE_LIB_REFERENCE_FREEDOMS_H
 #define TILE_LIB_REFERENCE_FREEDOMS_H

@@ -24,8 +24,8 @@ static Type getBitsType(Type type) {
   return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
 }
 
-static runner::Element getNarrowElement(Type type) {
-  return getRunnerElement(type).value_or(runner::Element::F16);
+static harness::Element getNarrowElement(Type type) {
+  return getRunnerElement(type).value_or(harness::Element::F16);
 }
 
 /// Extends a float exactly, to f32 or f64.
@@ -45,12 +45,12 @@ static Value widen(ImplicitLocOpBuilder &builder, Value value, Type wide) {
 }
 
 static int64_t encode(int64_t element, double value) {
-  return encodeNarrowFloat(static_cast<runner::Element>(element), value);
+  return encodeNarrowFloat(static_cast<harness::Element>(element), value);
 }
 
 static int64_t encodeKeepingInfinity(int64_t element, double value) {
   int64_t bits = 0;
-  writeFloat(static_cast<runner::Element>(element), &bits, value);
+  writeFloat(static_cast<harness::Element>(element), &bits, value);
   return bits;
 }
 
@@ -90,7 +90,7 @@ static double convertToBf16(int64_t integer, int64_t isSigned) {
 static double multiplyAddBf16(double a, double b, double c) {
   auto get = [](double wide) {
     return APFloat(APFloat::BFloat(),
-                   APInt(16, encodeNarrowFloat(runner::Element::BF16, wide)));
+                   APInt(16, encodeNarrowFloat(harness::Element::BF16, wide)));
   };
   APFloat value = get(a);
   value.fusedMultiplyAdd(get(b), get(c), APFloat::rmNearestTiesToEven);

@@ -22,10 +22,10 @@
 
 using namespace mlir;
 using namespace mlir::tiles;
+using harness::Error;
 using reference::Access;
 using reference::Array;
 using reference::Window;
-using runner::Error;
 
 static bool isTile(Type type) { return isa<TensorType, SharedType>(type); }
 
@@ -298,7 +298,7 @@ void Lowering::emitWindowStep(Operation *op, Value memref,
   if (launch && launch.getRank() && mayWrite(launch, memref))
     window.footprints = &machine.getFootprints();
   window.memory.type = getRunnerElement(getElementTypeOrSelf(memref))
-                           .value_or(runner::Element::I8);
+                           .value_or(harness::Element::I8);
   memref = scalars.lookup(memref);
   auto metadata = memref::ExtractStridedMetadataOp::create(builder, memref);
   SmallVector<Value> operands = {

@@ -14,8 +14,8 @@ using namespace mlir::tiles;
 
 static thread_local Machine *running = nullptr;
 
-std::optional<runner::Element> mlir::tiles::getRunnerElement(Type type) {
-  return runner::parseElement(llvm::formatv("{0}", type).str());
+std::optional<harness::Element> mlir::tiles::getRunnerElement(Type type) {
+  return harness::parseElement(llvm::formatv("{0}", type).str());
 }
 
 //===----------------------------------------------------------------------===//
@@ -77,13 +77,13 @@ void Machine::emitCheck(ImplicitLocOpBuilder &builder, Value condition,
                         std::string message) {
   emitStep(builder, condition,
            [message = std::move(message)](ArrayRef<int64_t> holds) {
-             return holds.front() ? runner::Error() : runner::Error(message);
+             return holds.front() ? harness::Error() : harness::Error(message);
            });
 }
 
 reference::Array &Machine::createView(ShapedType type) {
-  runner::Layout layout = runner::Layout::getDense(
-      getRunnerElement(type.getElementType()).value_or(runner::Element::I64),
+  harness::Layout layout = harness::Layout::getDense(
+      getRunnerElement(type.getElementType()).value_or(harness::Element::I64),
       type.getShape().vec());
   return arrays.emplace_back(
       reference::Array{layout.type, layout.sizes, layout.strides});
@@ -111,7 +111,7 @@ void Machine::report(Location where, const Twine &message) const {
 // NOLINTBEGIN(cert-err52-cpp, modernize-avoid-setjmp-longjmp)
 
 void Machine::perform(const Step *step) {
-  if (runner::Error error = step->action(step->operands))
+  if (harness::Error error = step->action(step->operands))
     running->report(step->location, error.getMessage());
   else
     return;

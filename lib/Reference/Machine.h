@@ -20,14 +20,14 @@
 namespace mlir::tiles {
 
 namespace reference = ::tile::reference;
-namespace runner = ::tile::runner;
+namespace harness = ::tile::harness;
 
-std::optional<runner::Element> getRunnerElement(Type type);
+std::optional<harness::Element> getRunnerElement(Type type);
 
 class Machine {
 public:
   /// The work of one op. It gets the op's scalar operands, each as 64 bits.
-  using Action = std::function<runner::Error(ArrayRef<int64_t>)>;
+  using Action = std::function<harness::Error(ArrayRef<int64_t>)>;
 
   /// `location` is blamed for failures that belong to no op.
   explicit Machine(Location location) : location(location) {}

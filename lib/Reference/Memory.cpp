@@ -8,7 +8,7 @@
 
 namespace tile::reference {
 
-using runner::getBytes;
+using harness::getBytes;
 
 int64_t Array::getNumElements() const {
   int64_t count = 1;
@@ -178,7 +178,7 @@ Error touch(const Window &window, Access access) {
   if (!isInside(window, window.offsets))
     return Error("element " + format(window.offsets) +
                  " lies outside a memref of " +
-                 runner::formatShape(window.memory.sizes));
+                 harness::formatShape(window.memory.sizes));
   Mover mover(window, access);
   mover.claim(window.offsets);
   return mover.getError();
@@ -189,9 +189,9 @@ Error slice(const Array &source, const Shape &offsets, Array &view) {
   for (int64_t dim = 0; dim < source.getRank(); ++dim) {
     int64_t size = dim < leading ? 1 : view.sizes[dim - leading];
     if (offsets[dim] < 0 || offsets[dim] > source.sizes[dim] - size)
-      return Error("a slice of " + runner::formatShape(view.sizes) + " at " +
+      return Error("a slice of " + harness::formatShape(view.sizes) + " at " +
                    format(offsets) + " leaves its source of " +
-                   runner::formatShape(source.sizes));
+                   harness::formatShape(source.sizes));
   }
   view.data = source.at(offsets);
   return {};

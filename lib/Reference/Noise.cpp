@@ -2,8 +2,8 @@
 
 #include "Noise.h"
 
-#include "TileDialect/Runner/Compare.h"
-#include "TileDialect/Runner/Support.h"
+#include "TileDialect/Harness/Compare.h"
+#include "TileDialect/Harness/Support.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -12,7 +12,7 @@
 
 namespace tile::reference {
 
-using runner::Element;
+using harness::Element;
 
 /// The terms that a tensor core adds to its accumulator at once.
 constexpr double kCoreDepth = 16;
@@ -36,9 +36,9 @@ std::optional<Noise::Draw> Noise::draw(uint64_t site, double value) {
     return std::nullopt;
   uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof(bits));
-  runner::Random ofSite(runner::Random(seed).next() + site);
+  harness::Random ofSite(harness::Random(seed).next() + site);
   double shared = ofSite.nextSigned();
-  return Draw{shared, runner::Random(ofSite.next() ^ bits).nextSigned()};
+  return Draw{shared, harness::Random(ofSite.next() ^ bits).nextSigned()};
 }
 
 /// The nearest value of `type` on the other side from where `value` rounds to.

@@ -1,6 +1,6 @@
 //===- Noise.h - The errors that a kernel is allowed ----------------------===//
 //
-// A run with noise makes a random error wherever docs/numbers.md leaves a
+// A run with noise makes a random error wherever docs/reference/numbers.md leaves a
 // kernel some freedom, and nowhere else. How far an element moves over several
 // such runs is how far a right kernel can be from the reference there, through
 // any depth of cancellation, masking and scaling.
@@ -13,16 +13,16 @@
 #ifndef TILE_LIB_REFERENCE_NOISE_H
 #define TILE_LIB_REFERENCE_NOISE_H
 
-#include "TileDialect/Runner/Element.h"
+#include "TileDialect/Harness/Element.h"
 
 namespace tile::reference {
 
 /// Half the distance from 1 to the next value of a float type.
-double getRoundingUnit(runner::Element type);
+double getRoundingUnit(harness::Element type);
 
 /// How far a kernel's result of one scalar op may be off.
 struct OpFreedom {
-  runner::Element type = runner::Element::F32;
+  harness::Element type = harness::Element::F32;
   /// The error is `relative` times the result, plus `absolute`.
   double relative = 0;
   double absolute = 0;
@@ -71,7 +71,7 @@ public:
   double shake(const OpFreedom &freedom, double value, double operands);
   double shake(const SumFreedom &freedom, const Sum &sum);
   /// For an add that other blocks may come before or after.
-  double shakeAtomic(uint64_t site, runner::Element type, double old,
+  double shakeAtomic(uint64_t site, harness::Element type, double old,
                      double term);
 
 private:

@@ -52,11 +52,11 @@ static bool contains(Operation *root) {
 // Reading the function
 //===----------------------------------------------------------------------===//
 
-static FailureOr<runner::Parameter> describe(func::FuncOp function,
-                                             BlockArgument argument) {
-  runner::Parameter parameter;
+static FailureOr<harness::Parameter> describe(func::FuncOp function,
+                                              BlockArgument argument) {
+  harness::Parameter parameter;
   auto memref = dyn_cast<MemRefType>(argument.getType());
-  std::optional<runner::Element> element =
+  std::optional<harness::Element> element =
       getRunnerElement(memref ? memref.getElementType() : argument.getType());
   SmallVector<int64_t> strides;
   if (!element || (memref && failed(memref.getStridesAndOffset(
@@ -69,7 +69,7 @@ static FailureOr<runner::Parameter> describe(func::FuncOp function,
     parameter.name = name.str();
   parameter.layout.type = *element;
   if (memref) {
-    static_assert(runner::Parameter::kDynamic == ShapedType::kDynamic);
+    static_assert(harness::Parameter::kDynamic == ShapedType::kDynamic);
     parameter.isMemRef = true;
     parameter.isDense = memref.getLayout().isIdentity();
     parameter.layout.sizes = memref.getShape();
@@ -89,11 +89,11 @@ static std::optional<double> findLeastTolerance(ModuleOp module) {
     // Tensor cores keep about 14 bits of a sum of fp8 products.
     if (auto gemm = dyn_cast<GemmOp>(op);
         gemm && gemm.getB().getType().getElementType().isFloat(8))
-      least = std::max(least, getDefaultTolerance(runner::Element::F16));
+      least = std::max(least, getDefaultTolerance(harness::Element::F16));
     // Here linalg is exact, though its hint lets the device use tf32.
     if (isa<arith::MulFOp>(op) && op->getResult(0).getType().isF32() &&
         op->getParentOp()->hasAttr(kTf32Hint))
-      least = std::max(least, getDefaultTolerance(runner::Element::F16));
+      least = std::max(least, getDefaultTolerance(harness::Element::F16));
     if (!isa<GemmOp, ReduceOp>(op) &&
         (!op->hasTrait<OpTrait::Elementwise>() ||
          isa<arith::ExtFOp, arith::SelectOp, arith::BitcastOp>(op)))
@@ -112,7 +112,7 @@ static std::optional<double> findLeastTolerance(ModuleOp module) {
   });
   if (!computes)
     return std::nullopt;
-  return std::min(least, getDefaultTolerance(runner::Element::BF16));
+  return std::min(least, getDefaultTolerance(harness::Element::BF16));
 }
 
 //===----------------------------------------------------------------------===//
@@ -260,7 +260,7 @@ Reference::create(ModuleOp original, StringRef name, bool isStrict) {
   Location location = function.getLoc();
   std::unique_ptr<Reference> reference(new Reference(location));
   for (BlockArgument argument : function.getArguments()) {
-    FailureOr<runner::Parameter> parameter = describe(function, argument);
+    FailureOr<harness::Parameter> parameter = describe(function, argument);
     if (failed(parameter))
       return failure();
     reference->parameters.push_back(*parameter);
@@ -317,14 +317,14 @@ Reference::create(ModuleOp original, StringRef name, bool isStrict) {
   return reference;
 }
 
-double Reference::getTolerance(runner::Element type) const {
+double Reference::getTolerance(harness::Element type) const {
   return leastTolerance ? std::max(*leastTolerance, getDefaultTolerance(type))
                         : 0;
 }
 
 bool Reference::hasFreedom() const { return machine->getNoise().hasSites(); }
 
-LogicalResult Reference::run(runner::Arguments &arguments, uint8_t undefined,
+LogicalResult Reference::run(harness::Arguments &arguments, uint8_t undefined,
                              uint64_t noise) {
   // MLIR expands a memref to two pointers, an offset, sizes and strides.
   SmallVector<int64_t> words;

@@ -8,15 +8,15 @@
 #define TILE_LIB_REFERENCE_SEMANTICS_H
 
 #include "Noise.h"
-#include "TileDialect/Runner/Buffer.h"
+#include "TileDialect/Harness/Buffer.h"
 
 #include <unordered_map>
 
 namespace tile::reference {
 
-using runner::Element;
-using runner::Error;
-using runner::Shape;
+using harness::Element;
+using harness::Error;
+using harness::Shape;
 
 /// A memref, a shared tile or a register tile. Strides count elements.
 struct Array {

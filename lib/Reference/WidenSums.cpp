@@ -19,7 +19,7 @@ static Value findTerm(linalg::LinalgOp op, OpOperand &output) {
   BlockArgument old = op.getMatchingBlockArgument(&output);
   auto add =
       op.getMatchingYieldValue(&output)->get().getDefiningOp<arith::AddFOp>();
-  std::optional<runner::Element> type = getRunnerElement(old.getType());
+  std::optional<harness::Element> type = getRunnerElement(old.getType());
   if (!add || !type || getBytes(*type) == 1 || !add->hasOneUse() ||
       !old.hasOneUse() || *old.user_begin() != add)
     return nullptr;

@@ -148,7 +148,7 @@ TileStatus Backend::getConstant(void **data, std::string_view contents) {
   return report(device.write(getAddress(*data), contents.data(), bytes));
 }
 
-Backend::Backend(DeviceOptions options, std::string ptxName)
+Backend::Backend(GpuOptions options, std::string ptxName)
     : device(std::move(options)), ptxName(std::move(ptxName)) {
   table.self = this;
   table.encodeMap = [](void *self, void *map, const TileMapFormat *format,

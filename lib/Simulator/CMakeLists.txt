@@ -3,7 +3,7 @@ add_library(TileSimulator STATIC
   Backend.cpp
   Clock.cpp
   Cluster.cpp
-  Device.cpp
+  Gpu.cpp
   GlobalMemory.cpp
   Kernel.cpp
   Lexer.cpp

@@ -11,7 +11,7 @@ using namespace tile::sim;
 constexpr unsigned kFruitlessTimeouts = 16;
 
 Grid::Grid(const Kernel &kernel, const LaunchShape &shape,
-           const DeviceOptions &options, GlobalMemory &memory)
+           const GpuOptions &options, GlobalMemory &memory)
     : kernel(kernel), shape(shape), options(options), memory(memory),
       warpsPerBlock(alignUp(shape.threads, kWarpSize) / kWarpSize),
       clockLayout(kernel.channels, warpsPerBlock * shape.clusterSize),

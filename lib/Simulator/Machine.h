@@ -10,7 +10,7 @@
 
 #include "GlobalMemory.h"
 #include "Kernel.h"
-#include "TileDialect/Simulator/Device.h"
+#include "TileDialect/Simulator/Gpu.h"
 
 #include <deque>
 
@@ -22,13 +22,13 @@ class Cluster;
 /// What all the clusters of a launch share.
 struct Grid {
   Grid(const Kernel &kernel, const LaunchShape &shape,
-       const DeviceOptions &options, GlobalMemory &memory);
+       const GpuOptions &options, GlobalMemory &memory);
 
   void run();
 
   const Kernel &kernel;
   const LaunchShape shape;
-  const DeviceOptions &options;
+  const GpuOptions &options;
   GlobalMemory &memory;
   const unsigned warpsPerBlock;
   const ClockLayout clockLayout;

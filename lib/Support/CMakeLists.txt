@@ -4,7 +4,5 @@ tile_configure_target(TileFiles)
 target_include_directories(TileFiles SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 add_tile_library(TileSupport
-  Codegen.cpp
   System.cpp
-  Tool.cpp
   LINK TileFiles)

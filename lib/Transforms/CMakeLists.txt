@@ -1,29 +1,32 @@
 add_tile_library(TileTransforms
-  Accesses.cpp
-  AllocateShared.cpp
-  Clusters.cpp
-  DeferStores.cpp
-  DeferSums.cpp
   Emitter.cpp
-  ExpandGemms.cpp
+  Finalize/AllocateShared.cpp
+  Finalize/GridOrder.cpp
+  Finalize/InsertSync.cpp
+  Finalize/MapGrid.cpp
+  Finalize/Unordered.cpp
   FirstTrip.cpp
-  FormKernels.cpp
-  FormRings.cpp
-  GridOrder.cpp
-  InferLayouts.cpp
-  InsertSync.cpp
+  Kernel/AssignLayouts.cpp
+  Kernel/BuildKernels.cpp
+  Kernel/ChooseThreads.cpp
+  Kernel/ConvertLayouts.cpp
+  Kernel/DeferSums.cpp
+  Kernel/ExpandGemms.cpp
+  Kernel/FoldSums.cpp
+  Kernel/LoopSteps.cpp
+  Kernel/PrepareLaunch.cpp
+  Kernel/SplitGemms.cpp
   KernelPass.cpp
-  LoopSteps.cpp
-  LoopUtils.cpp
-  MapGrid.cpp
-  PlaceWaits.cpp
-  PlanCopies.cpp
-  PrepareLaunch.cpp
-  RingAnalysis.cpp
-  RunAhead.cpp
-  ScheduleLoops.cpp
-  SharedLayouts.cpp
-  SpecializeWarps.cpp
-  ThreadLayouts.cpp
+  Schedule/AssignRoles.cpp
+  Schedule/ChooseCopies.cpp
+  Schedule/ExpandSchedules.cpp
+  Schedule/Expander.cpp
+  Schedule/FormClusters.cpp
+  Schedule/FormRings.cpp
+  Schedule/GuardOperands.cpp
+  Schedule/PlanSchedules.cpp
+  Schedule/Slots.cpp
+  Schedule/StageStores.cpp
+  Schedule/StartGemms.cpp
   WindowEmitter.cpp
-  LINK TileAnalysis)
+  LINK TilePlanning)

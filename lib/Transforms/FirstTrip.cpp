@@ -1,6 +1,6 @@
 //===- FirstTrip.cpp - What the host can tell about an op in a kernel -----===//
 
-#include "FirstTrip.h"
+#include "TileDialect/Transforms/FirstTrip.h"
 
 #include "TileDialect/Analysis/IndexFacts.h"
 #include "TileDialect/IR/HostOps.h"

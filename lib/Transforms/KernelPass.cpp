@@ -8,41 +8,73 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-static LogicalResult reportOutOfOrder(Operation *op, Stage needed) {
-  std::string name = stringifyStage(needed).str();
-  llvm::replace(name, '_', '-');
+LogicalResult tiles::reportMissingPass(Operation *op, StringRef name) {
   return emitError(op->getLoc())
-         << "this launch is not ready for the pass; run --tile-" << name
+         << "this launch is not ready for the pass; run --" << name
          << " first, or --tile-to-nvvm for every step";
 }
 
-static Stage step(Stage stage, int steps) {
-  return static_cast<Stage>(static_cast<int>(stage) + steps);
+/// What takes a kernel out of each form.
+static StringRef getNextPass(Form form) {
+  switch (form) {
+  case Form::Sequential:
+    return "tile-infer-layouts";
+  case Form::LaidOut:
+    return "tile-form-rings";
+  case Form::Asynchronous:
+    return "tile-schedule-loops";
+  case Form::Scheduled:
+    return "tile-insert-sync";
+  case Form::Synchronized:
+    return "tile-lower-rings";
+  case Form::Lowered:
+    return "tile-distribute";
+  case Form::Distributed:
+    return "tile-outline-kernels";
+  }
+  llvm_unreachable("unknown form");
 }
 
-LogicalResult tiles::checkKernelsReached(Operation *root, Stage stage) {
-  if (SmallVector<LaunchOp> launches = collectOps<LaunchOp>(root);
-      !launches.empty())
-    return reportOutOfOrder(launches.front(), Stage::FormKernels);
-  for (KernelOp kernel : collectOps<KernelOp>(root))
-    if (kernel.getStage() < stage)
-      return reportOutOfOrder(kernel, step(kernel.getStage(), 1));
-  return success();
+LogicalResult tiles::checkKernelsReached(Operation *root, Form form) {
+  WalkResult result =
+      root->walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
+        if (isa<LaunchOp>(op))
+          return reportMissingPass(op, "tile-form-kernels");
+        auto kernel = dyn_cast<KernelOp>(op);
+        if (!kernel)
+          return WalkResult::advance();
+        return kernel.getForm() < form
+                   ? reportMissingPass(op, getNextPass(kernel.getForm()))
+                   : WalkResult::skip();
+      });
+  return failure(result.wasInterrupted());
+}
+
+LogicalResult tiles::checkCopiesArePlanned(KernelOp kernel) {
+  WalkResult result = kernel.walk([](Operation *op) -> WalkResult {
+    auto load = dyn_cast<AsyncLoadOp>(op);
+    auto store = dyn_cast<AsyncStoreOp>(op);
+    if ((load && load.getMethod() == CopyMethod::Unplanned) ||
+        (store && store.getMethod() == CopyMethod::Unplanned))
+      return reportMissingPass(op, "tile-plan-copies");
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
 }
 
 LogicalResult
-tiles::advanceKernels(Operation *root, Stage stage,
-                      function_ref<LogicalResult(KernelOp)> transform) {
-  if (failed(checkKernelsReached(root, step(stage, -1))))
+tiles::transformKernels(Operation *root, Form from, Form to,
+                        function_ref<LogicalResult(KernelOp)> transform) {
+  if (failed(checkKernelsReached(root, from)))
     return failure();
   for (KernelOp kernel : collectOps<KernelOp>(root)) {
-    if (kernel.getStage() >= stage)
+    if (kernel.getForm() != from)
       continue;
-    if (stage <= Stage::MapGrid && !containsOp<GridOp>(kernel))
+    if (from < Form::Synchronized && !getGrid(kernel))
       return emitError(kernel.getLoc(), "this kernel has no 'tile.grid'");
     if (failed(transform(kernel)))
       return failure();
-    kernel.setStage(stage);
+    kernel.setForm(to);
   }
   return success();
 }
@@ -54,12 +86,15 @@ Block &tiles::getConsumerBlock(KernelOp kernel) {
 }
 
 GridOp tiles::getGrid(KernelOp kernel) {
-  return collectOps<GridOp>(kernel).back();
+  auto grids = getConsumerBlock(kernel).getOps<GridOp>();
+  return grids.empty() ? nullptr : *grids.begin();
 }
 
-void tiles::eraseDeadOps(Operation *root) {
+void tiles::eraseDeadOps(Operation *root,
+                         function_ref<bool(Operation *)> isUnwanted) {
   root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-    if (op != root && !isa<GridOp>(op) && isOpTriviallyDead(op))
+    if (op != root && !isa<GridOp>(op) &&
+        ((isUnwanted && isUnwanted(op)) || isOpTriviallyDead(op)))
       op->erase();
   });
 }

@@ -1,13 +1,13 @@
 // RUN: tile-opt %s --split-input-file --verify-diagnostics
 
 // expected-error @below {{needs 'threads', a multiple of 32}}
-tile.kernel after form_kernels {
+tile.kernel laid_out {
 ^bb0:
 }
 
 // -----
 // expected-error @below {{has 1152 threads, but a block has at most 1024}}
-tile.kernel after form_kernels attributes {threads = 1024, producer_threads = 128} {
+tile.kernel sequential attributes {threads = 1024, helper_threads = 128} {
 ^bb0:
 }
 

@@ -2,9 +2,9 @@
 
 #include "Case.h"
 
-#include "TileDialect/Runner/Support.h"
+#include "TileDialect/Harness/Support.h"
 
-namespace tile::runner {
+namespace tile::harness {
 namespace {
 
 /// Each field is its length, a colon and its bytes.
@@ -105,4 +105,4 @@ Result<Case> Case::decode(std::string_view bytes) {
   return test;
 }
 
-} // namespace tile::runner
+} // namespace tile::harness

@@ -8,10 +8,10 @@
 #ifndef TILE_TEST_TOOLS_CASE_H
 #define TILE_TEST_TOOLS_CASE_H
 
-#include "TileDialect/Runner/Arguments.h"
-#include "TileDialect/Runner/Compare.h"
+#include "TileDialect/Harness/Arguments.h"
+#include "TileDialect/Harness/Compare.h"
 
-namespace tile::runner {
+namespace tile::harness {
 
 /// A hash for each piece of an argument that is too large to store.
 constexpr size_t kPieceBytes = 4096;
@@ -36,6 +36,6 @@ struct Case {
   static Result<Case> decode(std::string_view bytes);
 };
 
-} // namespace tile::runner
+} // namespace tile::harness
 
 #endif // TILE_TEST_TOOLS_CASE_H

@@ -3,14 +3,14 @@
 #include "Pack.h"
 
 #include "Case.h"
-#include "TileDialect/Runner/Support.h"
+#include "TileDialect/Harness/Support.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
-using runner::Error;
+using harness::Error;
 
 /// Past this, a smaller pack is worth more than a mismatch in full detail.
 constexpr size_t kMaxStoredBytes = 64 << 10;
@@ -28,7 +28,7 @@ static Error writeLibrary(const Outcome &outcome, const std::string &path) {
       emitSharedLibrary(*outcome.lowered, code, TILE_RUNTIME_PATH);
   if (!library || (hasPtxas() && code.cubin.empty()))
     return Error("cannot make a library of the program");
-  return runner::writeFile(path, *library);
+  return harness::writeFile(path, *library);
 }
 
 Error mlir::tiles::addToPack(const std::string &folder, const std::string &name,
@@ -41,15 +41,15 @@ Error mlir::tiles::addToPack(const std::string &folder, const std::string &name,
   std::string source;
   llvm::raw_string_ostream(source) << program;
   std::string stem = hash(source + outcome.entry + outcome.code.ptx);
-  if (Error error = runner::writeFile(folder + "/" + stem + ".mlir", source))
+  if (Error error = harness::writeFile(folder + "/" + stem + ".mlir", source))
     return error;
-  runner::Case test{name,
-                    stem + ".so",
-                    outcome.entry,
-                    options.device.sms,
-                    outcome.recipe,
-                    outcome.expectations,
-                    {}};
+  harness::Case test{name,
+                     stem + ".so",
+                     outcome.entry,
+                     options.device.sms,
+                     outcome.recipe,
+                     outcome.expectations,
+                     {}};
   std::string library = folder + "/" + test.library;
   if (!llvm::sys::fs::exists(library))
     if (Error error = writeLibrary(outcome, library))
@@ -66,9 +66,9 @@ Error mlir::tiles::addToPack(const std::string &folder, const std::string &name,
     std::string &hashes = test.digests.emplace_back();
     if (expectation.isBitwise && expectation.undefined.empty() &&
         expectation.elements.size() > kMaxStoredBytes)
-      hashes = runner::digest(std::exchange(expectation.elements, {}));
+      hashes = harness::digest(std::exchange(expectation.elements, {}));
   }
   std::string bytes = test.encode();
-  return runner::writeFile(
-      folder + "/" + hash(bytes) + runner::Case::kExtension, bytes);
+  return harness::writeFile(
+      folder + "/" + hash(bytes) + harness::Case::kExtension, bytes);
 }

@@ -3,14 +3,14 @@
 #ifndef TILE_TEST_TOOLS_PACK_H
 #define TILE_TEST_TOOLS_PACK_H
 
-#include "TileDialect/Run/Run.h"
+#include "TileDialect/Checker/Run.h"
 
 namespace mlir::tiles {
 
 /// Where the check was exact, the case asks for this run's results bit for bit.
-runner::Error addToPack(const std::string &folder, const std::string &name,
-                        ModuleOp program, const RunOptions &options,
-                        const Outcome &outcome);
+harness::Error addToPack(const std::string &folder, const std::string &name,
+                         ModuleOp program, const RunOptions &options,
+                         const Outcome &outcome);
 
 } // namespace mlir::tiles
 

@@ -5,16 +5,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "TileDialect/Run/Run.h"
+#include "TileDialect/Checker/Run.h"
 #include "llvm/Support/InitLLVM.h"
 
 #include <cmath>
 
 using namespace mlir;
 using namespace mlir::tiles;
-using runner::Buffer;
-using runner::Error;
-using runner::Expectation;
+using harness::Buffer;
+using harness::Error;
+using harness::Expectation;
 
 /// A few roundings of bf16, and a few more for a single element.
 constexpr double kScaleFactor = 1 + 1.0 / 32;
@@ -44,7 +44,7 @@ private:
 
   const Buffer &result;
   const Expectation &expected;
-  runner::Element type;
+  harness::Element type;
   SmallVector<StringRef> missed;
 };
 } // namespace
@@ -85,7 +85,7 @@ SmallVector<StringRef> Corrupter::run() {
   if (zero != all.end())
     spoil("a zero", *zero, 1, getSize(sorted[sorted.size() / 2]));
 
-  const runner::Shape &sizes = result.getLayout().sizes;
+  const harness::Shape &sizes = result.getLayout().sizes;
   size_t width = sizes.empty() ? 1 : sizes.back();
   Elements quietest;
   for (size_t start = 0; start < all.size(); start += width)
@@ -116,9 +116,9 @@ static Error corrupt(const Outcome &outcome) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  runner::CommandLine commandLine("tile-corrupt", "FILE.mlir",
-                                  "Checks that a program's results pass "
-                                  "--check, and that wrong ones fail.");
+  harness::CommandLine commandLine("tile-corrupt", "FILE.mlir",
+                                   "Checks that a program's results pass "
+                                   "--check, and that wrong ones fail.");
   RunOptions options;
   options.check = options.expectsAnyDevice = true;
   options.addTo(commandLine);
@@ -127,7 +127,7 @@ int main(int argc, char **argv) {
                         1);
   auto test = [&](ModuleOp program) {
     for (; seeds; --seeds, ++options.call.recipe.seed) {
-      runner::Result<Outcome> outcome = runProgram(program, options);
+      harness::Result<Outcome> outcome = runProgram(program, options);
       if (Error error = outcome ? corrupt(*outcome) : outcome.getError())
         return Error("with seed " + std::to_string(options.call.recipe.seed) +
                      ", " + error.getMessage());

@@ -1,12 +1,12 @@
 //===- tile-distance.cpp - The relative L2 error between two .npy files ---===//
 
-#include "TileDialect/Runner/CommandLine.h"
-#include "TileDialect/Runner/Npy.h"
-#include "TileDialect/Runner/Support.h"
+#include "TileDialect/Harness/CommandLine.h"
+#include "TileDialect/Harness/Npy.h"
+#include "TileDialect/Harness/Support.h"
 
 #include <cmath>
 
-using namespace tile::runner;
+using namespace tile::harness;
 
 static Result<Buffer> read(const std::string &path) {
   Result<std::string> contents = readFile(path);

@@ -2,8 +2,8 @@
 
 #include "Generator/Generator.h"
 #include "Pack.h"
-#include "TileDialect/Run/Run.h"
-#include "TileDialect/Runner/Support.h"
+#include "TileDialect/Checker/Run.h"
+#include "TileDialect/Harness/Support.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
@@ -13,12 +13,12 @@
 
 #include <cstring>
 
-#include "TileDialect/Runner/Isolate.h"
+#include "TileDialect/Harness/Isolate.h"
 #include <unistd.h>
 
 using namespace mlir;
 using namespace mlir::tiles;
-using runner::Error;
+using harness::Error;
 namespace generator = ::tile::generator;
 
 namespace {
@@ -29,7 +29,7 @@ struct Options {
   bool print = false;
   bool isModest = false;
   std::string pack;
-  runner::DeviceOptions device;
+  harness::DeviceOptions device;
 };
 } // namespace
 
@@ -82,7 +82,7 @@ static Error check(const generator::Program &program, const std::string &name,
   run.device = options.device;
   run.device.sms = options.device.sms ? options.device.sms : program.sms;
   run.expectsAnyDevice = !options.pack.empty();
-  runner::Result<Outcome> outcome = runProgram(*module, run);
+  harness::Result<Outcome> outcome = runProgram(*module, run);
   if (isRefused)
     return Error(kRefused.str());
   if (outcome && hasWarned)
@@ -97,7 +97,7 @@ static Error check(const generator::Program &program, const std::string &name,
 static bool passes(generator::Family family, uint64_t seed,
                    const std::string &name, const Options &options,
                    MLIRContext &context) {
-  Error failure = runner::isolate([&] {
+  Error failure = harness::isolate([&] {
     alarm(options.seconds);
     Error error = check(generate(family, seed, !options.isModest), name,
                         options, context);
@@ -116,9 +116,10 @@ static Error fuzz(const std::string &familyName, const Options &options) {
                     .Case("copy", generator::Family::Copy)
                     .Case("register", generator::Family::Register)
                     .Case("linalg", generator::Family::Linalg)
+                    .Case("loop", generator::Family::Loop)
                     .Default(std::nullopt);
   if (!family)
-    return Error("the family must be 'copy', 'register' or 'linalg'");
+    return Error("the family must be 'copy', 'register', 'linalg' or 'loop'");
   DialectRegistry registry;
   registerCompilerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
@@ -143,9 +144,9 @@ static Error fuzz(const std::string &familyName, const Options &options) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  runner::CommandLine commandLine("tile-fuzz", "FAMILY",
-                                  "Checks generated programs of the family "
-                                  "'copy', 'register' or 'linalg'.");
+  harness::CommandLine commandLine("tile-fuzz", "FAMILY",
+                                   "Checks generated programs of the family "
+                                   "'copy', 'register', 'linalg' or 'loop'.");
   Options options;
   options.device.kind = "sim";
   options.device.addTo(commandLine, {"reference"});

@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "TileDialect/Runner/CommandLine.h"
-#include "TileDialect/Runner/Isolate.h"
+#include "TileDialect/Driver/Compiler.h"
+#include "TileDialect/Harness/CommandLine.h"
+#include "TileDialect/Harness/Isolate.h"
 #include "TileDialect/Support/System.h"
-#include "TileDialect/Target/Compiler.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -23,8 +23,8 @@
 
 using namespace mlir;
 using namespace mlir::tiles;
-namespace runner = ::tile::runner;
-using runner::Error;
+namespace harness = ::tile::harness;
+using harness::Error;
 
 namespace {
 struct Options {
@@ -138,7 +138,8 @@ static Error judgeAll(const std::string &folder, const Options &options) {
     return Error("cannot read '" + folder + "': " + code.message());
   llvm::sort(paths);
 
-  runner::Result<std::shared_ptr<Progress>> shared = runner::share<Progress>();
+  harness::Result<std::shared_ptr<Progress>> shared =
+      harness::share<Progress>();
   if (!shared)
     return shared.getError();
   Progress &progress = **shared;
@@ -146,7 +147,7 @@ static Error judgeAll(const std::string &folder, const Options &options) {
   constexpr size_t kBatch = 250;
   while (progress.current < paths.size()) {
     size_t end = std::min(progress.current + kBatch, paths.size());
-    Error crash = runner::isolate([&] {
+    Error crash = harness::isolate([&] {
       while (progress.current < end) {
         const std::string &path = paths[progress.current];
         record(path, judge(path, options, context, progress), progress);
@@ -165,9 +166,9 @@ static Error judgeAll(const std::string &folder, const Options &options) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  runner::CommandLine commandLine("tile-judge", "FOLDER",
-                                  "Compiles the programs of a folder, and "
-                                  "deletes those that go as they should.");
+  harness::CommandLine commandLine("tile-judge", "FOLDER",
+                                   "Compiles the programs of a folder, and "
+                                   "deletes those that go as they should.");
   Options options;
   options.compile.verifyEach = true;
   commandLine.addNumber("--timeout", "The seconds that one may take",

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "TileDialect/Run/Run.h"
+#include "TileDialect/Checker/Run.h"
 #include "TileDialect/Simulator/Backend.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
@@ -14,14 +14,14 @@
 
 using namespace mlir;
 using namespace mlir::tiles;
-using runner::Error;
+using harness::Error;
 namespace sim = ::tile::sim;
 
 namespace {
 /// The simulator, running other PTX than the host code names.
-class MutantDevice : public runner::Device, sim::Backend {
+class MutantDevice : public harness::Device, sim::Backend {
 public:
-  MutantDevice(const sim::DeviceOptions &options, std::string text)
+  MutantDevice(const sim::GpuOptions &options, std::string text)
       : Backend(options), ptx(std::move(text)), mutated(get()) {
     mutated.launch = [](void *self, TileKernel *kernel, int64_t clusters,
                         void **arguments, void *stream) {
@@ -47,8 +47,8 @@ using Site = StringRef;
 
 class Mutator {
 public:
-  Mutator(runner::Function function, const Outcome &outcome,
-          const runner::DeviceOptions &device)
+  Mutator(harness::Function function, const Outcome &outcome,
+          const harness::DeviceOptions &device)
       : function(function), outcome(outcome), ptx(outcome.code.ptx) {
     options.stepLimit = device.stepLimit;
     if (device.sms)
@@ -72,10 +72,10 @@ private:
                                   site.take_until(llvm::isSpace), verdict);
   }
 
-  runner::Function function;
+  harness::Function function;
   const Outcome &outcome;
   StringRef ptx;
-  sim::DeviceOptions options;
+  sim::GpuOptions options;
 };
 } // namespace
 
@@ -109,7 +109,8 @@ std::optional<std::string> Mutator::runWithout(SmallVector<Site> sites,
     text.replace(site.begin() - ptx.begin(), site.size(),
                  replacement.empty() ? getRemains(site) : replacement.str());
 
-  runner::Result<runner::Arguments> arguments = cloneArguments(outcome.initial);
+  harness::Result<harness::Arguments> arguments =
+      cloneArguments(outcome.initial);
   Error error = arguments
                     ? call(function, MutantDevice(options, text), *arguments)
                     : arguments.getError();
@@ -236,14 +237,15 @@ Error Mutator::run() const {
 }
 
 static Error mutate(ModuleOp program, const RunOptions &options) {
-  runner::Result<Outcome> outcome = runProgram(program, options);
+  harness::Result<Outcome> outcome = runProgram(program, options);
   if (!outcome)
     return outcome.getError();
   llvm::outs() << summarizeCheck(*outcome) << "\n";
   auto host = LoadedProgram::load(*outcome->lowered, outcome->code);
   if (failed(host))
     return Error("the host code cannot be loaded");
-  auto function = runner::Function::find((*host)->getLibrary(), outcome->entry);
+  auto function =
+      harness::Function::find((*host)->getLibrary(), outcome->entry);
   if (!function)
     return function.getError();
   return Mutator(*function, *outcome, options.device).run();
@@ -251,7 +253,7 @@ static Error mutate(ModuleOp program, const RunOptions &options) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  runner::CommandLine commandLine(
+  harness::CommandLine commandLine(
       "tile-mutate", "FILE.mlir",
       "Checks a program on the simulator, and then that deleting any barrier, "
       "wait or proxy fence from its PTX gives a finding.");

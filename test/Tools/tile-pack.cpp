@@ -7,7 +7,7 @@ using namespace mlir::tiles;
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  runner::CommandLine commandLine(
+  harness::CommandLine commandLine(
       "tile-pack", "FILE.mlir",
       "Checks a program as tile-run does, and adds the run to a pack.");
   RunOptions options;
@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
                       name);
   options.expectsAnyDevice = true;
   auto pack = [&](mlir::ModuleOp program) {
-    runner::Result<Outcome> outcome = runProgram(program, options);
+    harness::Result<Outcome> outcome = runProgram(program, options);
     if (!outcome)
       return outcome.getError();
     llvm::outs() << summarizeCheck(*outcome) << "\n";

@@ -6,19 +6,19 @@
 //===----------------------------------------------------------------------===//
 
 #include "Case.h"
-#include "TileDialect/Runner/Call.h"
-#include "TileDialect/Runner/Support.h"
+#include "TileDialect/Harness/Call.h"
+#include "TileDialect/Harness/Support.h"
 
 #include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
 
-#include "TileDialect/Runner/Isolate.h"
+#include "TileDialect/Harness/Isolate.h"
 #include <sys/wait.h>
 #include <unistd.h>
 
-using namespace tile::runner;
+using namespace tile::harness;
 
 namespace {
 struct Options {

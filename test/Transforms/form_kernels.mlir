@@ -6,11 +6,11 @@
 // CHECK:      memref.extract_aligned_pointer_as_index %[[A]]
 // CHECK:      scf.if
 // CHECK-NEXT:   %[[ALIGNED:.+]] = tile.aligned %[[A]]
-// CHECK-NEXT:   tile.kernel after form_kernels attributes {cluster = [2], threads = 64 : i64} {
+// CHECK-NEXT:   tile.kernel sequential attributes {cluster = [2], threads = 64 : i64} {
 // CHECK-NEXT:     tile.grid (%[[I:.+]]) to (%[[N]]) step (8) {
 // CHECK:            tile.copy %[[ALIGNED]][%[[I]], 0],
 // CHECK:      } else {
-// CHECK-NEXT:   tile.kernel after form_kernels attributes {fallback, threads = 64 : i64} {
+// CHECK-NEXT:   tile.kernel sequential attributes {fallback, threads = 64 : i64} {
 // CHECK-NEXT:     tile.grid (%[[I:.+]]) to (%[[N]]) step (8) {
 // CHECK:            tile.copy %[[A]][%[[I]], 0],
 func.func @two_versions(%A: memref<?x?xf16>, %n: index) {

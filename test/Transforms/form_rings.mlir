@@ -24,7 +24,7 @@
 !shared = !tile.shared<8x64xf32>
 
 // CHECK-LABEL: @stages
-// CHECK: tile.ring depth 7 {ahead = 7 : i64}
+// CHECK: tile.ring depth 7 {early}
 // CHECK: tile.buffer {slots = 7 : i64}
 func.func @stages(%A: !global, %B: !global, %n: index) {
   tile.launch {

@@ -13,7 +13,7 @@
 // CHECK-NEXT: tile.proxy_fence{{$}}
 // CHECK-NEXT: tile.sync
 // CHECK-NEXT: tile.async_store {{[a-z_]+}} %[[S]],
-// CHECK-NEXT: }
+// CHECK-NEXT: {{^ *}$}}
 // CHECK-NEXT: tile.tma_store_wait{{$}}
 func.func @threads_then_tma(%A: !global, %B: !global) {
   tile.launch {
@@ -36,7 +36,7 @@ func.func @threads_then_tma(%A: !global, %B: !global) {
 // CHECK-NEXT:   tile.proxy_fence
 // CHECK-NEXT:   tile.sync
 // CHECK-NEXT:   tile.async_store {{[a-z_]+}} %[[S]],
-// CHECK-NEXT: }
+// CHECK-NEXT: {{^ *}$}}
 // CHECK:      tile.tma_store_wait
 func.func @next_trip(%A: !global, %B: !global, %n: index) {
   tile.launch {

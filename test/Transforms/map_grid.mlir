@@ -9,7 +9,7 @@
 // CHECK:     %[[BOUND:.+]] = arith.maxsi %[[N]], %c0
 // CHECK:     arith.ceildivui %[[BOUND]], %c3
 // CHECK:     tile.require %{{.+}}, "a grid has 2^30 points or more"
-// CHECK:     tile.kernel after map_grid clusters
+// CHECK:     tile.kernel synchronized clusters
 // CHECK:       gpu.block_id x
 // CHECK-NOT:   scf.for
 // CHECK:       %[[I:.+]] = arith.muli %{{.+}}, %c3{{.*}} : index
@@ -34,7 +34,7 @@ func.func @bounded(%A: memref<300xf32>) {
 }
 
 // CHECK-LABEL: @persistent
-// CHECK: tile.kernel after map_grid clusters %c334
+// CHECK: tile.kernel synchronized clusters %c334
 // CHECK:   %[[BLOCK:.+]] = gpu.block_id x
 // CHECK:   %[[WIDE:.+]] = arith.index_cast %[[BLOCK]]
 // CHECK:   %[[FIRST:.+]] = arith.trunci %[[WIDE]]
@@ -53,7 +53,7 @@ func.func @persistent(%A: !global) {
 
 // Rows run four at a time, and the last group has what is left.
 // CHECK-LABEL: @grouped
-// CHECK: tile.kernel after map_grid clusters %c70
+// CHECK: tile.kernel synchronized clusters %c70
 // CHECK:   %[[FIRST_ROW:.+]] = arith.muli %{{.+}}, %c4_i32
 // CHECK:   %[[COLUMN:.+]] = arith.divui %[[WITHIN:.+]], %c4_i32
 // CHECK:   %[[LAST_COLUMN:.+]] = arith.divui %[[WITHIN]], %c2_i32
@@ -72,7 +72,7 @@ func.func @grouped(%A: !global) {
 
 // Three points make two clusters. The spare block loads, but stores nothing.
 // CHECK-LABEL: @spare_block
-// CHECK:      tile.kernel after map_grid clusters %c2
+// CHECK:      tile.kernel synchronized clusters %c2
 // CHECK:      } consumers {
 // CHECK:        %[[IN_GRID:.+]] = arith.cmpi slt, %{{.+}}, %c3_i32
 // CHECK:        tile.wait

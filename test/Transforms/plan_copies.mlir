@@ -12,7 +12,7 @@
 // GEMM-NOT: multicast
 // GEMM:   tile.async_load tensor_map %[[B]][{{.*}}multicast = array<i64: 0>
 // GEMM:   tile.staged_store %{{.+}}, %[[C]][{{.*}}] through %[[STAGING]]
-// GEMM: tile.kernel after plan_copies attributes {fallback
+// GEMM: tile.kernel asynchronous attributes {fallback
 // GEMM:   tile.async_load cp_async %arg0[
 // GEMM:   tile.async_load plain %arg0[
 

@@ -1,45 +1,100 @@
-// Attention's second gemm moves into the next trip, with the wait for V. Its
-// running sum stays in lanes until the loop ends.
-// RUN: %after_schedule_loops %kernels/attention.mlir | %essence | FileCheck %s
-// CHECK:      } consumers {
-// CHECK:      %[[FIRST_P:.+]] = arith.truncf
-// CHECK:      %[[LAST:.+]]:4 = scf.for {{.*}} iter_args(%[[ACC:.+]] = %{{.+}}, %{{.+}} = %{{.+}}, %{{.+}} = %{{.+}}, %[[OLD_P:.+]] = %[[FIRST_P]])
-// CHECK:        tile.take_turn
-// CHECK-NEXT:   %[[SCORES:.+]] = tile.gemm {{.*}}{transpose_b}
-// CHECK:        %[[SLOT:.+]] = tile.wait %[[V_RING:.+]]
-// CHECK-NEXT:   %[[V:.+]] = tile.slot %{{.+}}[%[[SLOT]]]
-// CHECK-NEXT:   %[[PV:.+]] = tile.gemm %[[OLD_P]], %[[V]], %[[ACC]]
-// CHECK-NEXT:   tile.pass_turn
-// CHECK:        arith.mulf %[[SCORES]],
-// CHECK-NOT:    tile.reduce add
-// CHECK:        tile.partial_reduce add %[[P:.+]] dim 1
-// CHECK:        %[[SCALED:.+]] = arith.mulf %[[PV]],
-// CHECK:        %[[NEW_P:.+]] = arith.truncf %[[P]]
-// CHECK:        scf.yield %[[SCALED]], %{{.+}}, %{{.+}}, %[[NEW_P]] :
-// CHECK:      tile.wait %[[V_RING]]
-// CHECK:      tile.gemm %[[LAST]]#3, %{{.+}}, %[[LAST]]#0
-// CHECK:      tile.reduce add %{{.+}}#2 dim 1 : tensor<128x4xf32
+// The scheduling passes together, from programs.
+// RUN: %after_schedule_loops %s | %essence | FileCheck %s
+
+// A loop that only accumulates keeps one gemm in flight, and releases the slot
+// of the one before. Its first gemm starts from nothing.
+// RUN: %after_schedule_loops %kernels/matmul.mlir | %essence | FileCheck %s --check-prefix=GEMM
+// GEMM:      } consumers {
+// GEMM:      tile.wait %[[RING:.+]]
+// GEMM:      %[[FIRST:.+]] = tile.async_gemm %{{[0-9]+}}, %{{[0-9]+}} {transpose_b}
+// GEMM-NOT:  tile.release
+// GEMM:      %[[LAST:.+]] = scf.for {{.*}} iter_args(%[[ACC:.+]] = %[[FIRST]]) -> (!tile.future<
+// GEMM:        tile.wait %[[RING]]
+// GEMM:        %[[NEXT:.+]] = tile.async_gemm %{{.+}}, %{{.+}}, %[[ACC]]
+// GEMM:        tile.await pending 1{{$}}
+// GEMM-NEXT:   tile.release %[[RING]]
+// GEMM:        scf.yield %[[NEXT]]
+// GEMM:      %[[SUM:.+]] = tile.await pending 0 {{.*}}%[[LAST]]
+// GEMM-NEXT: tile.release %[[RING]]
+
+// The store keeps pieces back. The next point's trips send one each, and the
+// rest go before that point's own store.
+// RUN: %after_schedule_loops %kernels/matmul.mlir | %essence | FileCheck %s --check-prefix=DEFER
+// DEFER:      tile.await pending 1
+// DEFER:      tile.staged_flush{{$}}
+// DEFER-NEXT: scf.yield
+// DEFER:      tile.staged_flush {all}
+// DEFER:      tile.staged_store {{.*}}deferred =
+
+// Attention's softmax runs between the waits for its two gemms.
+// RUN: %after_schedule_loops %kernels/attention.mlir | %essence | FileCheck %s --check-prefix=ATTENTION
+// ATTENTION:      tile.take_turn
+// ATTENTION:      %[[QK:.+]] = tile.async_gemm
+// ATTENTION:      tile.wait %[[V_RING:.+]]
+// ATTENTION:      %[[PV:.+]] = tile.async_gemm
+// ATTENTION-NEXT: tile.pass_turn
+// ATTENTION:      tile.await pending 1 {{.*}}%[[QK]]
+// ATTENTION:      math.exp2
+// ATTENTION:      tile.await pending 0 {{.*}}%[[PV]]
+// ATTENTION-NEXT: tile.release %[[V_RING]]
 
 // Each step has its switch.
 // RUN: sed 's/step (1, 128)/& attributes {overlap = false}/' %kernels/attention.mlir \
-// RUN:   | %after_schedule_loops | %essence | FileCheck %s --check-prefix=IN-ORDER --implicit-check-not=tile.gemm
-// IN-ORDER: tile.gemm
+// RUN:   | %after_schedule_loops | %essence | FileCheck %s --check-prefix=IN-ORDER --implicit-check-not=tile.async_gemm
+// IN-ORDER: tile.async_gemm
 // IN-ORDER: %[[P:.+]] = arith.truncf
-// IN-ORDER: tile.gemm %[[P]],
+// IN-ORDER: tile.async_gemm %[[P]],
 
 // RUN: sed 's/step (1, 128)/& attributes {take_turns = false}/; s/, reassoc//' %kernels/attention.mlir \
 // RUN:   | %after_schedule_loops | %essence | FileCheck %s --check-prefix=PLAIN \
 // RUN:     --implicit-check-not='tile.take_turn' --implicit-check-not=tile.partial_reduce
-// PLAIN-COUNT-4: tile.gemm
-
-// RUN: %after_schedule_loops %s --verify-diagnostics
-// expected-remark @below {{'take_turns' went unused}}
-tile.launch attributes {take_turns = true} {}
+// PLAIN-COUNT-4: tile.async_gemm
 
 // Three warpgroups take turns on a gemm whose result each trip works on.
 // RUN: %expand %S/../Integration/Gemm/Inputs/gemm.mlir M=192 A=f8E4M3FN TRANSPOSE_B=1 \
 // RUN:   | %after_schedule_loops | FileCheck %s --check-prefix=LONE
 // LONE:      tile.take_turn
-// LONE-NEXT: %[[PART:.+]] = tile.gemm
+// LONE:      %[[FUTURE:.+]] = tile.async_gemm
 // LONE-NEXT: tile.pass_turn
+// LONE:      %[[PART:.+]] = tile.await pending 0 for %[[FUTURE]]
 // LONE:      arith.addf %{{.+}}, %[[PART]]
+
+!shared = !tile.shared<64x64xf16>
+!tile = tensor<64x64xf16>
+!global = memref<64x64xf16>
+
+// A gemm adds to one that is pending, and other work runs beside both.
+// CHECK-LABEL: @chain
+// CHECK:      %[[FIRST:.+]] = tile.async_gemm
+// CHECK-NEXT: %[[SECOND:.+]] = tile.async_gemm %{{.+}}, %{{.+}}, %[[FIRST]]
+// CHECK-NEXT: %[[OTHER:.+]] = math.exp
+// CHECK-NEXT: %[[SUM:.+]] = tile.await pending 0 {{.*}}%[[SECOND]]
+// CHECK-NEXT: arith.addf %[[SUM]], %[[OTHER]]
+func.func @chain(%C: !global) {
+  tile.launch {
+    %a = tile.alloc : !shared
+    %x = tile.load %C[0, 0] : !global to !tile
+    %y = tile.load %C[0, 0] : !global to !tile
+    %first = tile.gemm %a, %a, %x : !shared, !shared -> !tile
+    %second = tile.gemm %a, %a, %first : !shared, !shared -> !tile
+    %other = math.exp %y : !tile
+    %sum = arith.addf %second, %other : !tile
+    tile.store %sum, %C[0, 0] : !tile to !global
+  }
+  return
+}
+
+// CHECK-LABEL: @overwritten_operand
+// CHECK:      %[[FUTURE:.+]] = tile.async_gemm %[[A:[0-9]+]],
+// CHECK-NEXT: tile.await pending 0 {{.*}}%[[FUTURE]]
+// CHECK-NEXT: tile.store %{{.+}}, %[[A]]
+func.func @overwritten_operand(%C: !global) {
+  tile.launch {
+    %a = tile.alloc : !shared
+    %x = tile.load %C[0, 0] : !global to !tile
+    %y = tile.gemm %a, %a, %x : !shared, !shared -> !tile
+    tile.store %x, %a : !tile to !shared
+    tile.store %y, %C[0, 0] : !tile to !global
+  }
+  return
+}

@@ -22,14 +22,16 @@ add_tile_unittest(SimulatorTests
   Simulator/TargetTest.cpp
   Simulator/TensorCopyTest.cpp
   LINK TileSimulator)
-add_tile_unittest(RunnerTests
-  Runner/ArgumentsTest.cpp Runner/CompareTest.cpp Runner/ElementTest.cpp
-  Runner/NpyTest.cpp LINK TileRunner TileFiles LLVM)
+add_tile_unittest(HarnessTests
+  Harness/ArgumentsTest.cpp Harness/CompareTest.cpp Harness/ElementTest.cpp
+  Harness/NpyTest.cpp LINK TileHarness TileFiles LLVM)
 add_tile_unittest(LayoutTests
-  Layout/SharedLayoutTest.cpp Layout/ThreadLayoutTest.cpp LINK TileLayout)
+  Layout/SharedLayoutTest.cpp Layout/ShuffleTest.cpp
+  Layout/ThreadLayoutTest.cpp LINK TileLayout)
 add_tile_unittest(ReferenceTests Reference/ReferenceTest.cpp LINK TileReference)
-add_tile_unittest(CostModelTests LinalgToTile/CostModelTest.cpp
-  LINK TileLinalgToTile)
+add_tile_unittest(PlanningTests
+  Planning/CostModelTest.cpp Planning/KernelPlansTest.cpp
+  Planning/LoopPlansTest.cpp Planning/NewOpTest.cpp LINK TileDriver)
 add_tile_unittest(RuntimeTests
   Runtime/CallTest.cpp Runtime/MemoryTest.cpp Runtime/NarrowFloatTest.cpp
   LINK TileRuntime LLVM)

@@ -1,1 +1,1 @@
-add_standalone_tool(tile-call tile-call.cpp LINK TileRunner)
+add_standalone_tool(tile-call tile-call.cpp LINK TileHarness)

@@ -1,8 +1,8 @@
 //===- tile-call.cpp - Calls a compiled library, with no LLVM -------------===//
 
-#include "TileDialect/Runner/Call.h"
+#include "TileDialect/Harness/Call.h"
 
-using namespace tile::runner;
+using namespace tile::harness;
 
 static Error callLibrary(const std::string &path, const CallOptions &options,
                          const DeviceOptions &deviceOptions) {

@@ -1,1 +1,1 @@
-add_tile_tool(tile-compile tile-compile.cpp LINK TileTarget)
+add_tile_tool(tile-compile tile-compile.cpp LINK TileDriver)

@@ -1,8 +1,8 @@
 //===- tile-compile.cpp - From a program to PTX or a library --------------===//
 
+#include "TileDialect/Driver/CompileFile.h"
+#include "TileDialect/Driver/Tool.h"
 #include "TileDialect/Support/Config.h"
-#include "TileDialect/Support/Tool.h"
-#include "TileDialect/Target/CompileFile.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 
@@ -24,6 +24,9 @@ int main(int argc, char **argv) {
                               cl::cat(category), cl::desc("Write a C header"));
   cl::opt<std::string> arch("arch", cl::init(defaults.arch), cl::cat(category),
                             cl::desc("The target GPU: sm_90a or sm_80"));
+  cl::opt<unsigned> sms(
+      "sms", cl::value_desc("N"), cl::cat(category),
+      cl::desc("The SMs to plan for (default: the target's own)"));
   cl::opt<bool> explain("explain", cl::cat(category),
                         cl::desc("Say what the compiler chose, and why"));
   cl::opt<bool> tf32("tf32", cl::cat(category),
@@ -54,7 +57,7 @@ int main(int argc, char **argv) {
       output,
       header,
       tiles::findRuntime(argv[0]),
-      {arch, explain, /*verifyEach=*/false, tf32, strictMath, entryName},
+      {arch, explain, /*verifyEach=*/false, tf32, strictMath, entryName, sms},
       remarks,
       remarksFilter};
   return succeeded(tiles::compileFile(job)) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,1 +1,1 @@
-add_tile_tool(tile-run tile-run.cpp LINK TileRun)
+add_tile_tool(tile-run tile-run.cpp LINK TileChecker)

@@ -1,7 +1,7 @@
 //===- tile-run.cpp - Runs a program, and checks it -----------------------===//
 
-#include "TileDialect/Run/Run.h"
-#include "TileDialect/Support/Tool.h"
+#include "TileDialect/Checker/Run.h"
+#include "TileDialect/Driver/Tool.h"
 #include "llvm/Support/InitLLVM.h"
 
 using namespace mlir::tiles;
@@ -9,16 +9,17 @@ using namespace mlir::tiles;
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   exitOnFatalError();
-  runner::CommandLine commandLine("tile-run", "FILE.mlir",
-                                  "Runs a tile or linalg program on a GPU, the "
-                                  "simulator or the reference.");
+  harness::CommandLine commandLine(
+      "tile-run", "FILE.mlir",
+      "Runs a tile or linalg program on a GPU, the "
+      "simulator or the reference.");
   RunOptions options;
   options.addTo(commandLine);
   commandLine.addCheck([&](const std::string &) {
     return options.call.checkFiles(options.ptxPath);
   });
   auto run = [&](mlir::ModuleOp program) {
-    runner::Result<Outcome> outcome = runProgram(program, options);
+    harness::Result<Outcome> outcome = runProgram(program, options);
     if (outcome)
       outcome->launches.reportFallbacks();
     if (outcome && options.check)

@@ -1,7 +1,7 @@
 //===- tile-time.cpp - Times prepared candidates, with no LLVM ------------===//
 
+#include "TileDialect/Harness/Timing/Race.h"
 #include "TileDialect/Support/Files.h"
-#include "TileDialect/Timing/Race.h"
 
 using namespace tile;
 
@@ -18,19 +18,19 @@ static std::vector<std::string> listInputs(const timing::Folder &folder) {
 }
 
 int main(int argc, char **argv) {
-  runner::CommandLine commandLine(
+  harness::CommandLine commandLine(
       "tile-time", "FOLDER",
       "Checks and times the candidates from tile-tune --prepare.");
   timing::RaceOptions options;
   options.addTo(commandLine);
   return commandLine.run({argv + 1, argv + argc}, [&](const std::string &path) {
-    runner::Result<timing::Folder> folder = timing::Folder::read(path);
+    harness::Result<timing::Folder> folder = timing::Folder::read(path);
     if (!folder)
       return folder.getError();
-    runner::Error error(checkOutputs({options.output}, listInputs(*folder)));
+    harness::Error error(checkOutputs({options.output}, listInputs(*folder)));
     auto open = [&](size_t candidate) {
-      return runner::Function::open(folder->getLibraryPath(candidate),
-                                    folder->entry);
+      return harness::Function::open(folder->getLibraryPath(candidate),
+                                     folder->entry);
     };
     return error ? error : timing::race(*folder, options, open);
   });

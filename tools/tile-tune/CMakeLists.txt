@@ -1,1 +1,1 @@
-add_tile_tool(tile-tune tile-tune.cpp LINK TileTune)
+add_tile_tool(tile-tune tile-tune.cpp LINK TileTuner)

@@ -1,8 +1,8 @@
 //===- tile-tune.cpp - Searches for a program's fastest schedule ----------===//
 
-#include "TileDialect/Run/Run.h"
-#include "TileDialect/Support/Tool.h"
-#include "TileDialect/Tune/Tune.h"
+#include "TileDialect/Checker/Run.h"
+#include "TileDialect/Driver/Tool.h"
+#include "TileDialect/Tuner/Tune.h"
 #include "llvm/Support/InitLLVM.h"
 
 using namespace mlir::tiles;
@@ -10,7 +10,7 @@ using namespace mlir::tiles;
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   exitOnFatalError();
-  runner::CommandLine commandLine(
+  harness::CommandLine commandLine(
       "tile-tune", "FILE.mlir",
       "Searches for the fastest schedule of a tile or linalg program.");
   TuneOptions options;

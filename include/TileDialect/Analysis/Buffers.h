@@ -28,7 +28,7 @@ public:
   bool mayWrite(Value memref) const;
 
 private:
-  SmallVector<Value> written;
+  llvm::SmallSetVector<Value, 4> written;
 };
 
 /// Whether `op` gives a view of the shared tile that is its first operand.
@@ -44,21 +44,21 @@ int64_t getSharedAlignment(Value tile);
 /// Whether two views of one allocation cannot meet; see `areDisjoint`.
 bool areDisjointViews(Value earlier, Value later, Operation *loop = nullptr);
 
-/// The copies that fill a ring.
+/// The copies that fill a ring, in any order. Threads fill one that has none.
 SmallVector<AsyncLoadOp> getRingLoads(Value ring);
 /// Whether readers hand slots back, so that the ring protects its own tiles.
 bool isReleased(Value ring);
-/// The ring whose slot `tile` is a view of, or null.
+/// The ring whose slot `tile` is a view of, or null. A slot that a loop carries
+/// has none.
 RingOp getRingOf(Value tile);
-/// Whether a reader may wait for a slot before it releases the previous one.
-bool mayHoldTwoSlots(RingOp ring);
+/// The ring that `op` fills, waits for or hands back, or null.
+RingOp getUsedRing(Operation *op);
+/// The buffers that a ring's writer fills.
+SmallVector<Value> getRingBuffers(Value ring);
+int64_t getBufferBytes(BufferOp buffer);
 
 /// Whether TMA sends the pieces of any staged store.
 bool stagesForTma(KernelOp kernel);
-
-inline bool isTma(CopyMethod method) {
-  return method == CopyMethod::Bulk || method == CopyMethod::TensorMap;
-}
 
 /// Whether `op`, or an op nested in it, is one of `OpTs`.
 template <typename... OpTs>

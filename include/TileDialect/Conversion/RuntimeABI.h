@@ -7,7 +7,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
-#include "TileDialect/Layout/Architecture.h"
+#include "TileDialect/Target/GpuTarget.h"
 #include <optional>
 #include <variant>
 
@@ -33,9 +33,9 @@ SmallVector<gpu::GPUModuleOp> getKernelModules(ModuleOp module);
 
 /// What a module of kernels is compiled for: Hopper, unless its target names
 /// another that we know.
-const Architecture &getTarget(gpu::GPUModuleOp kernels);
+const GpuTarget &getTarget(gpu::GPUModuleOp kernels);
 /// The same for the first of a program's.
-const Architecture &getTarget(ModuleOp module);
+const GpuTarget &getTarget(ModuleOp module);
 
 /// The declaration of the `TileModule` that the launches refer to, or null.
 LLVM::GlobalOp findModuleDeclaration(ModuleOp module);

@@ -4,6 +4,7 @@
 #define TILEDIALECT_GRAPH_GRAPH_H
 
 #include "TileDialect/Graph/Nest.h"
+#include "TileDialect/Target/GpuTarget.h"
 
 namespace mlir::tiles::graph {
 
@@ -20,7 +21,7 @@ enum class Numbers : uint8_t {
 
 struct PlanOptions {
   Numbers numbers = Numbers::FreeSums;
-  int64_t sms = 0;
+  GpuTarget target = getDefaultTarget();
 };
 
 /// Something about sizes that the host checks before any launch.

@@ -4,11 +4,13 @@
 #define TILEDIALECT_IR_COMPUTEOPS_TD
 
 include "TileDialect/IR/TileAttrs.td"
+include "TileDialect/IR/TileInterfaces.td"
 include "TileDialect/IR/TileTypes.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Tile_GemmOp : Tile_Op<"gemm", [AllTypesMatch<["acc", "result"]>,
-    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
+    Tile_Layouts<["sharesLayout", "inferOperandLayout", "getNativeLayout"]>]> {
   let summary = "`acc + a·b`, as a new value";
   let description = [{
     `a` is M×K, in shared memory or registers, and `b` is K×N, in shared memory.
@@ -57,7 +59,7 @@ def Tile_GemmOp : Tile_Op<"gemm", [AllTypesMatch<["acc", "result"]>,
   }];
 }
 
-def Tile_ReduceOp : Tile_Op<"reduce", [Pure]> {
+def Tile_ReduceOp : Tile_Op<"reduce", [Pure, Tile_Layouts<["inferMainLayout"]>]> {
   let summary = "Removes a dimension with `add`, `max` or `min`";
   let description = [{
     The source has rank 2 or more; reshape a vector to `1xN` to reduce it.
@@ -76,7 +78,8 @@ def Tile_ReduceOp : Tile_Op<"reduce", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Tile_BroadcastOp : Tile_Op<"broadcast", [Pure]> {
+def Tile_BroadcastOp : Tile_Op<"broadcast",
+    [Pure, Tile_Layouts<["inferOperandLayout"]>, Tile_Elements<["mapToOperand"]>]> {
   let summary = "Inserts a dimension, along which the source is repeated";
   let description = [{
     ```mlir
@@ -91,7 +94,7 @@ def Tile_BroadcastOp : Tile_Op<"broadcast", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Tile_IotaOp : Tile_Op<"iota", [Pure]> {
+def Tile_IotaOp : Tile_Op<"iota", [Pure, Tile_Elements<>]> {
   let summary = "Each element's index along a dimension";
   let description = [{
     ```mlir
@@ -104,7 +107,9 @@ def Tile_IotaOp : Tile_Op<"iota", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Tile_TransposeOp : Tile_Op<"transpose", [Pure]> {
+def Tile_TransposeOp : Tile_Op<"transpose",
+    [Pure, Tile_Layouts<["inferOperandLayout", "inferMainLayout"]>,
+     Tile_Elements<["mapToOperand"]>]> {
   let summary = "Permutes the dimensions of a register tile";
   let description = [{
     Dimension `i` of the result is dimension `permutation[i]` of the source.
@@ -121,7 +126,8 @@ def Tile_TransposeOp : Tile_Op<"transpose", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Tile_ReshapeOp : Tile_Op<"reshape", [Pure]> {
+def Tile_ReshapeOp : Tile_Op<"reshape",
+    [Pure, Tile_Layouts<["inferOperandLayout", "inferMainLayout"]>]> {
   let summary = "The same elements, in row-major order, under another shape";
   let description = [{
     On a register tile it gives a new value, and on a shared tile a view. A

@@ -8,7 +8,7 @@ include "TileDialect/IR/TileTypes.td"
 include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
-def Tile_RequireOp : Tile_Op<"require", [MemoryEffects<[MemRead, MemWrite]>]> {
+def Tile_RequireOp : Tile_InternalOp<"require", [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "Fails the call with a message unless a condition holds";
   let description = [{
     After a failure, later launches are skipped. In a kernel, which checks only
@@ -18,7 +18,7 @@ def Tile_RequireOp : Tile_Op<"require", [MemoryEffects<[MemRead, MemWrite]>]> {
   let assemblyFormat = "$condition `,` $message attr-dict";
 }
 
-def Tile_TensorMapOp : Tile_Op<"tensor_map",
+def Tile_TensorMapOp : Tile_InternalOp<"tensor_map",
     [AttrSizedOperandSegments, MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "Encodes a TMA tensor map";
   let description = [{
@@ -40,7 +40,7 @@ def Tile_TensorMapOp : Tile_Op<"tensor_map",
   }];
 }
 
-def Tile_LaunchKernelOp : Tile_Op<"launch_kernel",
+def Tile_LaunchKernelOp : Tile_InternalOp<"launch_kernel",
     [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "Launches an outlined kernel on the current stream";
   let description = [{
@@ -60,7 +60,7 @@ def Tile_LaunchKernelOp : Tile_Op<"launch_kernel",
   }];
 }
 
-def Tile_DeviceAllocOp : Tile_Op<"device_alloc",
+def Tile_DeviceAllocOp : Tile_InternalOp<"device_alloc",
     [AttrSizedOperandSegments, MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "`memref.alloc` in device memory, ordered on the stream";
   let description = [{
@@ -74,7 +74,7 @@ def Tile_DeviceAllocOp : Tile_Op<"device_alloc",
   let hasVerifier = 1;
 }
 
-def Tile_BorrowWorkspaceOp : Tile_Op<"borrow_workspace",
+def Tile_BorrowWorkspaceOp : Tile_InternalOp<"borrow_workspace",
     [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "The address of device memory that the runtime keeps for calls";
   let arguments = (ins Index:$bytes);
@@ -82,14 +82,14 @@ def Tile_BorrowWorkspaceOp : Tile_Op<"borrow_workspace",
   let assemblyFormat = "$bytes attr-dict";
 }
 
-def Tile_ReturnWorkspaceOp : Tile_Op<"return_workspace",
+def Tile_ReturnWorkspaceOp : Tile_InternalOp<"return_workspace",
     [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "Frees a workspace for what the stream does next";
   let arguments = (ins Index:$address);
   let assemblyFormat = "$address attr-dict";
 }
 
-def Tile_DeviceConstantOp : Tile_Op<"device_constant",
+def Tile_DeviceConstantOp : Tile_InternalOp<"device_constant",
     [AllTypesMatch<["source", "result"]>, MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "The device's copy of a constant global, made once for a context";
   let description = "`source` is the host's own, and `name` is its symbol's.";
@@ -98,14 +98,14 @@ def Tile_DeviceConstantOp : Tile_Op<"device_constant",
   let assemblyFormat = "$source `,` $name attr-dict `:` type($source)";
 }
 
-def Tile_DeviceFreeOp : Tile_Op<"device_free",
+def Tile_DeviceFreeOp : Tile_InternalOp<"device_free",
     [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "`memref.dealloc` of device memory, ordered on the stream";
   let arguments = (ins Arg<Tile_Global, "", [MemFree]>:$memref);
   let assemblyFormat = "$memref attr-dict `:` type($memref)";
 }
 
-def Tile_DeviceCopyOp : Tile_Op<"device_copy",
+def Tile_DeviceCopyOp : Tile_InternalOp<"device_copy",
     [AllRanksMatch<["source", "target"]>,
      AllElementTypesMatch<["source", "target"]>,
      MemoryEffects<[MemRead, MemWrite]>]> {
@@ -119,7 +119,7 @@ def Tile_DeviceCopyOp : Tile_Op<"device_copy",
   }];
 }
 
-def Tile_DeviceFillOp : Tile_Op<"device_fill",
+def Tile_DeviceFillOp : Tile_InternalOp<"device_fill",
     [TypesMatchWith<"the value is an element", "target", "value",
        "::llvm::cast<::mlir::MemRefType>($_self).getElementType()">,
      MemoryEffects<[MemRead, MemWrite]>]> {
@@ -128,7 +128,7 @@ def Tile_DeviceFillOp : Tile_Op<"device_fill",
   let assemblyFormat = "$value `,` $target attr-dict `:` type($target)";
 }
 
-def Tile_SynchronizeOp : Tile_Op<"synchronize",
+def Tile_SynchronizeOp : Tile_InternalOp<"synchronize",
     [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "Makes the host wait for the current stream";
   let assemblyFormat = "attr-dict";

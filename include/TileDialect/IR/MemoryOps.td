@@ -92,7 +92,8 @@ def Tile_CopyOp : Tile_Op<"copy",
 }
 
 def Tile_LoadOp : Tile_Op<"load",
-    [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
+    [AttrSizedOperandSegments, Tile_WindowOpInterface,
+     Tile_Layouts<["inferOperandLayout"]>]> {
   let summary = "Loads a tile from global or shared memory into registers";
   let description = [{
     `pad` replaces the zero that elements past an edge read as. With `rows`, the
@@ -128,7 +129,8 @@ def Tile_LoadOp : Tile_Op<"load",
 
 def Tile_StoreOp : Tile_Op<"store",
     [AttrSizedOperandSegments, Tile_WindowOpInterface,
-     DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+     DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
+     Tile_Layouts<["getMainTile", "inferOperandLayout"]>]> {
   let summary = "Stores a register tile to global or shared memory";
   let description = [{
     With `{add}`, it adds to global memory atomically. `rows` scatters as it

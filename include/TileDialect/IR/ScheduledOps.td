@@ -12,13 +12,13 @@ include "mlir/Interfaces/ViewLikeInterface.td"
 
 // Nothing that reads or writes memory may move across one of these.
 class Tile_OrderedOp<string mnemonic, list<Trait> traits = []>
-    : Tile_Op<mnemonic, traits # [MemoryEffects<[MemRead, MemWrite]>]>;
+    : Tile_InternalOp<mnemonic, traits # [MemoryEffects<[MemRead, MemWrite]>]>;
 
 //===----------------------------------------------------------------------===//
 // Structure
 //===----------------------------------------------------------------------===//
 
-def Tile_AlignedOp : Tile_Op<"aligned", [NoMemoryEffect, ViewLikeOpInterface,
+def Tile_AlignedOp : Tile_InternalOp<"aligned", [NoMemoryEffect, ViewLikeOpInterface,
                                          AllTypesMatch<["source", "result"]>]> {
   let summary = "States what the host has checked about a memref";
   let description = [{
@@ -39,52 +39,61 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
     [SingleBlock, NoTerminator, AutomaticAllocationScope]> {
   let summary = "What one block of threads runs";
   let description = [{
-    The body uses host values directly until it is outlined. `stage` names the
-    last pass that ran on it. The schedule attributes start as the launch's, and
-    the passes fill in the rest. A `fallback` kernel runs only for arguments that
-    its faster twin cannot take. A `lone_producer` issues only TMA copies, and so
-    runs as a single thread.
+    The body uses host values directly until it is outlined, and is verified to
+    be in its `form`. The schedule attributes start as the launch's, and the
+    passes fill in the rest. A `fallback` kernel runs only for arguments that its
+    faster twin cannot take.
+
+    `helpers` has the threads that run each role other than the computing one. A
+    helper of one thread has a warp to itself. `helper_threads` are launched for
+    them all, and `registers` is the budget of a computing thread. With `recompute`,
+    that leaves no room to keep shared addresses from trip to trip.
   }];
-  let arguments = !con((ins Optional<Index>:$clusters, Tile_Stage:$stage,
-                            OptionalAttr<StrAttr>:$arch,
-                            UnitAttr:$fallback, UnitAttr:$lone_producer,
-                            DefaultValuedAttr<I64Attr, "0">:$producer_threads,
+  let arguments = !con((ins Optional<Index>:$clusters, Tile_Form:$form,
+                            OptionalAttr<StrAttr>:$arch, OptionalAttr<I64Attr>:$sms,
+                            UnitAttr:$fallback,
+                            DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$helpers,
+                            DefaultValuedAttr<I64Attr, "0">:$helper_threads,
+                            OptionalAttr<I64Attr>:$registers, UnitAttr:$recompute,
                             DefaultValuedAttr<I64Attr, "0">:$shared_bytes),
                        Tile_ScheduleAttrs);
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = [{
-    `after` $stage (`clusters` $clusters^)? attr-dict-with-keyword $region
+    $form (`clusters` $clusters^)? attr-dict-with-keyword $region
   }];
   let hasVerifier = 1;
+  let hasRegionVerifier = 1;
   let extraClassDeclaration = [{
     /// The threads that compute one point of the grid together.
     int64_t getTeamThreads() { return *getThreads(); }
     int64_t getTeamCount() { return getTeams().value_or(1); }
     int64_t getConsumerThreads() { return getTeamThreads() * getTeamCount(); }
-    int64_t getBlockThreads() { return getConsumerThreads() + getProducerThreads(); }
+    int64_t getBlockThreads() { return getConsumerThreads() + getHelperThreads(); }
     int64_t getClusterSize();
-    /// Hopper, unless `arch` names another.
-    const Architecture &getTarget();
+    /// The default target, unless `arch` or `sms` say otherwise.
+    GpuTarget getTarget();
   }];
 }
 
-def Tile_GridOp : Tile_GridLikeOp<"grid", [RecursiveMemoryEffects]> {
+def Tile_GridOp : Tile_GridLikeOp<"grid", [RecursiveMemoryEffects, Tile_Internal]> {
   let summary = "Runs its body for this block's share of a launch's grid";
   let arguments = gridArguments;
 }
 
 def Tile_RolesOp : Tile_OrderedOp<"roles",
     [SingleBlock, NoTerminator, HasParent<"KernelOp">]> {
-  let summary = "Splits the block into a producer and consumers";
-  let regions = (region SizedRegion<1>:$producer, SizedRegion<1>:$consumers);
-  let assemblyFormat = "`producer` $producer `consumers` $consumers attr-dict";
+  let summary = "Splits the block into the computing threads and their helpers";
+  let regions = (region SizedRegion<1>:$consumers,
+                        VariadicRegion<SizedRegion<1>>:$helpers);
+  let assemblyFormat = "`helpers` $helpers `consumers` $consumers attr-dict";
+  let hasVerifier = 1;
 }
 
 //===----------------------------------------------------------------------===//
 // Rings
 //===----------------------------------------------------------------------===//
 
-def Tile_BufferOp : Tile_Op<"buffer"> {
+def Tile_BufferOp : Tile_InternalOp<"buffer"> {
   let summary = "Shared memory for `slots` tiles, at `offset` once allocated";
   let arguments = (ins DefaultValuedAttr<I64Attr, "1">:$slots,
                        OptionalAttr<I64Attr>:$offset);
@@ -95,13 +104,13 @@ def Tile_BufferOp : Tile_Op<"buffer"> {
   let assemblyFormat = "attr-dict `:` qualified(type($result))";
 }
 
-def Tile_SharedMemoryOp : Tile_Op<"shared_memory", [Pure]> {
+def Tile_SharedMemoryOp : Tile_InternalOp<"shared_memory", [Pure]> {
   let summary = "All of the block's shared memory, as bytes";
   let results = (outs AnyMemRef:$result);
   let assemblyFormat = "attr-dict `:` type($result)";
 }
 
-def Tile_SlotOp : Tile_Op<"slot", [Pure, ViewLikeOpInterface,
+def Tile_SlotOp : Tile_InternalOp<"slot", [Pure, ViewLikeOpInterface,
                                    AllTypesMatch<["buffer", "result"]>]> {
   let summary = "One tile of a buffer";
   let arguments = (ins Tile_SharedType:$buffer, I32:$index);
@@ -112,22 +121,23 @@ def Tile_SlotOp : Tile_Op<"slot", [Pure, ViewLikeOpInterface,
   }];
 }
 
-def Tile_RingOp : Tile_Op<"ring", [HasParent<"KernelOp">]> {
+def Tile_RingOp : Tile_InternalOp<"ring", [HasParent<"KernelOp">]> {
   let summary = "A queue of `depth` slots from a writer to its readers";
   let description = [{
-    The writer runs `tile.acquire`, copies, and `tile.commit`; the readers run
-    `tile.wait`, their reads, and `tile.release`. Each of these takes the oldest
-    slot that has not yet seen it. A ring that nothing releases never blocks
-    its writer, so other synchronisation must protect its tile.
+    The writer runs `tile.acquire`, its copies or stores, and `tile.commit`; the
+    readers run `tile.wait`, their reads, and `tile.release`. Each of these takes
+    the oldest slot that has not yet seen it. Any role may be either. A ring that
+    nothing releases never blocks its writer, so other synchronisation must
+    protect its tile.
 
-    `ahead` is how many fills may precede the readers' first wait. While it is
-    less than `depth`, or a producer fills the ring, a reader may hold two slots.
+    The fills of an `early` ring depend on nothing that the kernel writes, and so
+    may move ahead as far as its slots allow.
   }];
-  let arguments = (ins I64Attr:$depth, DefaultValuedAttr<I64Attr, "0">:$ahead,
+  let arguments = (ins ConfinedAttr<I64Attr, [IntPositive]>:$depth, UnitAttr:$early,
                        OptionalAttr<I64Attr>:$offset);
   let results = (outs Res<Tile_RingType, "", [MemAlloc]>:$result);
-  let builders = [OpBuilder<(ins "int64_t":$depth), [{
-    build($_builder, $_state, RingType::get($_builder.getContext()), depth, 0,
+  let builders = [OpBuilder<(ins "int64_t":$depth, "bool":$early), [{
+    build($_builder, $_state, RingType::get($_builder.getContext()), depth, early,
           nullptr);
   }]>];
   let assemblyFormat = "`depth` $depth attr-dict";
@@ -143,16 +153,26 @@ class Tile_RingUserOp<string mnemonic, string what>
 def Tile_AcquireOp : Tile_RingUserOp<"acquire", "Waits for an empty slot"> {
   let results = (outs I32:$slot);
 }
-def Tile_CommitOp : Tile_RingUserOp<"commit", "Ends the copies into a slot">;
+def Tile_CommitOp : Tile_RingUserOp<"commit", "Ends the writes to a slot">;
 def Tile_WaitOp : Tile_RingUserOp<"wait", "Waits for a full slot"> {
   let results = (outs I32:$slot);
 }
 def Tile_ReleaseOp : Tile_RingUserOp<"release", "Hands a slot back">;
 def Tile_SkipOp : Tile_RingUserOp<"skip", "Passes over another team's slot">;
 
-def Tile_TeamOp : Tile_Op<"team", [Pure]> {
+def Tile_TeamOp : Tile_InternalOp<"team", [Pure]> {
   let summary = "The number of this thread's team";
   let results = (outs I32:$result);
+  let assemblyFormat = "attr-dict";
+}
+
+def Tile_FirstWarpgroupOp : Tile_InternalOp<"first_warpgroup", [Pure]> {
+  let summary = "Whether this thread is in the first warpgroup of its team";
+  let description = [{
+    It is the only scalar that differs within a team. A branch on it may read
+    shared tiles and do gemms, but must hold nothing that needs a barrier.
+  }];
+  let results = (outs I1:$result);
   let assemblyFormat = "attr-dict";
 }
 
@@ -174,18 +194,22 @@ def Tile_PassTurnOp : Tile_OrderedOp<"pass_turn"> {
 //===----------------------------------------------------------------------===//
 
 def Tile_AsyncLoadOp : Tile_OrderedOp<"async_load",
-    [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
+    [AttrSizedOperandSegments, Tile_WindowOpInterface,
+     DeclareOpInterfaceMethods<Tile_AsyncOpInterface>]> {
   let summary = "Starts a copy into the slot that a ring's writer holds";
   let description = [{
     `bytes` is the size of one access by a thread. With `multicast`, the blocks
     of a cluster that differ only in those grid dimensions share the work.
   }];
   let arguments = !con(
-    (ins Tile_Global:$memory, Tile_SharedType:$tile, Tile_RingType:$ring),
+    (ins Arg<Tile_Global, "", [MemRead]>:$memory,
+         Arg<Tile_SharedType, "", [MemWrite]>:$tile, Tile_RingType:$ring),
     Tile_WindowArguments,
     (ins Tile_CopyMethod:$method, OptionalAttr<I64Attr>:$bytes,
          OptionalAttr<DenseI64ArrayAttr>:$multicast,
-         OptionalAttr<Tile_Im2colAttr>:$im2col));
+         OptionalAttr<Tile_Im2colAttr>:$im2col,
+         OptionalAttr<Tile_BoxesAttr>:$boxes));
+  let hasVerifier = 1;
   let assemblyFormat = !strconcat("$method $memory", Tile_WindowFormat, [{
     `,` $tile `,` $ring attr-dict `:` type($memory) `to` qualified(type($tile))
   }]);
@@ -196,13 +220,18 @@ def Tile_AsyncLoadOp : Tile_OrderedOp<"async_load",
 }
 
 def Tile_AsyncStoreOp : Tile_OrderedOp<"async_store",
-    [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
+    [AttrSizedOperandSegments, Tile_WindowOpInterface,
+     DeclareOpInterfaceMethods<Tile_AsyncOpInterface>]> {
   let summary = "Starts a copy from a shared tile to global memory";
-  let description = "A `manual` store is one whose waits the program places.";
-  let arguments = !con((ins Tile_SharedType:$tile, Tile_Global:$memory),
+  let description = "A `manual` store is one whose waits the program places. Only a tensor map can `add`.";
+  let arguments = !con((ins Arg<Tile_SharedType, "", [MemRead]>:$tile,
+                            Arg<Tile_Global, "", [MemWrite]>:$memory),
                        Tile_WindowArguments,
                        (ins Tile_CopyMethod:$method,
-                            OptionalAttr<I64Attr>:$bytes, UnitAttr:$manual));
+                            OptionalAttr<I64Attr>:$bytes, UnitAttr:$manual,
+                            UnitAttr:$add,
+                            OptionalAttr<Tile_BoxesAttr>:$boxes));
+  let hasVerifier = 1;
   let assemblyFormat = !strconcat("$method $tile `,` $memory", Tile_WindowFormat, [{
     attr-dict `:` qualified(type($tile)) `to` type($memory)
   }]);
@@ -213,18 +242,23 @@ def Tile_AsyncStoreOp : Tile_OrderedOp<"async_store",
 }
 
 def Tile_StagedStoreOp : Tile_OrderedOp<"staged_store",
-    [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
+    [AttrSizedOperandSegments, Tile_WindowOpInterface,
+     DeclareOpInterfaceMethods<Tile_AsyncOpInterface>]> {
   let summary = "Stores an accumulator through shared memory, in pieces";
   let description = [{
     Each warp sends its own rows through its own slots of `staging`, so no warp
     waits for another. It keeps the last `deferred` pieces in registers, for
     `tile.staged_flush` to send. TMA sends the pieces or, with `bytes`, the
-    warp's own lanes do, that many bytes at a time.
+    warp's own lanes do, that many bytes at a time. `boxes` has TMA's plan for
+    each width of piece, the widest first.
   }];
-  let arguments = !con((ins Tile_Registers:$value, Tile_Global:$memory,
+  let arguments = !con((ins Tile_Registers:$value,
+                            Arg<Tile_Global, "", [MemWrite]>:$memory,
                             Tile_SharedType:$staging),
                        Tile_WindowArguments, (ins UnitAttr:$add, OptionalAttr<I64Attr>:$bytes,
-           DefaultValuedAttr<I64Attr, "0">:$deferred));
+           DefaultValuedAttr<I64Attr, "0">:$deferred,
+           OptionalAttr<TypedArrayAttrBase<Tile_BoxesAttr, "boxes">>:$boxes));
+  let hasVerifier = 1;
   let assemblyFormat = !strconcat("$value `,` $memory", Tile_WindowFormat, [{
     `through` $staging attr-dict `:` type($value) `to` type($memory)
     `through` qualified(type($staging))
@@ -236,7 +270,7 @@ def Tile_StagedStoreOp : Tile_OrderedOp<"staged_store",
 }
 
 def Tile_StagedFlushOp : Tile_OrderedOp<"staged_flush"> {
-  let summary = "Sends the next deferred piece of a staged store, or `all` of them";
+  let summary = "Sends the next deferred piece of the staged stores, or `all` of them";
   let arguments = (ins UnitAttr:$all);
   let assemblyFormat = "attr-dict";
 }
@@ -263,21 +297,25 @@ def Tile_ProxyFenceOp : Tile_OrderedOp<"proxy_fence"> {
 // Arithmetic
 //===----------------------------------------------------------------------===//
 
-def Tile_AsyncGemmOp : Tile_OrderedOp<"async_gemm"> {
+def Tile_AsyncGemmOp : Tile_OrderedOp<"async_gemm",
+    [DeclareOpInterfaceMethods<Tile_AsyncOpInterface>]> {
   let summary = "Starts a gemm on the tensor cores, as one wgmma group";
   let description = [{
     `acc` is a tile, or the future of an earlier gemm. Without it, the sum starts
-    from zero.
+    from zero. With `copy_a` or `copy_acc`, it works on a copy of those registers,
+    which LLVM or ptxas might otherwise overwrite too early.
   }];
-  let arguments = (ins AnyTypeOf<[Tile_SharedType, Tile_Registers]>:$a,
-                       Tile_SharedType:$b,
+  let arguments = (ins Arg<AnyTypeOf<[Tile_SharedType, Tile_Registers]>, "", [MemRead]>:$a,
+                       Arg<Tile_SharedType, "", [MemRead]>:$b,
                        Optional<AnyTypeOf<[Tile_Registers, Tile_FutureType]>>:$acc,
-                       UnitAttr:$transpose_a, UnitAttr:$transpose_b);
+                       UnitAttr:$transpose_a, UnitAttr:$transpose_b,
+                       UnitAttr:$copy_a, UnitAttr:$copy_acc);
   let results = (outs Tile_FutureType:$result);
   let assemblyFormat = [{
     $a `,` $b (`,` $acc^)? attr-dict `:` type($a) `,` qualified(type($b))
     (`,` type($acc)^)? `->` qualified(type($result))
   }];
+  let hasVerifier = 1;
 }
 
 def Tile_AwaitOp : Tile_OrderedOp<"await"> {
@@ -292,7 +330,8 @@ def Tile_AwaitOp : Tile_OrderedOp<"await"> {
   let hasVerifier = 1;
 }
 
-def Tile_MmaOp : Tile_Op<"mma", [Pure, AllTypesMatch<["acc", "result"]>]> {
+def Tile_MmaOp : Tile_InternalOp<"mma", [Pure, AllTypesMatch<["acc", "result"]>,
+    Tile_Layouts<["sharesLayout", "inferOperandLayout", "getNativeLayout"]>]> {
   let summary = "`acc + a·b` by `mma.sync`, with all three in registers";
   let arguments = (ins Tile_Registers:$a, Tile_Registers:$b, Tile_Registers:$acc);
   let results = (outs Tile_Registers:$result);
@@ -301,7 +340,7 @@ def Tile_MmaOp : Tile_Op<"mma", [Pure, AllTypesMatch<["acc", "result"]>]> {
   }];
 }
 
-def Tile_PartialReduceOp : Tile_Op<"partial_reduce", [Pure]> {
+def Tile_PartialReduceOp : Tile_InternalOp<"partial_reduce", [Pure, Tile_Layouts<[]>]> {
   let summary = "Reduces along `dim` as far as some threads can by themselves";
   let description = [{
     The result keeps the dimension, with one element for each thread digit that
@@ -312,6 +351,15 @@ def Tile_PartialReduceOp : Tile_Op<"partial_reduce", [Pure]> {
   let assemblyFormat = [{
     $kind $source `dim` $dim attr-dict `:` type($source) `to` type($result)
   }];
+  let hasVerifier = 1;
+}
+
+def Tile_ShuffleOp : Tile_InternalOp<"shuffle", [Pure, Tile_Layouts<[]>]> {
+  let summary = "The same tile in a layout that differs only within each warp";
+  let arguments = (ins Tile_Registers:$source);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = "$source attr-dict `:` type($source) `to` type($result)";
+  let hasVerifier = 1;
 }
 
 #endif // TILEDIALECT_IR_SCHEDULEDOPS_TD

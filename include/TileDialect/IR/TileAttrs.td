@@ -24,22 +24,27 @@ def Tile_CopyMethod : Tile_Enum<"CopyMethod", "the instruction of a copy", [
   I32EnumAttrCase<"CpAsync", 3, "cp_async">,
   I32EnumAttrCase<"Plain", 4, "plain">]>;
 
-// Each case is named after the pass that leaves a kernel in that state.
-def Tile_Stage : Tile_Enum<"Stage", "how far a kernel has been lowered", [
-  I32EnumAttrCase<"FormKernels", 0, "form_kernels">,
-  I32EnumAttrCase<"ExpandGemms", 1, "expand_gemms">,
-  I32EnumAttrCase<"InferLayouts", 2, "infer_layouts">,
-  I32EnumAttrCase<"FormRings", 3, "form_rings">,
-  I32EnumAttrCase<"PlanCopies", 4, "plan_copies">,
-  I32EnumAttrCase<"SpecializeWarps", 5, "specialize_warps">,
-  I32EnumAttrCase<"RunAhead", 6, "run_ahead">,
-  I32EnumAttrCase<"ScheduleLoops", 7, "schedule_loops">,
-  I32EnumAttrCase<"PlaceWaits", 8, "place_waits">,
-  I32EnumAttrCase<"AllocateShared", 9, "allocate_shared">,
-  I32EnumAttrCase<"InsertSync", 10, "insert_sync">,
-  I32EnumAttrCase<"MapGrid", 11, "map_grid">,
-  I32EnumAttrCase<"LowerRings", 12, "lower_rings">,
-  I32EnumAttrCase<"Distribute", 13, "distribute">]>;
+// What holds in each is in Forms.cpp, which verifies it.
+def Tile_Form : Tile_Enum<"Form", "the invariants that a kernel meets", [
+  I32EnumAttrCase<"Sequential", 0, "sequential">,
+  I32EnumAttrCase<"LaidOut", 1, "laid_out">,
+  I32EnumAttrCase<"Asynchronous", 2, "asynchronous">,
+  I32EnumAttrCase<"Scheduled", 3, "scheduled">,
+  I32EnumAttrCase<"Synchronized", 4, "synchronized">,
+  I32EnumAttrCase<"Lowered", 5, "lowered">,
+  I32EnumAttrCase<"Distributed", 6, "distributed">]>;
+
+def Tile_Agent : Tile_Enum<"Agent", "what carries out an op's accesses", [
+  // Ordinary instructions.
+  I32EnumAttrCase<"Threads", 0>,
+  // The rest are over after a `tile.await`, a `tile.wait`, a
+  // `tile.tma_store_wait` and a `tile.staged_wait`.
+  I32EnumAttrCase<"Wgmma", 1>,
+  I32EnumAttrCase<"TmaLoad", 2>,
+  I32EnumAttrCase<"TmaStore", 3>,
+  I32EnumAttrCase<"StagedStore", 4>]> {
+  let genSpecializedAttr = 0;
+}
 
 class Tile_Attr<string name, string attrMnemonic>
     : AttrDef<Tile_Dialect, name> {
@@ -94,6 +99,41 @@ def Tile_SharedLayoutAttr : Tile_Attr<"SharedLayout", "panels"> {
   let assemblyFormat = [{
     `<` `strides` `=` ` ` `[` $strides `]` `,`
     struct($minor, $width, $panel_stride, $swizzle) `>`
+  }];
+  let genVerifyDecl = 1;
+}
+
+def Tile_StepAttr : Tile_Attr<"Step", "step"> {
+  let summary = "Internal: an op's place in the schedule of its block";
+  let description = [{
+    Role 0 is the computing threads, and the others are the kernel's helpers.
+    An op in `stage` s works on trip i while its loop is at i + s. `order` ranks
+    the ops of role 0. In a loop's steady state, a run of ops with `turn` is one
+    warpgroup's turn on the tensor cores, and deferred pieces of a store go out
+    after an op with `flush`.
+  }];
+  let parameters = (ins DefaultValuedParameter<"int64_t", "0">:$role,
+                        DefaultValuedParameter<"int64_t", "0">:$stage,
+                        DefaultValuedParameter<"int64_t", "0">:$order,
+                        DefaultValuedParameter<"bool", "false">:$turn,
+                        DefaultValuedParameter<"bool", "false">:$flush);
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+
+def Tile_BoxesAttr : Tile_Attr<"Boxes", "boxes"> {
+  let summary = "Internal: how a copy is cut into TMA instructions";
+  let description = [{
+    `dims` has three numbers for each dimension of the tensor map, innermost
+    first: the outermost and the innermost of the memref's dimensions that it
+    merges, and the elements in one step of the former. Those from `folded` on
+    share a coordinate. `boxes` has each box's start, its shape, and its offset
+    in the shared tile.
+  }];
+  let parameters = (ins ArrayRefParameter<"int64_t">:$dims, "int64_t":$folded,
+                        "int64_t":$swizzle, ArrayRefParameter<"int64_t">:$boxes);
+  let assemblyFormat = [{
+    `<` `dims` `=` ` ` `[` $dims `]` `,` `folded` `=` $folded `,`
+    `swizzle` `=` $swizzle `,` `boxes` `=` ` ` `[` $boxes `]` `>`
   }];
   let genVerifyDecl = 1;
 }

@@ -52,6 +52,8 @@ def Tile_Dialect : Dialect {
     /// Internal, on a function: its linalg ops came from tensors, and have
     /// those ops' freedom with numbers.
     static constexpr ::llvm::StringLiteral kRelaxedAttr = "tile.relaxed";
+    /// Internal, on an op in a kernel: its `#tile.step`.
+    static constexpr ::llvm::StringLiteral kStepAttr = "tile.step";
     /// On a `cf.assert`: only launches rely on it, so a failure is the call's
     /// status whatever else the host does.
     static constexpr ::llvm::StringLiteral kStatusAttr = "tile.status";
@@ -69,6 +71,13 @@ def Tile_Dialect : Dialect {
 
 class Tile_Op<string mnemonic, list<Trait> traits = []>
     : Op<Tile_Dialect, mnemonic, traits>;
+
+// An op that only the passes make.
+def Tile_Internal : NativeOpTrait<"Internal"> {
+  let cppNamespace = "::mlir::tiles";
+}
+class Tile_InternalOp<string mnemonic, list<Trait> traits = []>
+    : Tile_Op<mnemonic, traits # [Tile_Internal]>;
 
 // A loop over a grid of one to three dimensions, in any order.
 class Tile_GridLikeOp<string mnemonic, list<Trait> traits = []>

@@ -32,6 +32,69 @@ def Tile_WindowOpInterface : OpInterface<"WindowOpInterface"> {
                     "::mlir::StringAttr", "getEvictAttr">];
 }
 
+def Tile_AsyncOpInterface : OpInterface<"AsyncOpInterface"> {
+  let cppNamespace = "::mlir::tiles";
+  let description = [{
+    An op whose accesses may outlast it. Which memory any op reads and writes is
+    told by its memory effects on its operands. Without this interface, its own
+    threads make those accesses.
+  }];
+  let methods = [InterfaceMethod<"What carries them out.",
+                                 "::mlir::tiles::Agent", "getAgent">];
+}
+
+def Tile_LayoutOpInterface : OpInterface<"LayoutOpInterface"> {
+  let cppNamespace = "::mlir::tiles";
+  let description = [{
+    An op that relates the layouts of register tiles: that of each operand to
+    that of its main tile. An op with the `Elementwise` trait, or with no tile
+    among its operands, does not need it.
+  }];
+  defvar Layout = "::std::optional<::mlir::tiles::ThreadLayout>";
+  defvar Known = (ins "::mlir::OpOperand &":$use,
+                      "const ::mlir::tiles::ThreadLayout &":$known);
+  let methods = [
+    InterfaceMethod<"The tile that the op makes, or else moves.",
+                    "::mlir::Value", "getMainTile", (ins), "",
+                    [{ return $_op->getResult(0); }]>,
+    InterfaceMethod<"Whether the operand must have the main tile's type.",
+                    "bool", "sharesLayout", (ins "::mlir::OpOperand &":$use), "",
+                    [{ return false; }]>,
+    InterfaceMethod<"The layout that the operand needs, given the main tile's.",
+                    Layout, "inferOperandLayout", Known, "",
+                    [{ return ::std::nullopt; }]>,
+    InterfaceMethod<"The main tile's layout that follows from the operand's.",
+                    Layout, "inferMainLayout", Known, "",
+                    [{ return ::std::nullopt; }]>,
+    InterfaceMethod<"The layout that the op's instruction gives the main tile.",
+                    Layout, "getNativeLayout", (ins "int64_t":$threads), "",
+                    [{ return ::std::nullopt; }]>];
+}
+
+def Tile_ElementOpInterface : OpInterface<"ElementOpInterface"> {
+  let cppNamespace = "::mlir::tiles";
+  let description = [{
+    A pure op with one result, each element of which follows from one element of
+    each operand and from its own index. That is all that lowering must know.
+  }];
+  let methods = [
+    InterfaceMethod<"Turns an index of the result into one of the operand.",
+                    "void", "mapToOperand",
+                    (ins "::mlir::OpOperand &":$use,
+                         "::mlir::tiles::Coordinates &":$index), "", [{ return; }]>,
+    InterfaceMethod<"Computes an element with `arith` and `math` ops. `getIndex` "
+                    "gives its index along a dimension, as an `i32`.",
+                    "::mlir::Value", "buildElement",
+                    (ins "::mlir::ImplicitLocOpBuilder &":$builder,
+                         "::mlir::ValueRange":$elements,
+                         "::llvm::function_ref<::mlir::Value(int64_t)>":$getIndex)>];
+}
+
+class Tile_Layouts<list<string> methods>
+    : DeclareOpInterfaceMethods<Tile_LayoutOpInterface, methods>;
+class Tile_Elements<list<string> methods = []>
+    : DeclareOpInterfaceMethods<Tile_ElementOpInterface, methods>;
+
 def Tile_EvictAttr : StringBasedAttr<
     CPred<[{::llvm::isa<::mlir::StringAttr>($_self) &&
             (::llvm::cast<::mlir::StringAttr>($_self) == "first" ||

@@ -13,6 +13,12 @@
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
+namespace mlir::tiles {
+/// Marks the ops that only the passes make.
+template <typename OpT>
+struct Internal : OpTrait::TraitBase<OpT, Internal> {};
+} // namespace mlir::tiles
+
 #include "TileDialect/IR/TileInterfaces.h.inc"
 
 #define GET_OP_CLASSES

@@ -11,11 +11,22 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
   Option<std::string> arch{*this, "arch",
                            llvm::cl::desc("The target GPU: sm_90a or sm_80"),
                            llvm::cl::init("sm_90a")};
+  Option<int64_t> sms{
+      *this, "sms",
+      llvm::cl::desc("The SMs to plan for; 0 for the target's own"),
+      llvm::cl::init(0)};
   Option<bool> explain{*this, "explain",
                        llvm::cl::desc("Say what was chosen, in remarks")};
 };
 
 struct TensorsToTileOptions : PassPipelineOptions<TensorsToTileOptions> {
+  Option<std::string> arch{*this, "arch",
+                           llvm::cl::desc("The target GPU: sm_90a or sm_80"),
+                           llvm::cl::init("sm_90a")};
+  Option<int64_t> sms{
+      *this, "sms",
+      llvm::cl::desc("The SMs to plan for; 0 for the target's own"),
+      llvm::cl::init(0)};
   Option<std::string> entryName{
       *this, "entry-name",
       llvm::cl::desc("A new name for the one public function, or for 'main'")};

@@ -9,8 +9,8 @@
 #ifndef TILEDIALECT_REFERENCE_REFERENCE_H
 #define TILEDIALECT_REFERENCE_REFERENCE_H
 
-#include "TileDialect/Runner/Arguments.h"
-#include "TileDialect/Runner/Compare.h"
+#include "TileDialect/Harness/Arguments.h"
+#include "TileDialect/Harness/Compare.h"
 #include "mlir/IR/BuiltinOps.h"
 
 #include <memory>
@@ -31,11 +31,13 @@ public:
   create(ModuleOp module, StringRef entry, bool isStrict = false);
   ~Reference();
 
-  const ::tile::runner::Parameters &getParameters() const { return parameters; }
+  const ::tile::harness::Parameters &getParameters() const {
+    return parameters;
+  }
 
   /// The tolerance that suits a result of `type`, given the roundings that the
   /// function makes on the way to it, where it is too large to run.
-  double getTolerance(::tile::runner::Element type) const;
+  double getTolerance(::tile::harness::Element type) const;
 
   /// Whether a kernel's floats may differ from the reference's at all.
   bool hasFreedom() const;
@@ -44,13 +46,13 @@ public:
   /// of the byte `undefined`, so that two runs tell which results depend on it.
   /// After such a run, a seed for `noise` other than 0 makes errors as large as
   /// a kernel's may be. A fault is then not reported.
-  LogicalResult run(::tile::runner::Arguments &arguments, uint8_t undefined = 0,
-                    uint64_t noise = 0);
+  LogicalResult run(::tile::harness::Arguments &arguments,
+                    uint8_t undefined = 0, uint64_t noise = 0);
 
 private:
   explicit Reference(Location location);
 
-  ::tile::runner::Parameters parameters;
+  ::tile::harness::Parameters parameters;
   std::optional<double> leastTolerance;
   std::unique_ptr<Machine> machine;
   std::unique_ptr<ExecutionEngine> engine;

@@ -4,7 +4,7 @@
 #define TILEDIALECT_SIMULATOR_BACKEND_H
 
 #include "TileDialect/Runtime/Backend.h"
-#include "TileDialect/Simulator/Device.h"
+#include "TileDialect/Simulator/Gpu.h"
 
 #include <map>
 
@@ -15,7 +15,7 @@ namespace tile::sim {
 class Backend {
 public:
   /// Findings call the PTX `ptxName`.
-  explicit Backend(DeviceOptions options = {}, std::string ptxName = "<ptx>");
+  explicit Backend(GpuOptions options = {}, std::string ptxName = "<ptx>");
   Backend(const Backend &) = delete;
   Backend &operator=(const Backend &) = delete;
 
@@ -30,7 +30,7 @@ private:
   Outcome copy(TileRows target, TileRows source, int64_t rowBytes,
                int64_t rows);
 
-  Device device;
+  Gpu device;
   std::string ptxName;
   /// Both by their contents, since a later program may reuse an address.
   std::map<std::string, Module, std::less<>> modules;

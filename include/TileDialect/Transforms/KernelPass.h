@@ -12,22 +12,34 @@
 
 namespace mlir::tiles {
 
-/// Reports a launch or a kernel within `root` that has not been through
-/// `stage`.
-LogicalResult checkKernelsReached(Operation *root, Stage stage);
+/// Reports, at `op`, that the pass of this name must run first.
+LogicalResult reportMissingPass(Operation *op, StringRef name);
 
-/// Runs `transform` on each kernel that is ready for `stage`, and records that.
-/// A kernel that is not yet ready is an error.
-LogicalResult advanceKernels(Operation *root, Stage stage,
-                             function_ref<LogicalResult(KernelOp)> transform);
+/// Reports a launch, or a kernel that has not reached `form`, within `root`.
+LogicalResult checkKernelsReached(Operation *root, Form form);
+
+/// Reports a copy that has no instruction yet.
+LogicalResult checkCopiesArePlanned(KernelOp kernel);
+
+/// Runs `transform` on each kernel in the form `from`, and leaves it in the
+/// form `to`. It skips those that are further on.
+LogicalResult transformKernels(Operation *root, Form from, Form to,
+                               function_ref<LogicalResult(KernelOp)> transform);
+/// The same for a pass that works within a form.
+inline LogicalResult
+transformKernels(Operation *root, Form form,
+                 function_ref<LogicalResult(KernelOp)> transform) {
+  return transformKernels(root, form, form, transform);
+}
 
 /// The block that the computing threads run.
 Block &getConsumerBlock(KernelOp kernel);
-/// Their grid, until it is mapped.
+/// Their grid, or null once it is mapped.
 GridOp getGrid(KernelOp kernel);
 
-/// Erases the unused pure ops within `root`.
-void eraseDeadOps(Operation *root);
+/// Erases the unused pure ops within `root`, and those that `isUnwanted` picks.
+void eraseDeadOps(Operation *root,
+                  function_ref<bool(Operation *)> isUnwanted = {});
 
 } // namespace mlir::tiles
 

@@ -5,18 +5,18 @@
 
 include "mlir/Pass/PassBase.td"
 
-// Each pass needs the one before it, and skips kernels that are past it.
+// Each pass needs kernels in one form, and skips those that are past it.
 class Tile_KernelPass<string name> : Pass<name> {
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
                            "::mlir::scf::SCFDialect", "::mlir::tiles::TileDialect"];
 }
 
-def TileFormKernels : Tile_KernelPass<"tile-form-kernels"> {
+def TileBuildKernels : Tile_KernelPass<"tile-build-kernels"> {
   let summary = "Turn each launch into a kernel, and a fallback for odd arguments";
   let description = [{
-    Checks that a launch holds only what a GPU can run, brings back the tiles
-    that upstream passes hoisted out of it, and picks the number of threads.
+    Checks that a launch holds only what a GPU can run, and brings back the
+    tiles that upstream passes hoisted out of it. The kernels are `sequential`.
 
     Whether a memref is aligned is known only at the call. So the host tests it
     once, and runs either a kernel that relies on it or one that assumes nothing:
@@ -24,15 +24,34 @@ def TileFormKernels : Tile_KernelPass<"tile-form-kernels"> {
     ```mlir
     scf.if %aligned {
       %A16 = tile.aligned %A : memref<?x?xf16>
-      tile.kernel after form_kernels attributes {threads = 256} { tile.grid ... }
+      tile.kernel sequential { tile.grid ... }
     } else {
-      tile.kernel after form_kernels attributes {fallback, threads = 256} { ... }
+      tile.kernel sequential attributes {fallback} { ... }
     }
     ```
   }];
   let options = [
     Option<"arch", "arch", "std::string", "\"sm_90a\"",
-           "The target GPU: sm_90a or sm_80">];
+           "The target GPU: sm_90a or sm_80">,
+    Option<"sms", "sms", "int64_t", "0",
+           "The SMs to plan for; 0 for the target's own">];
+}
+
+def TileFoldSums : Tile_KernelPass<"tile-fold-sums"> {
+  let summary = "Add to a product in the gemm's own accumulator";
+  let description = [{
+    In a loop, `x + gemm(a, b, 0)` becomes `gemm(a, b, x)` if the sum may be
+    reassociated. That saves a tile of registers, and a wait for the product.
+  }];
+}
+
+def TileChooseThreads : Tile_KernelPass<"tile-choose-threads"> {
+  let summary = "Choose the threads that compute a point";
+  let description = [{
+    Unless the launch has `threads`, it lays out a copy of the whole kernel for one
+    number after another. It takes the first with which nothing spills, wgmma can do
+    every gemm and no loop moves a tile between warps, or else the least bad.
+  }];
 }
 
 def TileExpandGemms : Tile_KernelPass<"tile-expand-gemms"> {
@@ -44,14 +63,41 @@ def TileExpandGemms : Tile_KernelPass<"tile-expand-gemms"> {
   }];
 }
 
-def TileInferLayouts : Tile_KernelPass<"tile-infer-layouts"> {
-  let summary = "Give every register tile and shared tile a layout";
+def TileSplitGemms : Tile_KernelPass<"tile-split-gemms"> {
+  let summary = "Give one warpgroup a gemm whose columns are not worth dividing";
   let description = [{
-    Register layouts start at the gemms, spread through the ops that tie values
-    together, and are coalesced elsewhere. Where two needs meet, the tile goes
-    through a new shared tile, as does a reduction across warps and an operand
-    that wgmma cannot describe. Afterwards each `tensor` has a `#tile.threads`
-    and each `!tile.shared` a `#tile.panels`.
+    Warpgroups divide a gemm by rows if they can, and else by columns. In a loop
+    that works on whole rows of such a product, the gemm and that work move under
+    a branch that only the first warpgroup takes, if that is faster. The others
+    get the results through shared tiles.
+  }];
+}
+
+def TileAssignLayouts : Tile_KernelPass<"tile-assign-layouts"> {
+  let summary = "Give every register tile a layout";
+  let description = [{
+    Layouts start at the gemms. They spread
+    through the ops that tie values together, and are coalesced elsewhere. An operand
+    that wgmma cannot describe is copied. A user may still need another layout than
+    its operand has.
+  }];
+}
+
+def TileDeferSums : Tile_KernelPass<"tile-defer-sums"> {
+  let summary = "Let a running sum cross threads once, after its loop";
+  let description = [{
+    A carried sum of reductions that may be reassociated, and that is only scaled
+    meanwhile, keeps one partial sum for each thread.
+  }];
+}
+
+def TileConvertLayouts : Tile_KernelPass<"tile-convert-layouts"> {
+  let summary = "Move tiles between threads where two layouts meet";
+  let description = [{
+    A conversion within each warp becomes a `tile.shuffle`. Any other goes through a
+    new shared tile, as does a reduction across warps. Afterwards each `tensor` has
+    a `#tile.threads` and each `!tile.shared` a `#tile.panels`: the kernel is
+    `laid_out`.
   }];
 }
 
@@ -62,7 +108,8 @@ def TileFormRings : Tile_KernelPass<"tile-form-rings"> {
     ring, as deep as `stages` says or as memory allows. Tiles that are needed at
     the same time share one. Any other load keeps its place, and is awaited at
     its first use. It also decides on warp specialisation and persistence, and
-    turns each `tile.pipeline` into `scf.for`. The result is still sequential:
+    turns each `tile.pipeline` into `scf.for`. The kernel is `asynchronous`, but
+    can still be read from top to bottom:
 
     ```mlir
     %i = tile.acquire %ring
@@ -75,49 +122,79 @@ def TileFormRings : Tile_KernelPass<"tile-form-rings"> {
   }];
 }
 
-def TilePlanCopies : Tile_KernelPass<"tile-plan-copies"> {
-  let summary = "Choose the instruction for each copy, and the cluster";
+def TileChooseCopies : Tile_KernelPass<"tile-choose-copies"> {
+  let summary = "Choose the instruction for each copy";
   let description = [{
-    Each copy gets the fastest method that is legal. Where that depends on
-    run-time values, it becomes an `scf.if` over a fast and a slow copy. Stores
-    of accumulators are staged for TMA, and loads that are the same along a
-    cluster become multicasts.
+    Each copy gets the fastest method that is legal and, for a tensor map, its
+    `#tile.boxes`. Where that depends on run-time values, it becomes an `scf.if` over
+    a fast and a slow copy.
   }];
 }
 
-def TileSpecializeWarps : Tile_KernelPass<"tile-specialize-warps"> {
-  let summary = "Move the fills of rings into a producer";
+def TileStageStores : Tile_KernelPass<"tile-stage-stores"> {
+  let summary = "Send accumulators to global memory through shared memory";
   let description = [{
-    The fills, with the scalars and control flow that they need, become the
-    `producer` region of a `tile.roles`. The rest becomes its `consumers`.
+    A `tile.store` of a tile in the tensor cores' layout becomes a
+    `tile.staged_store`, if memory is left for the warps' slots.
   }];
 }
 
-def TileRunAhead : Tile_KernelPass<"tile-run-ahead"> {
-  let summary = "Fill rings early in kernels that have no producer";
+def TileFormClusters : Tile_KernelPass<"tile-form-clusters"> {
+  let summary = "Choose the cluster, and multicast the loads that it shares";
   let description = [{
-    The first fills go before their loop, and each trip ends by starting the
-    fill of a later one.
+    A load that is the same along a dimension of the cluster is cut into parts, and
+    each block fetches one for all.
   }];
 }
 
-def TileScheduleLoops : Tile_KernelPass<"tile-schedule-loops"> {
-  let summary = "Overlap vector work with the tensor cores";
+def TileAssignRoles : Tile_KernelPass<"tile-assign-roles"> {
+  let summary = "Give the copies to helpers";
   let description = [{
-    A gemm that ends a trip, and is fed by vector work on an earlier gemm, moves
-    into the next trip, where it runs beside that work. Warpgroups then take
-    turns to issue their gemms. A running sum of reductions that may be
-    reassociated crosses lanes once, after its loop.
+    In a kernel with `warp_specialize`, the fills of early rings get the role of a
+    producer. A tile that threads write and only TMA stores read becomes a ring too,
+    whose reader is a store warp. No op moves.
+
+    ```mlir
+    %i = tile.acquire %ring {tile.step = #tile.step<role = 1>}
+    ```
   }];
 }
 
-def TilePlaceWaits : Tile_KernelPass<"tile-place-waits"> {
-  let summary = "Make gemms asynchronous, and await them as late as possible";
+def TileStartGemms : Tile_KernelPass<"tile-start-gemms"> {
+  let summary = "Split each gemm into its issue and its await";
   let description = [{
-    Each gemm gives a future that is awaited at its first use, and slots are
-    released once their readers are done. A loop that only accumulates keeps its
-    gemms in flight from trip to trip, and releases each slot one trip late.
-    In a persistent kernel, a staged store moves into the next point's loop.
+    The two can then be scheduled apart.
+
+    ```mlir
+    %future = tile.async_gemm %a, %b, %acc
+    %next = tile.await pending 0 for %future
+    ```
+  }];
+}
+
+def TilePlanSchedules : Tile_KernelPass<"tile-plan-schedules"> {
+  let summary = "Give each op a stage and an order";
+  let description = [{
+    For each block with gemms, or with fills that no producer takes, it searches for
+    the schedule with the shortest trip that does not spill. It also decides on
+    turns, on the pieces of stores that wait for the next point, and on the register
+    budget. It only writes attributes:
+
+    ```mlir
+    %qk = tile.async_gemm %q, %k {tile.step = #tile.step<order = 1, turn = true>}
+    %pv = tile.async_gemm %p, %v, %acc {tile.step = #tile.step<stage = 1, order = 3, turn = true>}
+    ```
+  }];
+}
+
+def TileExpandSchedules : Tile_KernelPass<"tile-expand-schedules"> {
+  let summary = "Verify the schedules, and carry them out";
+  let description = [{
+    A schedule that breaks a dependence, or could hang, is an error. Each role then
+    gets a region of a `tile.roles`, with the scalars and control flow that it needs.
+    Early stages start before their loop, and a late stage gives it a first and a last
+    trip. Each `tile.await` learns how many gemms may go on. The kernel is
+    `scheduled`.
   }];
 }
 
@@ -133,7 +210,8 @@ def TileInsertSync : Tile_KernelPass<"tile-insert-sync"> {
   let summary = "Add the barriers, proxy fences and store waits that are needed";
   let description = [{
     One analysis follows the accesses to shared and global memory along every
-    path, and orders each pair that conflicts, as late as it can.
+    path, and orders each pair that conflicts, as late as it can. The kernel is
+    `synchronized`.
   }];
 }
 

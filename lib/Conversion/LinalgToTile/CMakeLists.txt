@@ -1,5 +1,4 @@
 add_tile_library(TileLinalgToTile
-  CostModel.cpp
   EmitGemm.cpp
   EmitLoops.cpp
   Host.cpp
@@ -8,6 +7,5 @@ add_tile_library(TileLinalgToTile
   Overlap.cpp
   TileEmitter.cpp
   TileShapes.cpp
-  TilingSearch.cpp
   Windows.cpp
   LINK TileGraph TileTransforms)

@@ -3,7 +3,7 @@
 #ifndef TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_EMIT_H
 #define TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_EMIT_H
 
-#include "TileDialect/Conversion/LinalgToTile/CostModel.h"
+#include "TileDialect/Planning/CostModel.h"
 #include "TileEmitter.h"
 
 namespace mlir::tiles {

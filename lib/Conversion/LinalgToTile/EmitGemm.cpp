@@ -373,8 +373,9 @@ OpFoldResult GemmEmitter::emitCost(const GemmTiling &tiling, GemmRates rates) {
   auto round = [&](double time) { return math.get(std::llround(time)); };
   OpFoldResult tiles = count(getUnitShape(batch) + getSide(a, tiling.m).steps +
                              getSide(b, tiling.n).steps);
-  OpFoldResult waves = math.divideUp(
-      math.multiply(tiles, math.get(tiling.splits)), host.graph.options.sms);
+  OpFoldResult waves =
+      math.divideUp(math.multiply(tiles, math.get(tiling.splits)),
+                    host.graph.options.target.sms);
   OpFoldResult trips =
       math.divideUp(count(getDepthSteps(tiling.k)), tiling.splits);
   OpFoldResult loop = math.multiply(trips, round(rates.trip));
@@ -409,10 +410,10 @@ GemmProblem tiles::describeGemm(Graph &graph, const Nest &nest) {
 
 std::vector<GemmTiling> tiles::emitGemm(Host &host, const Nest &nest,
                                         const GemmDemands &demands) {
-  int64_t sms = host.graph.options.sms;
+  const GpuTarget &target = host.graph.options.target;
   GemmEmitter emitter(host, nest);
   GemmProblem problem = emitter.describe();
-  std::vector<GemmTiling> tilings = chooseTilings(problem, sms, demands);
-  emitter.emitChoice(tilings, GemmCostModel(problem, sms));
+  std::vector<GemmTiling> tilings = chooseTilings(problem, target, demands);
+  emitter.emitChoice(tilings, GemmCostModel(problem, target));
   return tilings;
 }

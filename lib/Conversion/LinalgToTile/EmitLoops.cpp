@@ -352,7 +352,7 @@ void LoopEmitter::emitTiling() {
       Sweep(host, tiling.spread.extend(reduced)).getTileCount();
   OpFoldResult count = math.create<arith::MinUIOp>(
       math.create<arith::DivUIOp>(
-          math.get(kBlocksPerSm * host.graph.options.sms), blocks),
+          math.get(kBlocksPerSm * host.graph.options.target.sms), blocks),
       math.create<arith::DivUIOp>(trips, math.get(kMinPartTrips)));
   Value isLong =
       math.compare(arith::CmpIPredicate::uge, trips, math.get(kMinSplitTrips));
@@ -381,7 +381,8 @@ void LoopEmitter::emitTilings(ArrayRef<LoopTiling> tilings) {
 }
 
 void LoopEmitter::emit() {
-  emitTilings(chooseLoopTilings(nest, kept, reduced, host.graph.options.sms));
+  emitTilings(
+      chooseLoopTilings(nest, kept, reduced, host.graph.options.target.sms));
 }
 
 void tiles::emitLoops(Host &host, const Nest &nest) {

@@ -27,7 +27,6 @@ using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
 
 /// Far more than any GPU has.
-constexpr int64_t kMaxSms = 1 << 16;
 
 namespace {
 class LinalgToTilePass
@@ -44,13 +43,17 @@ private:
   LogicalResult verifyOptions();
   void emit(Host &host, const Nest &nest);
   void emitAll(Host &host);
+
+  GpuTarget target = getDefaultTarget();
 };
 } // namespace
 
 LogicalResult LinalgToTilePass::verifyOptions() {
   Location loc = getOperation()->getLoc();
-  if (sms < 1 || sms > kMaxSms)
-    return emitError(loc) << "'sms' must be from 1 to " << kMaxSms;
+  FailureOr<GpuTarget> parsed = parseTarget(loc, arch, sms);
+  if (failed(parsed))
+    return failure();
+  target = *parsed;
   return failure(
       (!sizes.empty() && failed(verifySizes(loc, "sizes", *sizes))) ||
       (splits != 0 && failed(verifySplits(loc, "splits", splits))));
@@ -80,12 +83,12 @@ static Numbers getNumbers(Operation *op, bool isStrict) {
 }
 
 std::vector<std::pair<Operation *, GemmProblem>>
-tiles::describeGemms(Operation *root, bool isStrict) {
+tiles::describeGemms(Operation *root, const GpuTarget &target, bool isStrict) {
   std::vector<std::pair<Operation *, GemmProblem>> problems;
   for (const Segment &segment :
        findSegments(root, [](Operation *, const std::string &) {})) {
     Operation *first = segment.ops.front();
-    Graph graph(first->getLoc(), {getNumbers(first, isStrict), kSms});
+    Graph graph(first->getLoc(), {getNumbers(first, isStrict), target});
     buildGraph(segment, graph);
     plan(graph);
     for (const Nest &nest : graph.nests)
@@ -244,7 +247,7 @@ static void requireDistinctOutputs(const Segment &segment, Host &host,
 
 void LinalgToTilePass::convert(const Segment &segment) {
   Operation *last = segment.ops.back();
-  Graph graph(last->getLoc(), {getNumbers(last, strictMath), sms});
+  Graph graph(last->getLoc(), {getNumbers(last, strictMath), target});
   Surroundings surroundings = buildGraph(segment, graph);
   plan(graph);
   reportRemarks(segment, graph);

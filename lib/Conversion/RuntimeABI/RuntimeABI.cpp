@@ -66,18 +66,18 @@ SmallVector<gpu::GPUModuleOp> tiles::getKernelModules(ModuleOp module) {
       });
 }
 
-const Architecture &tiles::getTarget(gpu::GPUModuleOp kernels) {
+const GpuTarget &tiles::getTarget(gpu::GPUModuleOp kernels) {
   if (ArrayAttr targets = kernels.getTargetsAttr())
     for (Attribute target : targets)
       if (auto nvvm = dyn_cast<NVVM::NVVMTargetAttr>(target))
-        if (const Architecture *known = findArchitecture(nvvm.getChip()))
+        if (const GpuTarget *known = findTarget(nvvm.getChip()))
           return *known;
-  return kHopper;
+  return getDefaultTarget();
 }
 
-const Architecture &tiles::getTarget(ModuleOp module) {
+const GpuTarget &tiles::getTarget(ModuleOp module) {
   SmallVector<gpu::GPUModuleOp> modules = getKernelModules(module);
-  return modules.empty() ? kHopper : getTarget(modules.front());
+  return modules.empty() ? getDefaultTarget() : getTarget(modules.front());
 }
 
 LLVM::GlobalOp tiles::findModuleDeclaration(ModuleOp module) {

@@ -18,6 +18,8 @@
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
@@ -27,11 +29,31 @@ static LogicalResult convertControlFlow(ArrayRef<Operation *> roots) {
   RewritePatternSet patterns(context);
   populateAffineToStdConversionPatterns(patterns);
   populateSCFToControlFlowConversionPatterns(patterns);
+  FrozenRewritePatternSet frozen(std::move(patterns));
+
+  // Each of these splits its block, and moves what follows it. From the last to
+  // the first, that moves each op once.
+  SmallVector<Operation *> structured;
+  for (Operation *root : roots)
+    root->walk<WalkOrder::PreOrder, ReverseIterator>([&](Operation *op) {
+      if (!isa<scf::ForOp, scf::IfOp, scf::WhileOp>(op))
+        return op == root || isa<FunctionOpInterface>(op)
+                   ? WalkResult::advance()
+                   : WalkResult::skip();
+      structured.push_back(op);
+      return WalkResult::advance();
+    });
+  PatternApplicator applicator(frozen);
+  applicator.applyDefaultCostModel();
+  PatternRewriter rewriter(context);
+  for (Operation *op : structured)
+    (void)applicator.matchAndRewrite(op, rewriter);
+
   ConversionTarget target(*context);
   target.addIllegalDialect<scf::SCFDialect>();
   target.addIllegalDialect("affine");
   target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
-  return applyPartialConversion(roots, target, std::move(patterns));
+  return applyPartialConversion(roots, target, frozen);
 }
 
 /// Removes the casts that cancel out, and reports whatever else is not LLVM.

@@ -10,17 +10,32 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 /// One instruction converts two values, and leaves them packed.
-static Values truncateInPairs(Emitter &e, arith::TruncFOp op,
-                              ArrayRef<Value> inputs) {
+static Values truncateInPairs(const Site &site, arith::TruncFOp op) {
+  Emitter &e = site.e;
+  ArrayRef<Value> inputs = site[op.getIn()];
+  Type element = getElementTypeOrSelf(op.getType());
+  // LLVM splits a pair whose halves are used apart, and ptxas serialises the
+  // gemms whose accumulators it then finds converted one by one.
+  bool isAccumulator = site.chainLengths.contains(inputs.front());
+  bool keepsPairs =
+      site.cta.hasGemms() && element.isFloat(16) &&
+      llvm::any_of(op->getUsers(), [&](Operation *user) {
+        return user->hasTrait<OpTrait::Elementwise>() ||
+               (isAccumulator && !isa<AsyncGemmOp, WindowOpInterface>(user));
+      });
   Values results;
   for (; !inputs.empty(); inputs = inputs.drop_front(2)) {
     Value pair = vector::FromElementsOp::create(
         e, VectorType::get(2, inputs[0].getType()), inputs.take_front(2));
-    pair = arith::TruncFOp::create(
-        e, VectorType::get(2, getElementTypeOrSelf(op.getType())), pair,
-        op.getRoundingmodeAttr(), op.getFastmathAttr());
+    pair =
+        arith::TruncFOp::create(e, VectorType::get(2, element), pair,
+                                op.getRoundingmodeAttr(), op.getFastmathAttr());
+    Values halves;
     for (int64_t half : {0, 1})
-      results.push_back(vector::ExtractOp::create(e, pair, half));
+      halves.push_back(vector::ExtractOp::create(e, pair, half));
+    results.append(keepsPairs
+                       ? unpackWords(e, pin(e, packWords(e, halves)), element)
+                       : halves);
   }
   return results;
 }
@@ -48,7 +63,7 @@ SmallVector<Values> tiles::lowerElementwise(const Site &site, Operation *op) {
   if (auto truncate = dyn_cast<arith::TruncFOp>(op);
       truncate && count % 2 == 0 &&
       getElementTypeOrSelf(truncate.getIn()).isF32())
-    return {truncateInPairs(site.e, truncate, site[truncate.getIn()])};
+    return {truncateInPairs(site, truncate)};
   if (auto divide = dyn_cast<arith::DivFOp>(op);
       divide &&
       bitEnumContainsAll(divide.getFastmath(), arith::FastMathFlags::arcp) &&
@@ -113,39 +128,47 @@ Values tiles::lowerConstant(const Site &site, arith::ConstantOp op) {
   return results;
 }
 
-Values tiles::lowerIota(const Site &site, IotaOp op) {
-  Share share(op.getType());
-  auto dim = static_cast<int64_t>(op.getDim());
-  // Else LLVM hoists every index out of the loops around, into a register.
-  Value base = share.getBase(site.e, site.role.thread, dim);
-  if (!getConstantIntValue(base))
-    base = pin(site.e, base)[0];
-  DenseMap<int64_t, Value> indices;
+Values tiles::lowerElements(const Site &site, ElementOpInterface op) {
+  Share share(op->getResultTypes()[0]);
+  SmallVector<std::optional<Share>, 2> sources;
+  for (Type type : op->getOperandTypes())
+    sources.push_back(isa<TensorType>(type) ? std::optional(Share(type))
+                                            : std::nullopt);
+  // The thread's start along each dimension that the op asks about.
+  llvm::MapVector<int64_t, Value> bases;
+  std::map<SmallVector<uintptr_t, 3>, Value> done;
   return llvm::map_to_vector(share.elements, [&](const Coordinates &element) {
-    Value &index = indices[element[dim]];
-    if (!index)
-      index = site.e.convert(site.e.add(base, element[dim]),
-                             op.getType().getElementType());
-    return index;
+    Values operands;
+    for (auto [use, source] : llvm::zip(op->getOpOperands(), sources)) {
+      Coordinates index = element;
+      op.mapToOperand(use, index);
+      operands.push_back(source ? site[use.get()][source->find(index)]
+                                : use.get());
+    }
+    auto getKey = [&] {
+      SmallVector<uintptr_t, 3> key;
+      for (Value operand : operands)
+        key.push_back(
+            reinterpret_cast<uintptr_t>(operand.getAsOpaquePointer()));
+      for (auto [dim, base] : bases)
+        key.push_back(element[dim]);
+      return key;
+    };
+    if (auto known = done.find(getKey()); known != done.end())
+      return known->second;
+    Value result = op.buildElement(site.e, operands, [&](int64_t dim) {
+      Value &base = bases[dim];
+      if (!base) {
+        base = share.getBase(site.e, site.role.thread, dim);
+        // Else LLVM hoists every index out of the loops around, into a
+        // register.
+        if (!getConstantIntValue(base))
+          base = pin(site.e, base)[0];
+      }
+      return site.e.add(base, element[dim]);
+    });
+    return done[getKey()] = result;
   });
-}
-
-Values tiles::lowerRenaming(const Site &site, Operation *op) {
-  ArrayRef<Value> inputs = site[op->getOperand(0)];
-  if (isa<ReshapeOp>(op))
-    return Values(inputs);
-  Share source(op->getOperand(0).getType());
-  Values results;
-  for (Coordinates element : Share(op->getResultTypes()[0]).elements) {
-    if (auto broadcast = dyn_cast<BroadcastOp>(op))
-      element.erase(element.begin() + broadcast.getDim());
-    else
-      element = applyPermutation(
-          element,
-          invertPermutationVector(cast<TransposeOp>(op).getPermutation()));
-    results.push_back(inputs[source.find(element)]);
-  }
-  return results;
 }
 
 //===----------------------------------------------------------------------===//
@@ -162,15 +185,10 @@ static arith::AtomicRMWKind getArithKind(ReduceKind kind, Type type) {
 }
 
 static Value exchangeWithLane(Emitter &e, Value value, int64_t laneMask) {
-  Values words = packWords(e, value);
-  Value everyLane = e.i32(-1), partner = e.i32(laneMask),
-        last = e.i32(kWarpThreads - 1);
-  for (Value &word : words)
-    word = e.convert(NVVM::ShflOp::create(e, e.getI32Type(), everyLane,
-                                          e.toI32(word), partner, last,
-                                          NVVM::ShflKind::bfly, nullptr),
-                     word.getType());
-  return unpackWords(e, words, value.getType())[0];
+  return unpackWords(e,
+                     shuffleWords(e, packWords(e, value), NVVM::ShflKind::bfly,
+                                  e.i32(laneMask)),
+                     value.getType())[0];
 }
 
 /// The lane bits that lie along `dim` in `from`, and are gone from there in

@@ -1,6 +1,6 @@
 add_tile_library(TileToNVGPU
   Arithmetic.cpp
-  Device.cpp
+  ThreadBlock.cpp
   Distribute.cpp
   Gemms.cpp
   GlobalAccesses.cpp
@@ -11,6 +11,7 @@ add_tile_library(TileToNVGPU
   Mma.cpp
   StagedStores.cpp
   Share.cpp
+  Shuffles.cpp
   SinkLoads.cpp
   SharedAccesses.cpp
   ThreadCopies.cpp

@@ -3,8 +3,8 @@
 #ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_COPIES_H
 #define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_COPIES_H
 
-#include "Device.h"
-#include "TileDialect/Analysis/TensorMapPlan.h"
+#include "ThreadBlock.h"
+#include "TileDialect/Planning/TensorMapPlan.h"
 
 namespace mlir::tiles {
 
@@ -20,7 +20,7 @@ struct Mbarrier {
 /// Emits a kernel's TMA instructions, and on the host the maps that they use.
 class TmaEmitter {
 public:
-  explicit TmaEmitter(const Device &device) : device(device) {}
+  explicit TmaEmitter(const ThreadBlock &cta) : cta(cta) {}
 
   /// These are for one thread to run.
   void load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier);
@@ -45,17 +45,17 @@ private:
     Value map;
   };
 
-  const Device &device;
+  const ThreadBlock &cta;
   SmallVector<KnownMap> maps;
 };
 
 /// Emits the loop in which the threads of a role copy between a window and a
 /// shared tile, `bytes` at a time.
-void emitThreadCopy(Emitter &e, const Device &device, WindowOpInterface op,
+void emitThreadCopy(Emitter &e, const ThreadBlock &cta, WindowOpInterface op,
                     CopyMethod method, int64_t bytes);
 /// The same for a store from `tileOffset`, by any `threads` that have the
 /// numbers `thread`.
-void emitThreadStore(Emitter &e, const Device &device, const Window &window,
+void emitThreadStore(Emitter &e, const ThreadBlock &cta, const Window &window,
                      const SharedLayout &layout, Value tileOffset, Value thread,
                      int64_t threads, int64_t bytes);
 

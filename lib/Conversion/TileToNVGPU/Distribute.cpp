@@ -2,18 +2,19 @@
 
 #include "Distribute.h"
 
-#include "SinkLoads.h"
 #include "StagedStores.h"
-#include "TileDialect/Analysis/Budget.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/HostOps.h"
 #include "TileDialect/IR/ReadOnly.h"
+#include "TileDialect/Planning/Registers.h"
+#include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Transforms/DialectConversion.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::tiles {
-#define GEN_PASS_DEF_TILEDISTRIBUTE
+#define GEN_PASS_DEF_TILESCALARIZE
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h.inc"
 } // namespace mlir::tiles
 
@@ -38,72 +39,34 @@ static SmallVector<Type> getScalarTypes(Type type) {
   return {type};
 }
 
+/// Whether `op` is for this pass to lower, other than as control flow.
+static bool needsLowering(Operation *op, KernelOp kernel) {
+  // The variables of the rings are the kernel's own.
+  if (auto load = dyn_cast<memref::LoadOp>(op))
+    return isDefinedOutside(load.getMemRef(), kernel);
+  return isa<AwaitOp, RequireOp, StagedFlushOp>(op) ||
+         llvm::any_of(op->getOperandTypes(), isDistributed) ||
+         llvm::any_of(op->getResultTypes(), isDistributed);
+}
+
 namespace {
-class Distributor {
+/// What the lowerings of one kernel's ops share.
+class KernelLowering {
 public:
-  explicit Distributor(KernelOp kernel)
-      : kernel(kernel), device(kernel), tma(device) {}
-
-  void run() {
+  explicit KernelLowering(KernelOp kernel) : cta(kernel), tma(cta) {
     for (StagedStoreOp store : collectOps<StagedStoreOp>(kernel))
-      staged.try_emplace(store, device, tma, store);
-    for (Operation *op : collectOps<Operation *>(kernel))
-      if (lower(op))
-        replaced.push_back(op);
-    for (Operation *op : replaced)
-      op->dropAllDefinedValueUses();
-    for (Operation *op : replaced)
-      op->erase();
-    for (auto [block, count] : oldArguments)
-      block->eraseArguments(1, count);
-    for (RolesOp roles : collectOps<RolesOp>(kernel))
-      lowerRoles(roles);
-    eraseDeadOps(kernel);
-    sinkMatrixLoads(kernel);
-    sinkEpilogueLoads(kernel);
+      staged.try_emplace(store, cta, tma, store);
+    for (StagedStore &store : llvm::make_second_range(staged))
+      if (store.defers())
+        deferred.push_back(&store);
   }
 
-private:
-  Values flatten(ValueRange values) const {
-    Values flat;
-    for (Value value : values)
-      flat.append(isDistributed(value.getType()) ? scalars.lookup(value)
-                                                 : Values{value});
-    return flat;
-  }
-
-  /// Makes `flat` stand for `values`.
-  void unflatten(ValueRange values, ValueRange flat) {
-    for (Value value : values) {
-      size_t count = getScalarTypes(value.getType()).size();
-      if (isDistributed(value.getType()))
-        scalars[value] = flat.take_front(count);
-      else
-        value.replaceAllUsesWith(flat.front());
-      flat = flat.drop_front(count);
-    }
-  }
-
-  /// Moves the regions of a loop or a branch to one that carries scalars.
-  void lowerControlFlow(Emitter &e, Operation *op) {
-    OperationState state(op->getLoc(), op->getName(),
-                         flatten(op->getOperands()), {}, op->getAttrs());
-    for (Type type : op->getResultTypes())
-      state.addTypes(getScalarTypes(type));
-    if (auto loop = dyn_cast<scf::ForOp>(op)) {
-      Values carried(loop.getRegionIterArgs());
-      SmallVector<Location> locations(state.types.size(), op->getLoc());
-      unflatten(carried,
-                Values(loop.getBody()->addArguments(state.types, locations)));
-      oldArguments.emplace_back(loop.getBody(), carried.size());
-    }
-    for (Region &region : op->getRegions())
-      state.addRegion()->takeBody(region);
-    unflatten(op->getResults(), e.create(state)->getResults());
-  }
-
-  SmallVector<Values> lowerTileOp(const Site &site, Operation *op) {
+  /// The scalars of each result, or nothing for an op that it does not know.
+  std::optional<SmallVector<Values>>
+  lower(Operation *op, const DenseMap<Value, Values> &scalars) {
     using Results = SmallVector<Values>;
+    Emitter e(op);
+    Site site{e, cta, cta.getRole(op), scalars, chainLengths};
     auto isShared = [](auto access) {
       return isa<SharedType>(access.getMemory().getType());
     };
@@ -111,103 +74,92 @@ private:
       return Results{
           Values(getScalarTypes(op->getResultTypes()[0]).size(), scalar)};
     };
-    return TypeSwitch<Operation *, Results>(op)
+    bool isReadOnly = op->hasAttr(kReadOnlyAttr);
+    return TypeSwitch<Operation *, std::optional<Results>>(op)
+        .Case([&](ElementOpInterface element) {
+          return Results{lowerElements(site, element)};
+        })
         .Case([&](arith::ConstantOp constant) {
           return Results{lowerConstant(site, constant)};
         })
         .Case([&](tensor::SplatOp splat) { return repeat(splat.getInput()); })
         .Case([&](ub::PoisonOp poison) {
           return repeat(arith::ConstantOp::create(
-              site.e,
-              site.e.getZeroAttr(getElementTypeOrSelf(poison.getType()))));
+              e, e.getZeroAttr(getElementTypeOrSelf(poison.getType()))));
         })
-        .Case([&](IotaOp iota) { return Results{lowerIota(site, iota)}; })
-        .Case<BroadcastOp, TransposeOp, ReshapeOp>(
-            [&](Operation *) { return Results{lowerRenaming(site, op)}; })
+        .Case([&](ReshapeOp reshape) {
+          return Results{Values(site[reshape.getSource()])};
+        })
+        .Case([&](ShuffleOp shuffle) {
+          return Results{lowerShuffle(site, shuffle)};
+        })
         .Case<ReduceOp, PartialReduceOp>([&](auto reduce) {
           return Results{lowerReduce(site, reduce.getKind(), reduce.getSource(),
                                      reduce.getDim(), reduce.getType())};
         })
         .Case([&](AsyncGemmOp gemm) { return Results{lowerGemm(site, gemm)}; })
         .Case([&](AwaitOp await) { return lowerAwait(site, await); })
+        .Case([&](MmaOp mma) { return Results{lowerMma(site, mma)}; })
+        .Case([&](memref::LoadOp load) {
+          return Results{{lowerScalarLoad(e, load, isReadOnly)}};
+        })
         .Case([&](LoadOp load) {
-          return Results{
-              isShared(load)
-                  ? lowerSharedLoad(site, load)
-                  : lowerGlobalLoad(site, load, op->hasAttr(kReadOnlyAttr))};
+          return Results{isShared(load)
+                             ? lowerSharedLoad(site, load)
+                             : lowerGlobalLoad(site, load, isReadOnly)};
         })
         .Case([&](StoreOp store) {
           (isShared(store) ? lowerSharedStore : lowerGlobalStore)(site, store);
           return Results();
         })
         .Case([&](StagedStoreOp store) {
-          staged.find(store)->second.start(site);
+          staged.find(store)->second.start(site, store);
           return Results();
         })
         .Case([&](StagedFlushOp flush) {
-          for (auto &[store, lowered] : staged)
-            if (cast<StagedStoreOp>(store).getDeferred())
-              lowered.flush(site, flush.getAll());
+          flushStores(site, deferred, flush.getAll());
           return Results();
         })
-        .Case([&](MmaOp mma) { return Results{lowerMma(site, mma)}; })
-        .Default([&](Operation *) { return lowerElementwise(site, op); });
+        .Case([&](RequireOp require) {
+          e.when(e.flip(require.getCondition(), e.i1(true)),
+                 [&] { LLVM::Trap::create(e); });
+          return Results();
+        })
+        .Default([&](Operation *) -> std::optional<Results> {
+          if (!op->hasTrait<OpTrait::Scalarizable>())
+            return std::nullopt;
+          return lowerElementwise(site, op);
+        });
   }
 
-  /// Returns whether `op` has been replaced.
-  bool lower(Operation *op) {
-    Emitter e(op);
-    // The variables of the rings are the kernel's own.
-    if (auto load = dyn_cast<memref::LoadOp>(op);
-        load && isDefinedOutside(load.getMemRef(), kernel)) {
-      load.replaceAllUsesWith(
-          lowerScalarLoad(e, load, op->hasAttr(kReadOnlyAttr)));
-      return true;
-    }
-    if (auto require = dyn_cast<RequireOp>(op)) {
-      e.when(e.flip(require.getCondition(), e.i1(true)),
-             [&] { LLVM::Trap::create(e); });
-      return true;
-    }
-    if (isa<scf::YieldOp>(op)) {
-      op->setOperands(flatten(op->getOperands()));
-      return false;
-    }
-    if (!isa<AwaitOp, StagedFlushOp>(op) &&
-        llvm::none_of(op->getOperandTypes(), isDistributed) &&
-        llvm::none_of(op->getResultTypes(), isDistributed))
-      return false;
-    if (isa<scf::ForOp, scf::IfOp>(op)) {
-      lowerControlFlow(e, op);
-      return true;
-    }
-    SmallVector<Values> results =
-        lowerTileOp({e, device, device.getRole(op), scalars}, op);
-    for (auto [result, values] : llvm::zip_equal(op->getResults(), results))
-      scalars[result] = std::move(values);
-    return true;
-  }
-
-  /// ptxas honours `setmaxnreg` only where each role is one side of one branch.
+  /// ptxas honours `setmaxnreg` only where each budget is one side of one
+  /// branch.
   void lowerRoles(RolesOp roles) {
-    RegisterBudget budget = RegisterBudget::get(kernel);
+    RegisterBudget budget = RegisterBudget::get(cta.getKernel());
     Emitter e(roles);
     auto inlineRegion = [&](Region &region) {
       e.getInsertionBlock()->getOperations().splice(
           e.getInsertionPoint(), region.front().getOperations());
     };
-    Value firstProducer = e.i32(kernel.getConsumerThreads() / kWarpThreads);
+    auto runHelper = [&](Region &region, const Role &role) {
+      if (role.isSingleThread())
+        return e.when(e.eq(cta.getWarp(), role.firstWarp),
+                      [&] { cta.inOneLane(e, [&] { inlineRegion(region); }); });
+      bool isAlone = role.threads ==
+                     static_cast<int64_t>(cta.getKernel().getHelperThreads());
+      e.when(isAlone ? e.i1(true) : e.below(role.warp, role.getWarps()),
+             [&] { inlineRegion(region); });
+    };
     e.when(
-        e.ge(device.getWarp(), firstProducer),
+        e.ge(cta.getWarp(),
+             cta.getKernel().getConsumerThreads() / kWarpThreads),
         [&] {
           if (budget.isSplit())
             NVVM::SetMaxRegisterOp::create(
-                e, budget.producer, NVVM::SetMaxRegisterAction::decrease);
-          if (!kernel.getLoneProducer())
-            return inlineRegion(roles.getProducer());
-          e.when(e.eq(device.getWarp(), firstProducer), [&] {
-            device.inOneLane(e, [&] { inlineRegion(roles.getProducer()); });
-          });
+                e, budget.helper, NVVM::SetMaxRegisterAction::decrease);
+          for (auto [region, role] :
+               llvm::zip(roles.getHelpers(), cta.getHelpers()))
+            runHelper(region, role);
         },
         [&] {
           if (budget.isSplit())
@@ -218,25 +170,97 @@ private:
     roles.erase();
   }
 
-  KernelOp kernel;
-  Device device;
+private:
+  /// Pieces go out in the program's order, which their staging slots rely on.
+  static void flushStores(const Site &site, ArrayRef<StagedStore *> stores,
+                          bool all) {
+    if (all) {
+      for (StagedStore *store : stores)
+        store->flushAll(site);
+    } else if (!stores.empty()) {
+      stores.front()->flushOne(
+          site, [&] { flushStores(site, stores.drop_front(), all); });
+    }
+  }
+
+  ThreadBlock cta;
   TmaEmitter tma;
-  DenseMap<Value, Values> scalars;
   llvm::MapVector<Operation *, StagedStore> staged;
-  SmallVector<Operation *> replaced;
-  SmallVector<std::pair<Block *, size_t>> oldArguments;
+  SmallVector<StagedStore *> deferred;
+  DenseMap<Value, int64_t> chainLengths;
+};
+
+class LowerTileOp : public ConversionPattern {
+public:
+  LowerTileOp(const TypeConverter &types, MLIRContext *context,
+              KernelLowering &lowering)
+      : ConversionPattern(types, MatchAnyOpTypeTag(), /*benefit=*/0, context),
+        lowering(lowering) {}
+
+  LogicalResult
+  matchAndRewrite(Operation *op, ArrayRef<ValueRange> operands,
+                  ConversionPatternRewriter &rewriter) const override {
+    DenseMap<Value, Values> scalars;
+    for (auto [tile, values] : llvm::zip(op->getOperands(), operands))
+      scalars[tile] = values;
+    std::optional<SmallVector<Values>> results = lowering.lower(op, scalars);
+    if (!results)
+      return rewriter.notifyMatchFailure(op,
+                                         "no lowering to a thread's scalars");
+    rewriter.replaceOpWithMultiple(op, std::move(*results));
+    return success();
+  }
+
+private:
+  KernelLowering &lowering;
 };
 } // namespace
 
-static LogicalResult distribute(KernelOp kernel) {
-  Distributor(kernel).run();
+/// For each value, LLVM goes through all the branches that test it. So in a
+/// kernel with many, it does not get to see what they test.
+static void hideConditions(KernelOp kernel) {
+  constexpr size_t kFewBranches = 200;
+  SmallVector<scf::IfOp> branches = collectOps<scf::IfOp>(kernel);
+  if (branches.size() <= kFewBranches)
+    return;
+  for (scf::IfOp branch : branches) {
+    Emitter e(branch);
+    Value word = e.select(branch.getCondition(), e.i32(1), 0);
+    branch.getConditionMutable().set(e.eq(pin(e, word)[0], 1));
+  }
+}
+
+static LogicalResult scalarize(KernelOp kernel) {
+  TypeConverter types;
+  types.addConversion([](Type type, SmallVectorImpl<Type> &scalars) {
+    scalars.append(getScalarTypes(type));
+    return success();
+  });
+  ConversionTarget target(*kernel.getContext());
+  target.markUnknownOpDynamicallyLegal(
+      [&](Operation *op) { return !needsLowering(op, kernel); });
+  KernelLowering lowering(kernel);
+  RewritePatternSet patterns(kernel.getContext());
+  patterns.add<LowerTileOp>(types, kernel.getContext(), lowering);
+  scf::populateSCFStructuralTypeConversions(types, patterns);
+  // The lowerings look at the ops around theirs, which must be up to date.
+  ConversionConfig config;
+  config.allowPatternRollback = false;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  if (failed(applyFullConversion(kernel, target, std::move(patterns), config)))
+    return failure();
+  hideConditions(kernel);
+  for (RolesOp roles : collectOps<RolesOp>(kernel))
+    lowering.lowerRoles(roles);
+  eraseDeadOps(kernel);
   return success();
 }
 
 namespace {
-struct DistributePass : tiles::impl::TileDistributeBase<DistributePass> {
+struct ScalarizePass : tiles::impl::TileScalarizeBase<ScalarizePass> {
   void runOnOperation() override {
-    if (failed(advanceKernels(getOperation(), Stage::Distribute, distribute)))
+    if (failed(transformKernels(getOperation(), Form::Lowered,
+                                Form::Distributed, scalarize)))
       signalPassFailure();
   }
 };

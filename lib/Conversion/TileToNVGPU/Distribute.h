@@ -41,9 +41,12 @@ private:
 /// What lowering one op needs: where to emit, and its operands' scalars.
 struct Site {
   Emitter &e;
-  const Device &device;
+  const ThreadBlock &cta;
   const Role &role;
   const DenseMap<Value, Values> &scalars;
+  /// For the first register of an accumulator: the wgmmas in a row that made
+  /// it.
+  DenseMap<Value, int64_t> &chainLengths;
 
   ArrayRef<Value> operator[](Value tile) const {
     return scalars.find(tile)->second;
@@ -53,9 +56,8 @@ struct Site {
 // Each of these returns the scalars of the op's result, or results.
 SmallVector<Values> lowerElementwise(const Site &site, Operation *op);
 Values lowerConstant(const Site &site, arith::ConstantOp op);
-Values lowerIota(const Site &site, IotaOp op);
-/// For a broadcast, a transpose or a reshape, which only rename registers.
-Values lowerRenaming(const Site &site, Operation *op);
+Values lowerElements(const Site &site, ElementOpInterface op);
+Values lowerShuffle(const Site &site, ShuffleOp op);
 Values lowerReduce(const Site &site, ReduceKind kind, Value source, int64_t dim,
                    RankedTensorType result);
 Values lowerGemm(const Site &site, AsyncGemmOp op);

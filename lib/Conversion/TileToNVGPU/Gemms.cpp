@@ -1,8 +1,8 @@
 //===- Gemms.cpp - Gemms as wgmma instructions ----------------------------===//
 
 #include "Distribute.h"
-#include "TileDialect/Analysis/Budget.h"
-#include "TileDialect/Analysis/GemmPlan.h"
+#include "TileDialect/Planning/GemmPlan.h"
+#include "TileDialect/Planning/Registers.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -18,6 +18,19 @@ static NVVM::WGMMATypes getWgmmaType(Type type) {
   return Types::tf32;
 }
 
+/// LLVM's coalescer takes quadratic time over the wgmmas in a row that share
+/// their registers, and in the end leaves copies between them.
+constexpr int64_t kMaxChainLength = 64;
+
+/// Replaces registers by copies that ptxas does not see through. Each has its
+/// own unused operand, so that it does not merge them either.
+static void copyOpaquely(Emitter &e, MutableArrayRef<Value> words) {
+  for (auto [index, word] : llvm::enumerate(words))
+    word = emitInlinePtx(
+        e, llvm::formatv("prmt.b32 $0, $1, {0}, 0x3210;", index).str(),
+        word.getType(), word)[0];
+}
+
 namespace {
 /// The descriptors of the parts of a shared operand.
 class Descriptors {
@@ -29,13 +42,14 @@ public:
         layout(getSharedLayout(operand.tile.getType())) {
     constexpr int64_t kAddressMask = 0x3FFFF;
     Value offset = e.add(
-        Device::getSharedOffset(e, operand.tile),
+        ThreadBlock::getSharedOffset(e, operand.tile),
         e.mul(first, layout.getOffset(1 - operand.depthDim, operand.grain)));
-    Value address =
-        e.add(e.both(site.device.getSharedAddress(e, e.i32(0)), kAddressMask),
-              offset);
+    Value address = e.add(
+        e.both(site.cta.getSharedAddress(e, e.i32(0)), kAddressMask), offset);
     low = e.add(e.div(address, kVectorBytes),
                 static_cast<int32_t>(operand.getDescriptorBits()));
+    if (site.cta.recomputesAddresses())
+      low = pin(e, low)[0];
   }
 
   Value get(int64_t index, int64_t depth) const {
@@ -61,7 +75,7 @@ class GemmLowering {
 public:
   GemmLowering(const Site &site, AsyncGemmOp op)
       : site(site), e(site.e), op(op), type(op.getType().getTile()),
-        grid(*WarpgroupGrid::get(type.getShape(), site.role.threads)),
+        grid(WarpgroupGrid::get(type.getShape(), getThreadLayout(type))),
         share(type), perRegister(kRegisterBytes / getElementBytes(type)) {}
 
   Values run() {
@@ -74,14 +88,20 @@ public:
       a.emplace(site, SharedOperand::getA(op.getA(), op.getTransposeA()),
                 e.rem(warpgroup, grid.down));
     else
-      aRegisters = pin(e, packWords(e, site[op.getA()]));
+      aRegisters = getRegistersOfA();
     // Nothing else tells LLVM that the fence, and later the wait, concern these
     // registers.
+    int64_t length =
+        op.getAcc() ? site.chainLengths.lookup(site[op.getAcc()].front()) : 0;
     Values acc = getAccumulator();
+    if (length >= kMaxChainLength) {
+      moveToNewRegisters(acc);
+      length = 0;
+    }
 
     NVVM::WgmmaFenceAlignedOp::create(e);
     int64_t depth = op.getB().getType().getDimSize(op.getTransposeB() ? 1 : 0);
-    for (int64_t k = 0; k < depth; k += getDepthStep()) {
+    for (int64_t k = 0; k < depth; k += getDepthStep(), ++length) {
       for (int64_t row = 0; row < type.getDimSize(0);
            row += kWgmmaRows * grid.down) {
         for (int64_t column = 0, columns; column < grid.columns;
@@ -99,6 +119,7 @@ public:
       }
     }
     NVVM::WgmmaGroupSyncAlignedOp::create(e);
+    site.chainLengths[acc.front()] = length;
     return acc;
   }
 
@@ -123,7 +144,48 @@ private:
     ArrayRef<Value> values = site[op.getAcc()];
     if (isa<FutureType>(op.getAcc().getType()))
       return Values(values);
-    return pin(e, perRegister > 1 ? packWords(e, values) : Values(values));
+    Values registers = perRegister > 1 ? packWords(e, values) : Values(values);
+    // ptxas would copy a repeated value after the fence, and so wait for
+    // earlier gemms.
+    if (op.getCopyAcc() ||
+        (llvm::count(values, values.front()) > 1 && followsRunningGemm()))
+      copyOpaquely(e, registers);
+    return pin(e, registers);
+  }
+
+  bool followsRunningGemm() const {
+    for (Operation *before = op->getPrevNode(); before;
+         before = before->getPrevNode()) {
+      if (auto wait = dyn_cast<NVVM::WgmmaWaitGroupSyncOp>(before))
+        return wait.getGroup() > 0;
+      if (isa<NVVM::WgmmaGroupSyncAlignedOp>(before))
+        return true;
+    }
+    return false;
+  }
+
+  Values getRegistersOfA() {
+    Values words = packWords(e, site[op.getA()]);
+    // The copy depends on the trip, so that nothing hoists it.
+    Value trip;
+    if (op.getCopyA())
+      for (auto loop = op->getParentOfType<scf::ForOp>(); loop;
+           loop = loop->getParentOfType<scf::ForOp>()) {
+        Value index = e.toI32(loop.getInductionVar());
+        trip = trip ? e.add(trip, index) : index;
+      }
+    if (trip)
+      for (Value &word : words)
+        word = emitInlinePtx(e, "prmt.b32 $0, $1, $2, 0x3210;", word.getType(),
+                             {word, trip})[0];
+    return pin(e, words);
+  }
+
+  void moveToNewRegisters(Values &acc) {
+    NVVM::WgmmaWaitGroupSyncOp::create(e, 0);
+    for (auto [word, finished] : llvm::zip(acc, pin(e, acc)))
+      word =
+          emitInlinePtx(e, "mov.b32 $0, $1;", finished.getType(), finished)[0];
   }
 
   /// The width of the next instruction, when `left` columns remain.
@@ -131,7 +193,7 @@ private:
     // ptxas checks an instruction against the registers that a thread starts
     // with, whatever `setmaxnreg` adds.
     int64_t room =
-        RegisterBudget::get(site.device.getKernel()).entry - kScalarRegisters;
+        RegisterBudget::get(site.cta.getKernel()).entry - kScalarRegisters;
     int64_t fitting = llvm::alignDown(2 * room * perRegister, kWgmmaRows);
     int64_t columns = std::min({left, fitting, kWgmmaMaxColumns});
     // Past 32, integers come in steps of 16.
@@ -195,7 +257,8 @@ private:
       text += ", 1, 1";
     if (bytes == 2)
       text += b.isTransposed() ? ", 1" : ", 0";
-    return emitPtx(e, text + ";", ValueRange(sum).getTypes(), operands, count);
+    return emitInlinePtx(e, text + ";", ValueRange(sum).getTypes(), operands,
+                         count);
   }
 
   const Site &site;
@@ -220,6 +283,12 @@ SmallVector<Values> tiles::lowerAwait(const Site &site, AwaitOp op) {
   for (auto [future, type] : llvm::zip(op.getFutures(), op.getResultTypes())) {
     Values registers = pin(site.e, site[future]);
     Type element = getElementTypeOrSelf(type);
+    int64_t length = site.chainLengths.lookup(site[future].front());
+    site.chainLengths[registers.front()] = length;
+    // ptxas moves a read of half an accumulator's register above its wait, and
+    // then serialises the gemms.
+    if (element.isF16())
+      copyOpaquely(site.e, registers);
     results.push_back(element.isF16() ? unpackWords(site.e, registers, element)
                                       : registers);
   }

@@ -54,7 +54,7 @@ public:
     auto runs = share.getRuns(minor, length);
     // An accumulator has few rows and many columns. Going column by column,
     // what belongs to one of them, such as its mask or its bias, is soon dead.
-    if (site.device.hasGemms())
+    if (site.cta.hasGemms())
       llvm::sort(runs, [&](const auto &a, const auto &b) {
         return std::pair(share.elements[a[0]][minor], a[0]) <
                std::pair(share.elements[b[0]][minor], b[0]);
@@ -77,7 +77,7 @@ private:
   /// whole tile is live there. Beside an accumulator, a large one would spill.
   bool mayBranch() const {
     constexpr size_t kFewElements = 32;
-    return share.elements.size() <= kFewElements || !site.device.hasGemms();
+    return share.elements.size() <= kFewElements || !site.cta.hasGemms();
   }
   GlobalTile::Step getStep(int64_t dim, Value base, int64_t offset) {
     if (!rows || dim > 0)
@@ -151,8 +151,9 @@ static void addByExchange(Emitter &e, Value address, Value predicate,
         e.createBlock(&loop.getBefore(), {}, bits, e.getLoc())->getArgument(0);
     Value sum = arith::AddFOp::create(
         e, unpackWords(e, old, element.getType())[0], element);
-    Value found = emitPtx(e, "atom.global.cas.b16 $0, [$1], $2, $3;", bits,
-                          {e.toI64(address), old, packWords(e, sum)[0]})[0];
+    Value found =
+        emitInlinePtx(e, "atom.global.cas.b16 $0, [$1], $2, $3;", bits,
+                      {e.toI64(address), old, packWords(e, sum)[0]})[0];
     scf::ConditionOp::create(e, e.flip(e.eq(found, old), e.i1(true)), found);
     Block *again = e.createBlock(&loop.getAfter(), {}, bits, e.getLoc());
     scf::YieldOp::create(e, again->getArguments());
@@ -172,23 +173,15 @@ void tiles::lowerGlobalStore(const Site &site, StoreOp op) {
           run.registers, [&](size_t index) { return values[index]; });
       if (!op.getAdd())
         storeGlobal(e, run.address, predicate, packWords(e, elements), policy);
-      else if (site.device.isHopper() || !elements[0].getType().isBF16())
+      else if (site.cta.getTarget().hasFullBf16 ||
+               !elements[0].getType().isBF16())
         addGlobal(e, run.address, predicate, elements[0], policy);
       else
         addByExchange(e, run.address, predicate, elements[0]);
     });
   };
-  if (op.getAdd()) {
-    // A staged store's remark has said when this one stands in for it.
-    auto branch = dyn_cast<scf::IfOp>(op->getParentOp());
-    if (!branch || llvm::none_of(branch.thenBlock()->getOps<StagedStoreOp>(),
-                                 [&](StagedStoreOp staged) {
-                                   return staged.getLoc() == op.getLoc();
-                                 }))
-      explain(op, Topic::Copies, "added with atomics, an element at a time",
-              Verdict::Missed);
+  if (op.getAdd())
     return store(1);
-  }
   auto [length, guard] = access.chooseRun();
   explain(op, Topic::Copies,
           llvm::formatv("stored {0} bytes at a time{1}",

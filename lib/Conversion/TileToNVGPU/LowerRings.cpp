@@ -13,9 +13,10 @@ namespace mlir::tiles {
 using namespace mlir;
 using namespace mlir::tiles;
 
-// Named barriers. Number 0 is for the whole block.
+// Named barriers. Number 0 is for the whole block, and helpers take the last.
 static constexpr int64_t kFirstTeamBarrier = 1;
 static constexpr int64_t kFirstTurnBarrier = 8;
+static constexpr int64_t kBarriers = 16;
 
 static bool hasDependentLaunch(Operation *function) {
   return function
@@ -30,22 +31,25 @@ namespace {
 class RingLowering {
 public:
   explicit RingLowering(KernelOp kernel)
-      : kernel(kernel), device(kernel), tma(device) {}
+      : kernel(kernel), cta(kernel), tma(cta) {}
 
   void run() {
     SmallVector<Operation *> ops = collectOps<Operation *>(kernel);
     for (RingOp ring : collectOps<RingOp>(kernel))
-      rings.try_emplace(ring, device, ring);
+      rings.try_emplace(ring, cta, ring);
     startAndFinishTurns();
     // Ops are erased last, since a fill is lowered by looking at all of it.
     llvm::erase_if(ops, [&](Operation *op) { return !lower(op); });
     initializeBarriers();
     orderWithOtherKernels();
     for (RolesOp roles : kernel.getOps<RolesOp>()) {
-      Emitter e(roles);
-      e.setInsertionPointToEnd(&roles.getProducer().front());
-      for (const auto &ring : rings)
-        ring.second.finish(e);
+      for (auto [region, helper] :
+           llvm::zip(roles.getHelpers(), cta.getHelpers())) {
+        Emitter e(roles);
+        e.setInsertionPointToEnd(&region.front());
+        for (const auto &ring : rings)
+          ring.second.finish(e, helper);
+      }
     }
     for (Operation *op : llvm::reverse(ops))
       op->erase();
@@ -56,11 +60,11 @@ private:
   void initializeBarriers() {
     if (rings.empty())
       return;
-    Emitter e = device.atStart();
-    e.when(e.eq(device.getThread(), 0), [&] {
+    Emitter e = cta.atStart();
+    e.when(e.eq(cta.getThread(), 0), [&] {
       for (const auto &ring : rings)
         ring.second.initialize(e);
-      if (device.isHopper())
+      if (cta.getTarget().hasClusters)
         NVVM::FenceMbarrierInitOp::create(e);
     });
     if (kernel.getClusterSize() == 1) {
@@ -74,7 +78,7 @@ private:
   /// A dependent kernel gets this far while the one before it runs. It waits
   /// before it lets the next one start, so that no more than two overlap.
   void orderWithOtherKernels() {
-    Emitter e = device.atStart();
+    Emitter e = cta.atStart();
     if (kernel.getDependentLaunch() == true)
       NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
     if (hasDependentLaunch(
@@ -91,7 +95,7 @@ private:
     return kernel.getConsumerThreads() / getPartyThreads();
   }
   Value getParty(Emitter &e) {
-    return e.div(device.getWarp(), getPartyThreads() / kWarpThreads);
+    return e.div(cta.getWarp(), getPartyThreads() / kWarpThreads);
   }
 
   /// A party waits at its own barrier, where the one before it arrives.
@@ -111,7 +115,7 @@ private:
       return;
     Block &block = getConsumerBlock(kernel);
     Emitter e =
-        &block == kernel.getBody() ? device.atStart() : Emitter(&block.front());
+        &block == kernel.getBody() ? cta.atStart() : Emitter(&block.front());
     e.when(e.eq(getParty(e), getPartyCount() - 1), [&] { passTurn(e); });
     // Warpgroups all take as many turns, so the last one passed is the first's.
     e.setInsertionPointToEnd(&block);
@@ -123,19 +127,22 @@ private:
     return kernel.getTeamCount() > 1 ? getParty(e) : e.i32(0);
   }
 
-  void sync(Emitter &e) {
-    if (kernel.getTeamThreads() == kWarpThreads)
-      return Device::syncWarp(e);
-    Value id = e.add(getTeam(e), kFirstTeamBarrier);
-    NVVM::BarrierOp::create(e, Type(), id, e.i32(kernel.getTeamThreads()),
-                            nullptr, Value());
+  void sync(Emitter &e, const Role &role) {
+    if (role.isSingleThread())
+      return;
+    if (role.threads == kWarpThreads)
+      return ThreadBlock::syncWarp(e);
+    Value id = role.number ? e.i32(kBarriers - role.number)
+                           : e.add(getTeam(e), kFirstTeamBarrier);
+    NVVM::BarrierOp::create(e, Type(), id, e.i32(role.threads), nullptr,
+                            Value());
   }
 
   void store(Emitter &e, AsyncStoreOp op) {
     if (isTma(op.getMethod()))
-      device.asLeader(e, device.getRole(op), [&] { tma.store(e, op); });
+      cta.asLeader(e, cta.getRole(op), [&] { tma.store(e, op); });
     else
-      emitThreadCopy(e, device, op, op.getMethod(),
+      emitThreadCopy(e, cta, op, op.getMethod(),
                      static_cast<int64_t>(*op.getBytes()));
   }
 
@@ -167,11 +174,14 @@ private:
           waitForStores(wait.getPending(), wait.getRead());
         })
         .Case([&](StagedWaitOp wait) { waitForStores(0, wait.getRead()); })
-        .Case([&](SyncOp) { sync(e); })
+        .Case([&](SyncOp) { sync(e, cta.getRole(op)); })
         .Case([&](ProxyFenceOp fence) {
-          Device::fenceProxy(e, fence.getGlobal());
+          ThreadBlock::fenceProxy(e, fence.getGlobal());
         })
         .Case([&](TeamOp team) { team.replaceAllUsesWith(getTeam(e)); })
+        .Case([&](FirstWarpgroupOp first) {
+          first.replaceAllUsesWith(e.lt(cta.getRole(op).warp, kWarpgroupWarps));
+        })
         .Case([&](TakeTurnOp) { takeTurn(e); })
         .Case([&](PassTurnOp) { passTurn(e); })
         .Default([&](Operation *) { replaced = isa<RingOp>(op); });
@@ -179,7 +189,7 @@ private:
   }
 
   KernelOp kernel;
-  Device device;
+  ThreadBlock cta;
   TmaEmitter tma;
   llvm::MapVector<Value, LoweredRing> rings;
 };
@@ -202,6 +212,8 @@ static void markReadOnlyLoads(KernelOp kernel) {
 }
 
 static LogicalResult lowerRings(KernelOp kernel) {
+  if (getGrid(kernel))
+    return reportMissingPass(kernel, "tile-map-grid");
   markReadOnlyLoads(kernel);
   RingLowering(kernel).run();
   return success();
@@ -210,7 +222,8 @@ static LogicalResult lowerRings(KernelOp kernel) {
 namespace {
 struct LowerRingsPass : tiles::impl::TileLowerRingsBase<LowerRingsPass> {
   void runOnOperation() override {
-    if (failed(advanceKernels(getOperation(), Stage::LowerRings, lowerRings)))
+    if (failed(transformKernels(getOperation(), Form::Synchronized,
+                                Form::Lowered, lowerRings)))
       signalPassFailure();
   }
 };

@@ -1,6 +1,6 @@
 //===- OutlineKernels.cpp - Kernels as functions of a gpu.module ----------===//
 
-#include "Device.h"
+#include "ThreadBlock.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/HostOps.h"
@@ -45,7 +45,7 @@ namespace {
 /// The `gpu.module` that takes the kernels of one module.
 class KernelModule {
 public:
-  KernelModule(ModuleOp parent, const Architecture &arch)
+  KernelModule(ModuleOp parent, const GpuTarget &arch)
       : module(create(parent, arch)), symbols(module) {
     auto builder = OpBuilder::atBlockEnd(module.getBody());
     Attribute space = builder.getI64IntegerAttr(
@@ -75,7 +75,7 @@ public:
   }
 
 private:
-  static gpu::GPUModuleOp create(ModuleOp parent, const Architecture &arch) {
+  static gpu::GPUModuleOp create(ModuleOp parent, const GpuTarget &arch) {
     OpBuilder builder(parent.getContext());
     Attribute target = NVVM::NVVMTargetAttr::get(
         parent.getContext(), /*optLevel=*/3, "nvptx64-nvidia-cuda", arch.name,
@@ -163,13 +163,14 @@ private:
 struct OutlineKernelsPass
     : tiles::impl::TileOutlineKernelsBase<OutlineKernelsPass> {
   void runOnOperation() override {
-    if (failed(checkKernelsReached(getOperation(), Stage::Distribute)))
+    if (failed(checkKernelsReached(getOperation(), Form::Distributed)))
       return signalPassFailure();
-    llvm::MapVector<std::pair<ModuleOp, const Architecture *>,
+    llvm::MapVector<std::pair<ModuleOp, const GpuTarget *>,
                     SmallVector<KernelOp>>
         groups;
     for (KernelOp kernel : collectOps<KernelOp>(getOperation()))
-      groups[{kernel->getParentOfType<ModuleOp>(), &kernel.getTarget()}]
+      groups[{kernel->getParentOfType<ModuleOp>(),
+              findTarget(kernel.getTarget().name)}]
           .push_back(kernel);
     for (auto &[key, kernels] : groups) {
       KernelModule module(key.first, *key.second);

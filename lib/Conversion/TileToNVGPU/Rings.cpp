@@ -27,22 +27,24 @@ static uint64_t findPeers(KernelOp kernel, ArrayRef<int64_t> dims) {
   return peers;
 }
 
-LoweredRing::LoweredRing(const Device &device, RingOp op)
-    : device(device), ring(op), depth(static_cast<int64_t>(op.getDepth())),
-      writer(device.getRole(op)), released(isReleased(op)) {
+LoweredRing::LoweredRing(const ThreadBlock &cta, RingOp op)
+    : cta(cta), ring(op), depth(static_cast<int64_t>(op.getDepth())),
+      writer(cta.getRole(op)), reader(writer), released(isReleased(op)),
+      byStores(getRingLoads(op).empty()), byThreads(byStores) {
+  for (Operation *user : op->getUsers())
+    (isa<WaitOp, ReleaseOp, SkipOp>(user) ? reader : writer) =
+        cta.getRole(user);
   for (AsyncLoadOp load : getRingLoads(op)) {
-    writer = device.getRole(load);
     byThreads |= !isTma(load.getMethod());
     byCpAsync |= load.getMethod() == CopyMethod::CpAsync;
     if (std::optional<ArrayRef<int64_t>> dims = load.getMulticast())
-      peers |= findPeers(device.getKernel(), *dims);
+      peers |= findPeers(cta.getKernel(), *dims);
   }
 
-  Emitter e = device.atStart();
+  Emitter e = cta.atStart();
   e.setLoc(op.getLoc());
   auto declareBarriers = [&](int64_t offset) {
-    Value view =
-        device.getSharedView(e, e.i32(offset), {depth}, e.getI64Type());
+    Value view = cta.getSharedView(e, e.i32(offset), {depth}, e.getI64Type());
     Type type = nvgpu::MBarrierGroupType::get(
         e.getContext(), cast<MemRefType>(view.getType()).getMemorySpace(),
         depth);
@@ -60,15 +62,15 @@ LoweredRing::LoweredRing(const Device &device, RingOp op)
 }
 
 int64_t LoweredRing::countPeers() const {
-  return peers ? llvm::popcount(peers) / device.getKernel().getClusterSize()
-               : 1;
+  return peers ? llvm::popcount(peers) / cta.getKernel().getClusterSize() : 1;
 }
 
 void LoweredRing::initialize(Emitter &e) const {
-  KernelOp kernel = device.getKernel();
   // A multicast overwrites a slot in every peer, so all must have released it.
-  int64_t readers = kernel.getTeamThreads() / kWarpThreads * countPeers();
-  Value writers = e.index(byThreads ? writer.threads : 1);
+  int64_t readers = reader.getWarps() * countPeers();
+  Value writers = e.index(byStores    ? writer.getWarps()
+                          : byThreads ? writer.threads
+                                      : 1);
   for (int64_t slot = 0; slot < depth; ++slot) {
     Value id = e.index(slot);
     nvgpu::MBarrierInitOp::create(e, full.group, writers, id, Value());
@@ -85,7 +87,7 @@ Mbarrier LoweredRing::get(Emitter &e, const Barriers &barriers,
           e.add(e.mul(slot, kMbarrierBytes), barriers.offset)};
 }
 
-/// Before Hopper, a thread could only test a barrier, and not sleep on it.
+/// Without `try_wait`, a thread can only test a barrier, and not sleep on it.
 static void spin(Emitter &e, Value barrier, Value phase) {
   Value parity = arith::ExtUIOp::create(e, e.getI32Type(), phase);
   Value yes = e.i1(true);
@@ -109,11 +111,11 @@ void LoweredRing::waitFor(Emitter &e, const Barriers &barriers,
   constexpr int64_t kPatience = 10'000'000;
   Mbarrier barrier = get(e, barriers, counter);
   Value phase = e.read(counter.phase);
-  if (device.isHopper())
+  if (cta.getTarget().hasTryWait)
     nvgpu::MBarrierTryWaitParityOp::create(e, barriers.group, phase,
                                            e.index(kPatience), barrier.id);
   else
-    spin(e, device.getSharedPointer(e, barrier.offset), phase);
+    spin(e, cta.getSharedPointer(e, barrier.offset), phase);
 }
 
 void LoweredRing::advance(Emitter &e, const Counter &counter) const {
@@ -156,7 +158,7 @@ Value LoweredRing::acquire(Emitter &e, AcquireOp op) const {
     waitFor(e, empty, filling);
   std::optional<int64_t> bytes = getFixedBytes(op);
   if ((released && !byThreads) || bytes) {
-    device.asLeader(e, writer, [&] {
+    cta.asLeader(e, writer, [&] {
       if (released)
         waitFor(e, empty, filling);
       if (!bytes)
@@ -171,12 +173,12 @@ Value LoweredRing::acquire(Emitter &e, AcquireOp op) const {
 
 void LoweredRing::load(Emitter &e, AsyncLoadOp op, TmaEmitter &tma) const {
   if (!isTma(op.getMethod()))
-    return emitThreadCopy(e, device, op, op.getMethod(),
+    return emitThreadCopy(e, cta, op, op.getMethod(),
                           static_cast<int64_t>(*op.getBytes()));
-  device.asLeader(e, writer, [&] {
+  cta.asLeader(e, writer, [&] {
     Mbarrier barrier = get(e, full, filling);
     if (!getFixedBytes(op)) {
-      Value pointer = device.getSharedPointer(e, barrier.offset);
+      Value pointer = cta.getSharedPointer(e, barrier.offset);
       NVVM::MBarrierExpectTxOp::create(e, pointer, e.i32(getBytes(op)));
     }
     tma.load(e, op, barrier);
@@ -190,11 +192,13 @@ void LoweredRing::commit(Emitter &e, CommitOp op) const {
   // This holds the phase open until the thread's cp.asyncs have landed.
   if (byCpAsync)
     NVVM::CpAsyncMBarrierArriveOp::create(
-        e, device.getSharedPointer(e, get(e, full, filling).offset));
-  if (byThreads)
+        e, cta.getSharedPointer(e, get(e, full, filling).offset));
+  if (byStores)
+    cta.forEachWarp(e, writer, arrive);
+  else if (byThreads)
     arrive();
   else if (!getFixedBytes(op))
-    device.asLeader(e, writer, arrive);
+    cta.asLeader(e, writer, arrive);
   advance(e, filling);
 }
 
@@ -206,18 +210,18 @@ Value LoweredRing::wait(Emitter &e) const {
 }
 
 void LoweredRing::release(Emitter &e) const {
-  Device::syncWarp(e);
   Mbarrier barrier = get(e, empty, releasing);
   if (peers) {
+    ThreadBlock::syncWarp(e);
     // Lane i tells block i, if that sends it data. Nothing would keep it from
     // running a whole phase ahead of any other block.
-    int64_t blocks = device.getKernel().getClusterSize();
-    Value tells = e.lt(device.getLane(), blocks);
+    int64_t blocks = cta.getKernel().getClusterSize();
+    Value tells = e.lt(cta.getLane(), blocks);
     if (countPeers() < blocks) {
       Value rank =
           e.rem(e.toI32(gpu::BlockIdOp::create(e, gpu::Dimension::x)), blocks);
       Value bit = e.add(e.mul(rank, kMaxClusterBlocks),
-                        e.rem(device.getLane(), kMaxClusterBlocks));
+                        e.rem(cta.getLane(), kMaxClusterBlocks));
       Value rest =
           e.shiftRight(e.i64(static_cast<int64_t>(peers)), e.toI64(bit));
       tells = e.both(e.eq(e.both(rest, 1), 1), tells);
@@ -225,11 +229,11 @@ void LoweredRing::release(Emitter &e) const {
     e.when(tells, [&] {
       Value remote = NVVM::MapaOp::create(
           e, getPointerType(e, NVVM::NVVMMemorySpace::SharedCluster),
-          device.getSharedPointer(e, barrier.offset), device.getLane());
+          cta.getSharedPointer(e, barrier.offset), cta.getLane());
       NVVM::MBarrierArriveOp::create(e, Type(), remote, Value());
     });
   } else {
-    device.inOneLane(e, [&] {
+    cta.forEachWarp(e, reader, [&] {
       nvgpu::MBarrierArriveOp::create(e, empty.group, barrier.id);
     });
   }
@@ -241,8 +245,8 @@ void LoweredRing::skip(Emitter &e) const {
   advance(e, releasing);
 }
 
-void LoweredRing::finish(Emitter &e) const {
-  if (!writer.isProducer)
+void LoweredRing::finish(Emitter &e, const Role &helper) const {
+  if (writer.number != helper.number)
     return;
   if (byCpAsync) {
     NVVM::CpAsyncCommitGroupOp::create(e);
@@ -252,7 +256,7 @@ void LoweredRing::finish(Emitter &e) const {
   // has waited for every phase so far, and so can tell the last from the
   // others.
   if (peers) {
-    device.asLeader(e, writer, [&] {
+    cta.asLeader(e, writer, [&] {
       e.loop(e.i32(0), depth, 1, [&](Value) {
         waitFor(e, empty, filling);
         advance(e, filling);

@@ -15,7 +15,7 @@ namespace mlir::tiles {
 class LoweredRing {
 public:
   /// Declares the barriers and counters at the start of the kernel.
-  LoweredRing(const Device &device, RingOp op);
+  LoweredRing(const ThreadBlock &cta, RingOp op);
 
   /// For one thread to run, before any other uses the ring.
   void initialize(Emitter &e) const;
@@ -28,8 +28,8 @@ public:
   Value wait(Emitter &e) const;
   void release(Emitter &e) const;
   void skip(Emitter &e) const;
-  /// For the producer to run before it exits.
-  void finish(Emitter &e) const;
+  /// For each helper to run before it exits.
+  void finish(Emitter &e, const Role &helper) const;
 
 private:
   struct Counter {
@@ -50,11 +50,14 @@ private:
   /// The blocks that fill a slot, this one included.
   int64_t countPeers() const;
 
-  const Device &device;
+  const ThreadBlock &cta;
   Value ring;
   int64_t depth;
-  Role writer;
-  bool released, byThreads = false, byCpAsync = false;
+  Role writer, reader;
+  bool released;
+  /// Whether stores of register tiles fill it, whether those or copies by
+  /// threads do, and whether any copy is a `cp.async`.
+  bool byStores, byThreads, byCpAsync = false;
   /// Which blocks of a cluster fill which others' slots. Zero with no
   /// multicast.
   uint64_t peers = 0;

@@ -1,7 +1,7 @@
 //===- SharedAccesses.cpp - Between registers and shared memory -----------===//
 
 #include "Distribute.h"
-#include "TileDialect/Analysis/CopyPlan.h"
+#include "TileDialect/Planning/CopyPlan.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -17,8 +17,10 @@ public:
         separable(separable), base(tileOffset) {
     for (auto [dim, index] : llvm::enumerate(bases))
       if (separable || static_cast<int64_t>(dim) != layout.minor)
-        base = e.add(base, Device::getSharedStep(
+        base = e.add(base, ThreadBlock::getSharedStep(
                                e, layout, static_cast<int64_t>(dim), index));
+    if (site.cta.recomputesAddresses())
+      base = pin(e, base)[0];
   }
 
   Value getPointer(Coordinates offsets) {
@@ -26,9 +28,9 @@ public:
       Value index = e.add(minorBase, std::exchange(offsets[layout.minor], 0));
       Value offset =
           e.add(e.add(base, layout.getOffset(offsets)),
-                Device::getSharedStep(e, layout, layout.minor, index));
-      return site.device.getSharedPointer(e,
-                                          Device::swizzle(e, layout, offset));
+                ThreadBlock::getSharedStep(e, layout, layout.minor, index));
+      return site.cta.getSharedPointer(e,
+                                       ThreadBlock::swizzle(e, layout, offset));
     }
     // Whole periods of the swizzle pass through it, and end up in the
     // instruction.
@@ -36,8 +38,8 @@ public:
     int64_t within = layout.swizzle ? bytes % layout.getAlignment() : 0;
     Value &start = swizzled[within];
     if (!start)
-      start = site.device.getSharedPointer(
-          e, Device::swizzle(e, layout, e.add(base, within)));
+      start = site.cta.getSharedPointer(
+          e, ThreadBlock::swizzle(e, layout, e.add(base, within)));
     return LLVM::GEPOp::create(
         e, start.getType(), e.getI8Type(), start,
         LLVM::GEPArg(static_cast<int32_t>(bytes - within)));
@@ -65,7 +67,7 @@ struct SharedAccess {
   SharedAccess(const Site &site, Type registers, Value tile)
       : SharedAccess(site, Share(registers), site.role.thread,
                      getSharedLayout(tile.getType()),
-                     Device::getSharedOffset(site.e, tile),
+                     ThreadBlock::getSharedOffset(site.e, tile),
                      getSharedAlignment(tile)) {}
   SharedAccess(const Site &site, Share share, Value thread, SharedLayout layout,
                Value tileOffset, int64_t alignment)
@@ -120,12 +122,16 @@ struct SharedAccess {
 /// of 8x8 whose rows the lanes point at. It can transpose each as it does so.
 bool SharedAccess::tryStMatrix(ArrayRef<Value> values) const {
   constexpr int64_t kSide = 16, kHalf = 8;
-  if (!site.device.isHopper() || share.getRank() != 2 ||
-      layout.getElementBytes() != 2 || !share.layout.hasAccumulatorLanes() ||
+  // Of warpgroups that hold the same, only the first stores.
+  SmallVector<ThreadDigit> digits = share.layout.getSplitDigits();
+  if (digits.back().isSame() &&
+      share.layout.getThreadCount() >= digits.back().size * kWarpThreads)
+    digits.pop_back();
+  if (!site.cta.getTarget().hasStMatrix || share.getRank() != 2 ||
+      layout.getElementBytes() != 2 ||
+      !ThreadLayout(digits).hasAccumulatorLanes() ||
       getSharedVectorBytes(layout, share.shape, alignment) != kVectorBytes)
     return false;
-  SmallVector<ThreadDigit> digits = share.layout.getSplitDigits();
-
   for (ThreadDigit digit : llvm::drop_begin(digits, 2))
     if (digit.stride % kSide ||
         share.shape[digit.dim] % (digit.stride * digit.size))
@@ -139,20 +145,23 @@ bool SharedAccess::tryStMatrix(ArrayRef<Value> values) const {
   digits.insert(digits.begin(), {kHalf, 1 - layout.minor, 1});
   Emitter &e = site.e;
   Share rows(ThreadLayout(digits), share.shape);
-  SharedAddresses addresses = getAddresses(rows);
-  for (const Coordinates &corner : rows.elements) {
-    if (corner[layout.minor] % kSide)
-      continue;
-    Values words;
-    for (int64_t column : {corner[1], corner[1] + kHalf})
-      for (int64_t row : {corner[0], corner[0] + kHalf})
-        words.append(packWords(e, values.slice(share.find({row, column}), 2)));
-    NVVM::StMatrixOp::create(
-        e, addresses.getPointer(corner), words,
-        transposed ? NVVM::MMALayout::col : NVVM::MMALayout::row,
-        NVVM::LdStMatrixShapeAttr::get(e.getContext(), kHalf, kHalf),
-        NVVM::LdStMatrixEltType::B16);
-  }
+  e.when(share.isOwner(e, thread), [&] {
+    SharedAddresses addresses = getAddresses(rows);
+    for (const Coordinates &corner : rows.elements) {
+      if (corner[layout.minor] % kSide)
+        continue;
+      Values words;
+      for (int64_t column : {corner[1], corner[1] + kHalf})
+        for (int64_t row : {corner[0], corner[0] + kHalf})
+          words.append(
+              packWords(e, values.slice(share.find({row, column}), 2)));
+      NVVM::StMatrixOp::create(
+          e, addresses.getPointer(corner), words,
+          transposed ? NVVM::MMALayout::col : NVVM::MMALayout::row,
+          NVVM::LdStMatrixShapeAttr::get(e.getContext(), kHalf, kHalf),
+          NVVM::LdStMatrixEltType::B16);
+    }
+  });
   return true;
 }
 
@@ -267,8 +276,8 @@ Values tiles::lowerSharedLoad(const Site &site, LoadOp op) {
     if (Value inside = access.isInside(first); !getConstantIntValue(inside))
       pointer = e.select(
           inside, pointer,
-          site.device.getSharedPointer(
-              e, Device::swizzle(e, access.layout, access.tileOffset)));
+          site.cta.getSharedPointer(
+              e, ThreadBlock::swizzle(e, access.layout, access.tileOffset)));
     Values words =
         loadShared(e, pointer, length * access.layout.getElementBytes());
     for (auto [index, value] :
@@ -281,7 +290,7 @@ Values tiles::lowerSharedLoad(const Site &site, LoadOp op) {
 void tiles::storeWarpTile(const Site &site, const Share &share,
                           const SharedLayout &layout, Value offset,
                           ArrayRef<Value> values) {
-  SharedAccess(site, share, site.device.getLane(), layout, offset,
+  SharedAccess(site, share, site.cta.getLane(), layout, offset,
                layout.getAlignment())
       .store(values);
 }

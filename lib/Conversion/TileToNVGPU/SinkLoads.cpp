@@ -1,8 +1,12 @@
-//===- SinkLoads.cpp - Loading an epilogue's inputs as they are needed ----===//
+//===- SinkLoads.cpp - Loading inputs as they are needed ------------------===//
 
-#include "SinkLoads.h"
-
+#include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "Words.h"
+
+namespace mlir::tiles {
+#define GEN_PASS_DEF_TILESINKLOADS
+#include "TileDialect/Conversion/TileToNVGPU/Passes.h.inc"
+} // namespace mlir::tiles
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -36,13 +40,15 @@ static void separateBatches(llvm::iterator_range<Block::iterator> ops) {
   constexpr size_t kBatchRegisters = 16;
   size_t loaded = 0;
   for (Operation &op : ops) {
+    if (isa<NVVM::SyncWarpOp>(op))
+      loaded = 0;
     if (!isReadOnlyLoad(&op))
       continue;
     auto words = dyn_cast<LLVM::LLVMStructType>(op.getResult(0).getType());
     size_t registers = words ? words.getBody().size() : 1;
     if ((loaded += registers) > kBatchRegisters) {
       Emitter e(&op);
-      Device::syncWarp(e);
+      ThreadBlock::syncWarp(e);
       loaded = registers;
     }
   }
@@ -68,7 +74,12 @@ static void sinkFrom(Block *block, Block::iterator begin) {
       {before ? before->getIterator() : block->begin(), block->end()});
 }
 
-void tiles::sinkEpilogueLoads(Operation *kernel) {
+/// Lowering emits a whole tile for one op before it starts on the next, and
+/// ptxas moves loads up but not down. So an epilogue that loads a tile would
+/// hold all of it beside the accumulator. This moves the read-only loads that
+/// follow a block's gemms, and the arithmetic on them, down to their first
+/// uses.
+static void sinkEpilogueLoads(Operation *kernel) {
   llvm::MapVector<Block *, Operation *> lastWithGemms;
   kernel->walk([&](Operation *op) {
     if (isa<NVVM::WgmmaWaitGroupSyncOp, NVVM::MmaOp>(op))
@@ -85,7 +96,8 @@ void tiles::sinkEpilogueLoads(Operation *kernel) {
   }
 }
 
-void tiles::sinkMatrixLoads(Operation *kernel) {
+/// Likewise moves each `ldmatrix` down to the first `mma.sync` that needs it.
+static void sinkMatrixLoads(Operation *kernel) {
   llvm::SetVector<Block *> blocks;
   kernel->walk([&](NVVM::MmaOp mma) { blocks.insert(mma->getBlock()); });
   for (Block *block : blocks) {
@@ -107,3 +119,115 @@ void tiles::sinkMatrixLoads(Operation *kernel) {
     }
   }
 }
+
+/// The registers that `op` loads from shared memory.
+static int64_t countSharedWords(Operation *op) {
+  auto load = dyn_cast<LLVM::LoadOp>(op);
+  if (!load || load.getAddr().getType().getAddressSpace() !=
+                   llvm::to_underlying(NVVM::NVVMMemorySpace::Shared))
+    return 0;
+  auto words = dyn_cast<VectorType>(load.getType());
+  return words ? words.getNumElements() : 1;
+}
+
+static bool isPackedWord(Type type) {
+  auto parts = dyn_cast<VectorType>(type);
+  return parts ? parts.getNumElements() * parts.getElementTypeBitWidth() == 32
+               : type.isInteger(32);
+}
+
+/// Zero, but only at run time, and only once `result` has been computed.
+static Value zeroAfter(Emitter &e, Value result) {
+  // Blocks are numbered along x alone.
+  Value zero = NVVM::BlockIdZOp::create(e, e.getI32Type());
+  return e.mul(zero, e.createOrFold<LLVM::BitcastOp>(e.getI32Type(), result));
+}
+
+/// ptxas lifts loads from shared memory over any barrier, and starts all the
+/// arithmetic that they feed at once. Only a dependence holds it back. So this
+/// orders a run of such loads and pure ops by its results, and has each batch
+/// of loads wait until the one before last has been packed into fewer
+/// registers.
+static void paceLoads(ArrayRef<Operation *> run, Operation *end) {
+  constexpr int64_t kBatchRegisters = 8;
+  int64_t words = 0;
+  for (Operation *op : run)
+    words += countSharedWords(op);
+  if (words <= 2 * kBatchRegisters)
+    return;
+  Operation *before = run.front()->getPrevNode();
+  DenseSet<Operation *> waiting(llvm::from_range, run);
+  for (Operation *op : run) {
+    if (llvm::any_of(op->getUsers(),
+                     [&](Operation *user) { return waiting.contains(user); }) ||
+        !waiting.erase(op))
+      continue;
+    op->moveBefore(end);
+    pullDown(op, waiting);
+  }
+
+  DenseSet<Operation *> fed;
+  Value latest, previous, delay;
+  words = 0;
+  for (Operation *op = before->getNextNode(); op != end;
+       op = op->getNextNode()) {
+    int64_t own = countSharedWords(op);
+    if (!own) {
+      if (llvm::none_of(op->getOperands(), [&](Value operand) {
+            return fed.contains(operand.getDefiningOp());
+          }))
+        continue;
+      fed.insert(op);
+      if (isPackedWord(op->getResult(0).getType()))
+        latest = op->getResult(0);
+      continue;
+    }
+    fed.insert(op);
+    Emitter e(op);
+    if ((words += own) > kBatchRegisters) {
+      words = own;
+      if (Value result = std::exchange(previous, latest))
+        delay = zeroAfter(e, result);
+    }
+    if (delay) {
+      Value address = op->getOperand(0);
+      op->setOperand(0, LLVM::GEPOp::create(e, address.getType(), e.getI8Type(),
+                                            address, delay));
+    }
+  }
+}
+
+/// For a kernel whose loops of gemms leave few registers.
+static void paceSharedLoads(Operation *kernel) {
+  llvm::SetVector<Block *> blocks;
+  kernel->walk([&](NVVM::WgmmaWaitGroupSyncOp wait) {
+    blocks.insert(wait->getBlock());
+  });
+  for (Block *block : blocks) {
+    SmallVector<Operation *> run;
+    for (Operation &op : llvm::make_early_inc_range(*block)) {
+      if (run.empty() ? countSharedWords(&op) && op.getPrevNode()
+                      : countSharedWords(&op) || isMovable(op))
+        run.push_back(&op);
+      else if (!run.empty())
+        paceLoads(std::exchange(run, {}), &op);
+    }
+  }
+}
+
+static LogicalResult sinkLoads(KernelOp kernel) {
+  if (kernel.getRecompute())
+    paceSharedLoads(kernel);
+  sinkMatrixLoads(kernel);
+  sinkEpilogueLoads(kernel);
+  return success();
+}
+
+namespace {
+struct SinkLoadsPass : tiles::impl::TileSinkLoadsBase<SinkLoadsPass> {
+  void runOnOperation() override {
+    if (failed(transformKernels(getOperation(), Form::Distributed, sinkLoads)))
+      signalPassFailure();
+  }
+};
+} // namespace

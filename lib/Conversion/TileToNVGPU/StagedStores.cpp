@@ -6,25 +6,29 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-StagedStore::StagedStore(const Device &device, TmaEmitter &tma,
+StagedStore::StagedStore(const ThreadBlock &cta, TmaEmitter &tma,
                          StagedStoreOp op)
-    : tma(tma), op(op), window(op), share(op.getValue().getType()),
+    : tma(tma), window(op), isHuge(llvm::map_range(window.offsets, mayBeHuge)),
+      adds(op.getAdd()), laneBytes(op.getBytes()), boxes(op.getBoxesAttr()),
+      share(op.getValue().getType()),
       pieces(getStagedPieces(op.getValue().getType())),
       firstDeferred(pieces.size() -
                     std::min<size_t>(op.getDeferred(), pieces.size())) {
   auto staging = op.getStaging().getDefiningOp<BufferOp>();
   slots = static_cast<int64_t>(staging.getSlots()) * kWarpThreads /
-          device.getKernel().getConsumerThreads();
+          cta.getKernel().getConsumerThreads();
   stagingOffset = static_cast<int64_t>(staging.getOffset().value_or(0));
-  slotsServeTma = stagesForTma(device.getKernel());
+  slotsServeTma = stagesForTma(cta.getKernel());
   if (!op.getDeferred())
     return;
 
-  Emitter e = device.atStart();
+  Emitter e = cta.atStart();
   next = e.declare(e.i32(static_cast<int64_t>(pieces.size())));
-  for (OpFoldResult offset : window.offsets)
-    savedOffsets.push_back(getConstantIntValue(offset) ? Value()
-                                                       : e.declare(e.index(0)));
+  for (OpFoldResult &offset : window.offsets) {
+    std::optional<int64_t> constant = getConstantIntValue(offset);
+    savedOffsets.push_back(constant ? Value() : e.declare(e.index(0)));
+    offset = e.getIndexAttr(constant.value_or(0));
+  }
   savedWords.resize(pieces.size());
   Value undefined = LLVM::UndefOp::create(e, e.getI32Type());
   for (size_t number = firstDeferred; number < pieces.size(); ++number) {
@@ -41,11 +45,10 @@ Share StagedStore::getPieceShare(size_t number) const {
   return {lanes, {kWgmmaWarpRows, pieces[number].columns}};
 }
 
-void StagedStore::send(const Site &site, size_t number,
-                       ArrayRef<OpFoldResult> offsets, ArrayRef<Value> values) {
+void StagedStore::send(const Site &site, size_t number, const Window &target,
+                       ArrayRef<Value> values) {
   Emitter &e = site.e;
   const StagedPiece &piece = pieces[number];
-  std::optional<uint64_t> laneBytes = op.getBytes();
   // A slot is free once TMA, or every lane, has read the piece that was last in
   // it.
   bool awaitsTma = number == 0
@@ -55,48 +58,50 @@ void StagedStore::send(const Site &site, size_t number,
     NVVM::CpAsyncBulkWaitGroupOp::create(e, number == 0 ? 0 : slots - 1,
                                          e.getUnitAttr());
   if (awaitsTma || laneBytes)
-    Device::syncWarp(e);
-  StagedPiecePlan plan = *planStagedPiece(window, piece.columns);
+    ThreadBlock::syncWarp(e);
+  auto [part, layout] = describeStagedPiece(target, piece.columns);
   Value slot =
-      e.add(e.mul(site.device.getWarp(), slots * kStagingSlotBytes),
+      e.add(e.mul(site.cta.getWarp(), slots * kStagingSlotBytes),
             stagingOffset + (laneBytes ? 0
                                        : static_cast<int64_t>(number % slots) *
                                              kStagingSlotBytes));
-  storeWarpTile(site, getPieceShare(number), plan.layout, slot, values);
-  auto placeWindow = [&] {
-    llvm::copy(offsets, plan.window.offsets.begin());
+  storeWarpTile(site, getPieceShare(number), layout, slot, values);
+  auto placeWindow = [&, &part = part] {
     Value firstThread = e.mul(site.role.warp, kWarpThreads);
     for (auto [dim, start] :
          {std::pair(0, piece.row), std::pair(1, piece.column)}) {
-      OpFoldResult &offset = plan.window.offsets[window.getMemRefDim(dim)];
+      OpFoldResult &offset = part.offsets[window.getMemRefDim(dim)];
       Value within =
           e.toIndex(e.add(share.getBase(e, firstThread, dim), start));
       Value corner = e.materialize(offset);
       // It is outside all the same, and the sum cannot wrap round.
-      if (mayBeHuge(window.offsets[window.getMemRefDim(dim)]))
+      if (isHuge[window.getMemRefDim(dim)])
         corner = e.min(corner, INT64_MAX / 2);
       offset = e.add(corner, within);
     }
   };
   if (laneBytes) {
-    Device::syncWarp(e);
+    ThreadBlock::syncWarp(e);
     placeWindow();
-    emitThreadStore(e, site.device, plan.window, plan.layout, slot,
-                    site.device.getLane(), kWarpThreads,
-                    static_cast<int64_t>(*laneBytes));
+    emitThreadStore(e, site.cta, part, layout, slot, site.cta.getLane(),
+                    kWarpThreads, static_cast<int64_t>(*laneBytes));
     return;
   }
-  Device::fenceProxy(e);
-  Device::syncWarp(e);
-  site.device.inOneLane(e, [&] {
+  ThreadBlock::fenceProxy(e);
+  ThreadBlock::syncWarp(e);
+  SmallVector<int64_t> widths = getPieceWidths(pieces);
+  TensorMapPlan map = TensorMapPlan::get(cast<BoxesAttr>(
+      boxes[llvm::find(widths, piece.columns) - widths.begin()]));
+  site.cta.inOneLane(e, [&, &part = part] {
     placeWindow();
-    tma.storeBoxes(e, plan.window, plan.map, slot, op.getAdd());
+    tma.storeBoxes(e, part, map, slot, adds);
     NVVM::CpAsyncBulkCommitGroupOp::create(e);
   });
 }
 
-void StagedStore::start(const Site &site) {
+void StagedStore::start(const Site &site, StagedStoreOp op) {
   Emitter &e = site.e;
+  Window target(op);
   for (auto [number, piece] : llvm::enumerate(pieces)) {
     Share part = getPieceShare(number);
     Values values;
@@ -104,7 +109,7 @@ void StagedStore::start(const Site &site) {
       values.push_back(site[op.getValue()][share.find(
           {piece.row + element[0], piece.column + element[1]})]);
     if (number < firstDeferred) {
-      send(site, number, window.offsets, values);
+      send(site, number, target, values);
       continue;
     }
     // Unpinned, LLVM would carry the wider values and convert them when sent.
@@ -115,38 +120,43 @@ void StagedStore::start(const Site &site) {
   if (!next)
     return;
   e.write(next, e.i32(static_cast<int64_t>(firstDeferred)));
-  for (auto [offset, variable] : llvm::zip(window.offsets, savedOffsets))
+  for (auto [offset, variable] : llvm::zip(target.offsets, savedOffsets))
     if (variable)
       e.write(variable, e.materialize(offset));
 }
 
 void StagedStore::sendNext(const Site &site, Value current) {
   Emitter &e = site.e;
-  SmallVector<OpFoldResult> offsets;
-  for (auto [offset, variable] : llvm::zip(window.offsets, savedOffsets))
-    offsets.push_back(variable ? OpFoldResult(e.read(variable))
-                               : e.getIndexAttr(*getConstantIntValue(offset)));
+  Window target = window;
+  for (auto [offset, variable] : llvm::zip(target.offsets, savedOffsets))
+    if (variable)
+      offset = e.read(variable);
   for (size_t number = firstDeferred; number < pieces.size(); ++number) {
     e.when(e.eq(current, static_cast<int64_t>(number)), [&] {
       Values words = llvm::map_to_vector(
           savedWords[number], [&](Value word) { return e.read(word); });
-      send(site, number, offsets,
+      send(site, number, target,
            unpackWords(e, words, getElementTypeOrSelf(window.memref)));
     });
   }
 }
 
-void StagedStore::flush(const Site &site, bool all) {
+void StagedStore::flushOne(const Site &site, function_ref<void()> otherwise) {
+  Emitter &e = site.e;
+  Value current = e.read(next);
+  e.when(
+      e.lt(current, static_cast<int64_t>(pieces.size())),
+      [&] {
+        sendNext(site, current);
+        e.write(next, e.add(current, 1));
+      },
+      otherwise);
+}
+
+void StagedStore::flushAll(const Site &site) {
   Emitter &e = site.e;
   Value current = e.read(next),
         end = e.i32(static_cast<int64_t>(pieces.size()));
-  if (!all) {
-    e.when(e.lt(current, end), [&] {
-      sendNext(site, current);
-      e.write(next, e.add(current, 1));
-    });
-    return;
-  }
   e.loop(current, end, 1, [&](Value number) { sendNext(site, number); });
   e.write(next, end);
   // This frees their registers.

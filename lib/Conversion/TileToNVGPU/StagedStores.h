@@ -4,28 +4,36 @@
 #define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_STAGEDSTORES_H
 
 #include "Distribute.h"
-#include "TileDialect/Analysis/CopyPlan.h"
+#include "TileDialect/Planning/CopyPlan.h"
 
 namespace mlir::tiles {
 
 class StagedStore {
 public:
   /// Declares, at the start of the kernel, the variables for deferred pieces.
-  StagedStore(const Device &device, TmaEmitter &tma, StagedStoreOp op);
+  StagedStore(const ThreadBlock &cta, TmaEmitter &tma, StagedStoreOp op);
 
   /// Sends the first pieces, and keeps the deferred ones.
-  void start(const Site &site);
-  void flush(const Site &site, bool all);
+  void start(const Site &site, StagedStoreOp op);
+  bool defers() const { return next != nullptr; }
+  /// Sends the next deferred piece, or else runs `otherwise`.
+  void flushOne(const Site &site, function_ref<void()> otherwise);
+  void flushAll(const Site &site);
 
 private:
   Share getPieceShare(size_t number) const;
-  void send(const Site &site, size_t number, ArrayRef<OpFoldResult> offsets,
+  void send(const Site &site, size_t number, const Window &target,
             ArrayRef<Value> values);
   void sendNext(const Site &site, Value current);
 
   TmaEmitter &tma;
-  StagedStoreOp op;
+  /// The op may be gone by the time of a flush, so only the constant offsets
+  /// and the host's values of its window count.
   Window window;
+  SmallVector<bool> isHuge;
+  bool adds;
+  std::optional<uint64_t> laneBytes;
+  ArrayAttr boxes;
   Share share;
   SmallVector<StagedPiece> pieces;
   size_t firstDeferred;

@@ -13,9 +13,9 @@ namespace {
 /// memory, so that a warp's accesses coalesce.
 class Chunks {
 public:
-  Chunks(Emitter &emitter, const Device &device, const Window &from,
+  Chunks(Emitter &emitter, const ThreadBlock &cta, const Window &from,
          const SharedLayout &layout, Value tileOffset, int64_t bytes)
-      : e(emitter), device(device), window(from), global(emitter, window),
+      : e(emitter), cta(cta), window(from), global(emitter, window),
         layout(layout), minor(window.getTileMinor().value_or(layout.minor)),
         run(bytes / window.elementBytes), tileOffset(tileOffset) {
     for (int64_t dim = 0; dim < window.tileRank; ++dim)
@@ -47,18 +47,18 @@ public:
       number = e.div(number, counts[dim]);
       step =
           step.then(e, global.getStep(dim, index, (counts[dim] - 1) * scale));
-      offset = e.add(offset, Device::getSharedStep(e, layout, dim, index));
+      offset = e.add(offset, ThreadBlock::getSharedStep(e, layout, dim, index));
       if (dim == minor)
         remaining = global.countRemaining(dim, index);
     }
     return {step.bytes, step.inside,
-            device.getSharedPointer(e, Device::swizzle(e, layout, offset)),
+            cta.getSharedPointer(e, ThreadBlock::swizzle(e, layout, offset)),
             remaining};
   }
 
 private:
   Emitter &e;
-  const Device &device;
+  const ThreadBlock &cta;
   Window window;
   GlobalTile global;
   SharedLayout layout;
@@ -109,11 +109,11 @@ static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
   });
 }
 
-void tiles::emitThreadStore(Emitter &e, const Device &device,
+void tiles::emitThreadStore(Emitter &e, const ThreadBlock &cta,
                             const Window &window, const SharedLayout &layout,
                             Value tileOffset, Value thread, int64_t threads,
                             int64_t bytes) {
-  Chunks chunks(e, device, window, layout, tileOffset, bytes);
+  Chunks chunks(e, cta, window, layout, tileOffset, bytes);
   Value policy = getCachePolicy(e, window.evict);
   e.loop(pin(e, thread)[0], chunks.getCount(), threads, [&](Value number) {
     Chunks::Chunk chunk = chunks.locate(number);
@@ -122,17 +122,17 @@ void tiles::emitThreadStore(Emitter &e, const Device &device,
   });
 }
 
-void tiles::emitThreadCopy(Emitter &e, const Device &device,
+void tiles::emitThreadCopy(Emitter &e, const ThreadBlock &cta,
                            WindowOpInterface op, CopyMethod method,
                            int64_t bytes) {
-  const Role &role = device.getRole(op);
+  const Role &role = cta.getRole(op);
   Window window(op);
   SharedLayout layout = getSharedLayout(op.getMovedTile().getType());
-  Value tileOffset = Device::getSharedOffset(e, op.getMovedTile());
+  Value tileOffset = ThreadBlock::getSharedOffset(e, op.getMovedTile());
   if (op.isStore())
-    return emitThreadStore(e, device, window, layout, tileOffset, role.thread,
+    return emitThreadStore(e, cta, window, layout, tileOffset, role.thread,
                            role.threads, bytes);
-  Chunks chunks(e, device, window, layout, tileOffset, bytes);
+  Chunks chunks(e, cta, window, layout, tileOffset, bytes);
   // A producer has no registers for what LLVM would hoist out of its loops.
   Value thread = pin(e, role.thread)[0];
   if (method == CopyMethod::Plain)

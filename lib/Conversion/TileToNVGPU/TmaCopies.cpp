@@ -73,13 +73,13 @@ Value TmaEmitter::getMap(Emitter &e, const Window &window,
         known.key == key)
       return castMap(e, known.map, type);
 
-  Emitter host(device.getKernel());
+  Emitter host(cta.getKernel());
   host.setLoc(e.getLoc());
   auto map = encodeMap(host, window, plan, box).getDefiningOp<TensorMapOp>();
   maps.push_back({window.memref, window.im2col, key, map});
-  Emitter start = device.atStart();
+  Emitter start = cta.atStart();
   if (getConstantIntValue(map.getEnabled()).value_or(0)) {
-    start.when(start.eq(device.getThread(), 0), [&] {
+    start.when(start.eq(cta.getThread(), 0), [&] {
       Value pointer =
           castMap(start, map, LLVM::LLVMPointerType::get(e.getContext()));
       NVVM::PrefetchOp::create(start, nullptr, nullptr, pointer, Value(),
@@ -138,13 +138,12 @@ static nvgpu::TensorMapDescriptorType getDescriptorType(Value view,
       nvgpu::TensorMapInterleaveKind::INTERLEAVE_NONE);
 }
 
-static Value getBoxView(Emitter &e, const Device &device, const Window &window,
-                        const TensorMapPlan &plan, const TmaBox &box,
-                        Value tileOffset) {
-  return device.getSharedView(
-      e, e.add(tileOffset, box.sharedOffset),
-      llvm::to_vector(llvm::reverse(getMapBox(plan, box))),
-      getElementTypeOrSelf(window.memref));
+static Value getBoxView(Emitter &e, const ThreadBlock &cta,
+                        const Window &window, const TensorMapPlan &plan,
+                        const TmaBox &box, Value tileOffset) {
+  return cta.getSharedView(e, e.add(tileOffset, box.sharedOffset),
+                           llvm::to_vector(llvm::reverse(getMapBox(plan, box))),
+                           getElementTypeOrSelf(window.memref));
 }
 
 static Value inClusterSpace(Emitter &e, Value pointer) {
@@ -159,7 +158,7 @@ void TmaEmitter::loadBox(Emitter &e, const Window &window,
   SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
   // nvgpu's op has neither im2col nor hints.
   if (!window.im2col && !window.evict) {
-    Value view = getBoxView(e, device, window, plan, box, sharedOffset);
+    Value view = getBoxView(e, cta, window, plan, box, sharedOffset);
     Value map =
         getMap(e, window, plan, box, getDescriptorType(view, plan.swizzle));
     nvgpu::TmaAsyncLoadOp::create(e, view, barrier.group, map, coordinates,
@@ -182,11 +181,11 @@ void TmaEmitter::loadBox(Emitter &e, const Window &window,
     coordinate = e.toI32(coordinate);
   Value policy = getCachePolicy(e, window.evict);
   Value target = inClusterSpace(
-      e, device.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset)));
+      e, cta.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset)));
   Value map =
       getMap(e, window, plan, box, LLVM::LLVMPointerType::get(e.getContext()));
   NVVM::CpAsyncBulkTensorGlobalToSharedClusterOp::create(
-      e, target, map, coordinates, device.getSharedPointer(e, barrier.offset),
+      e, target, map, coordinates, cta.getSharedPointer(e, barrier.offset),
       taps, multicastMask, policy,
       window.im2col ? NVVM::TMALoadMode::IM2COL : NVVM::TMALoadMode::TILE,
       /*isCTAOnly=*/false, nullptr, Value());
@@ -236,11 +235,11 @@ static Value getTileBytes(Emitter &e, SharedType type) {
 
 void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
   Window window(op);
-  Value offset = Device::getSharedOffset(e, op.getTile());
+  Value offset = ThreadBlock::getSharedOffset(e, op.getTile());
   if (op.getMethod() == CopyMethod::Bulk) {
-    Value target = inClusterSpace(e, device.getSharedPointer(e, offset));
+    Value target = inClusterSpace(e, cta.getSharedPointer(e, offset));
     Value source = getGlobalPointer(e, WindowEmitter(e, window).getStart());
-    Value signal = device.getSharedPointer(e, barrier.offset);
+    Value signal = cta.getSharedPointer(e, barrier.offset);
     Value policy = getCachePolicy(e, window.evict);
     NVVM::CpAsyncBulkGlobalToSharedClusterOp::create(
         e, target, source, signal, getTileBytes(e, op.getTile().getType()),
@@ -248,10 +247,8 @@ void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
     return;
   }
   Sharers sharers = findSharers(
-      e, device.getKernel(), op.getMulticast().value_or(ArrayRef<int64_t>()));
-  TensorMapPlan plan =
-      *planTensorMap(window, getSharedLayout(op.getTile().getType()),
-                     kMaxKnownDivisor, sharers.count);
+      e, cta.getKernel(), op.getMulticast().value_or(ArrayRef<int64_t>()));
+  TensorMapPlan plan = TensorMapPlan::get(*op.getBoxes());
   for (int64_t share = 0; share < sharers.count; ++share) {
     size_t boxes = plan.boxes.size() / sharers.count;
     e.when(e.eq(sharers.position, share), [&] {
@@ -267,7 +264,7 @@ void TmaEmitter::storeBoxes(Emitter &e, const Window &window,
   for (const TmaBox &box : plan.boxes) {
     SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
     if (!add && !window.evict) {
-      Value view = getBoxView(e, device, window, plan, box, sharedOffset);
+      Value view = getBoxView(e, cta, window, plan, box, sharedOffset);
       Value map =
           getMap(e, window, plan, box, getDescriptorType(view, plan.swizzle));
       nvgpu::TmaAsyncStoreOp::create(e, view, map, coordinates, Value());
@@ -278,7 +275,7 @@ void TmaEmitter::storeBoxes(Emitter &e, const Window &window,
     Value map = getMap(e, window, plan, box,
                        LLVM::LLVMPointerType::get(e.getContext()));
     Value source =
-        device.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset));
+        cta.getSharedPointer(e, e.add(sharedOffset, box.sharedOffset));
     Value policy = getCachePolicy(e, window.evict);
     if (add)
       NVVM::CpAsyncBulkTensorReduceOp::create(
@@ -294,18 +291,16 @@ void TmaEmitter::storeBoxes(Emitter &e, const Window &window,
 void TmaEmitter::store(Emitter &e, AsyncStoreOp op) {
   Window window(op);
   SharedType type = op.getTile().getType();
-  Value offset = Device::getSharedOffset(e, op.getTile());
+  Value offset = ThreadBlock::getSharedOffset(e, op.getTile());
   if (op.getMethod() == CopyMethod::Bulk) {
     Value target = getGlobalPointer(e, WindowEmitter(e, window).getStart());
-    Value source = device.getSharedPointer(e, offset);
+    Value source = cta.getSharedPointer(e, offset);
     Value policy = getCachePolicy(e, window.evict);
     NVVM::CpAsyncBulkSharedCTAToGlobalOp::create(
         e, target, source, getTileBytes(e, type), policy, /*byteMask=*/Value());
   } else {
-    storeBoxes(
-        e, window,
-        *planTensorMap(window, getSharedLayout(type), kMaxKnownDivisor, 1),
-        offset, /*add=*/false);
+    storeBoxes(e, window, TensorMapPlan::get(*op.getBoxes()), offset,
+               op.getAdd());
   }
   NVVM::CpAsyncBulkCommitGroupOp::create(e);
 }

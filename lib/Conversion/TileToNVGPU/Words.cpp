@@ -145,8 +145,8 @@ static char getConstraint(Type type) {
   }
 }
 
-Values tiles::emitPtx(Emitter &e, StringRef text, TypeRange results,
-                      ValueRange operands, size_t tied) {
+Values tiles::emitInlinePtx(Emitter &e, StringRef text, TypeRange results,
+                            ValueRange operands, size_t tied) {
   SmallVector<std::string> constraints;
   for (Type type : results)
     constraints.push_back({'=', getConstraint(type)});
@@ -167,11 +167,22 @@ Values tiles::emitPtx(Emitter &e, StringRef text, TypeRange results,
   return type ? unpackStruct(e, op.getRes()) : Values();
 }
 
+Values tiles::shuffleWords(Emitter &e, ArrayRef<Value> words,
+                           NVVM::ShflKind kind, Value lane) {
+  Value everyLane = e.i32(-1), last = e.i32(kWarpThreads - 1);
+  return llvm::map_to_vector(words, [&](Value word) {
+    return e.convert(NVVM::ShflOp::create(e, e.getI32Type(), everyLane,
+                                          e.toI32(word), lane, last, kind,
+                                          nullptr),
+                     word.getType());
+  });
+}
+
 Values tiles::pin(Emitter &e, ArrayRef<Value> registers) {
   if (registers.empty())
     return {};
-  return emitPtx(e, "", ValueRange(registers).getTypes(), registers,
-                 registers.size());
+  return emitInlinePtx(e, "", ValueRange(registers).getTypes(), registers,
+                       registers.size());
 }
 
 std::string tiles::getPtxList(size_t first, size_t count) {
@@ -204,7 +215,7 @@ static std::string getOperandText(size_t count) {
 Value tiles::getCachePolicy(Emitter &e, StringAttr evict) {
   if (!evict)
     return nullptr;
-  return emitPtx(
+  return emitInlinePtx(
       e, "createpolicy.fractional.L2::evict_" + evict.str() + ".b64 $0;",
       e.getI64Type(), {})[0];
 }
@@ -226,7 +237,7 @@ static Values emitAccess(Emitter &e, StringRef opcode, StringRef suffix,
     text += ", $" + std::to_string(next + 2);
     data.push_back(policy);
   }
-  return emitPtx(e, text + ";", types, data, results);
+  return emitInlinePtx(e, text + ";", types, data, results);
 }
 
 Values tiles::loadGlobal(Emitter &e, Value address, Value predicate,

@@ -8,7 +8,7 @@
 #ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_WORDS_H
 #define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_WORDS_H
 
-#include "Device.h"
+#include "ThreadBlock.h"
 
 namespace mlir::tiles {
 
@@ -17,6 +17,10 @@ using Values = SmallVector<Value>;
 Values packWords(Emitter &e, ArrayRef<Value> elements);
 Values unpackWords(Emitter &e, ArrayRef<Value> words, Type element);
 Values getZeroWords(Emitter &e, int64_t bytes);
+
+/// The words of the lane that `kind` finds from `lane`.
+Values shuffleWords(Emitter &e, ArrayRef<Value> words, NVVM::ShflKind kind,
+                    Value lane);
 
 Values loadShared(Emitter &e, Value pointer, int64_t bytes);
 void storeShared(Emitter &e, Value pointer, ArrayRef<Value> words);
@@ -38,8 +42,8 @@ void addGlobal(Emitter &e, Value address, Value predicate, Value element,
 /// One instruction that NVVM lacks. In `text`, `$0` is the first result, and
 /// the operands follow the results. The first `tied` operands share the
 /// results' registers.
-Values emitPtx(Emitter &e, StringRef text, TypeRange results,
-               ValueRange operands, size_t tied = 0);
+Values emitInlinePtx(Emitter &e, StringRef text, TypeRange results,
+                     ValueRange operands, size_t tied = 0);
 /// Passes values through an empty instruction. LLVM then neither computes them
 /// later, nor computes anything from them earlier.
 Values pin(Emitter &e, ArrayRef<Value> registers);

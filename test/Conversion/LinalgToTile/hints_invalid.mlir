@@ -1,7 +1,7 @@
 // RUN: tile-opt %s --linalg-to-tile --split-input-file --verify-diagnostics
 // RUN: echo | not tile-opt --linalg-to-tile=sizes=64,64 2>&1 | FileCheck %s --check-prefix=SIZES
 // RUN: echo | not tile-opt --linalg-to-tile=splits=-1 2>&1 | FileCheck %s --check-prefix=SPLITS
-// RUN: echo | not tile-opt --linalg-to-tile=sms=0 2>&1 | FileCheck %s --check-prefix=SMS
+// RUN: echo | not tile-opt --linalg-to-tile=sms=-1 2>&1 | FileCheck %s --check-prefix=SMS
 
 // SIZES: 'sizes' must list M, N and K, each from 1 to 1024
 // SPLITS: 'splits' must be from 1 to 64

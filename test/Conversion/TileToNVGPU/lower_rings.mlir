@@ -13,7 +13,7 @@
 // CHECK-NEXT: nvgpu.mbarrier.init %[[EMPTY:[0-9]+]][{{.*}}], %c4{{(_[0-9]+)?}} :
 // CHECK:      nvvm.fence.mbarrier.init
 // CHECK:      nvvm.barrier0
-// CHECK:      tile.roles producer {
+// CHECK:      tile.roles helpers {
 // CHECK:        %[[PARITY:.+]] = memref.load %[[PHASE]][]
 // CHECK-NEXT:   nvgpu.mbarrier.try_wait.parity %[[EMPTY]][%{{.+}}], %[[PARITY]],
 // CHECK-NEXT:   %[[NUMBER:.+]] = memref.load %[[SLOT]][]

@@ -3,7 +3,7 @@
 # An example is whole if it defines a function and leaves nothing out.
 set -eu
 cd "$1"
-find . docs -maxdepth 1 -name '*.md' -exec awk -v folder="$2" '
+find README.md docs -name '*.md' -exec awk -v folder="$2" '
   /^```mlir/ { inside = 1; text = ""; line = FNR; next }
   inside && /^```/ {
     inside = 0

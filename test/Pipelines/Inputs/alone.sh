@@ -12,7 +12,7 @@ passes=$(tile-opt /dev/null --tensors-to-tile --tile-to-nvvm --tile-embed-kernel
 for program; do
   cp "$program" "$ir"
   for pass in $passes; do
-    [ "$pass" != tile-form-kernels ] || pass=$pass=arch=$arch
+    [ "$pass" != tile-build-kernels ] || pass=$pass=arch=$arch
     tile-opt "$ir" "--$pass" -o "$ir.next"
     mv "$ir.next" "$ir"
   done

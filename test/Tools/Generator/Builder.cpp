@@ -1,6 +1,7 @@
 //===- Builder.cpp - The function, its launch and its scalars -------------===//
 
 #include "Builder.h"
+#include "LoopBuilder.h"
 
 namespace tile::generator {
 
@@ -33,6 +34,14 @@ int64_t getExactLimit(Element type) {
 std::string Tile::getType() const {
   return concat(isShared ? "!tile.shared<" : "tensor<", join(shape, "x"), "x",
                 getName(element), ">");
+}
+
+int64_t Scope::countExecutions(bool atOnePoint) const {
+  int64_t count = 1;
+  for (const Variable &variable : variables)
+    if (!atOnePoint || !variable.isGrid)
+      count *= std::max<int64_t>(variable.count, 1);
+  return count;
 }
 
 Builder::Builder(Family family, uint64_t seed, bool makesDemands)
@@ -159,15 +168,14 @@ std::string Builder::pickAttributes() {
                             : concat(" attributes {", join(attributes), "}");
 }
 
-std::string Builder::emitLaunch() {
+std::string Builder::emitLaunch(const Shape &ranks, const Shape &sizes) {
   constexpr int64_t kMaxPoints = 8;
   std::vector<std::string> points;
   std::vector<std::string> bounds;
   Shape counts;
   Shape steps;
-  for (int64_t dim = 0, rank = pick({0, 1, 1, 2, 2, 2, 3}); dim < rank; ++dim) {
-    counts.push_back(
-        std::min(pick({1, 2, 2, 3, 3, 5}), kMaxPoints / product(counts)));
+  for (int64_t dim = 0, rank = pick(ranks); dim < rank; ++dim) {
+    counts.push_back(std::min(pick(sizes), kMaxPoints / product(counts)));
     steps.push_back(dim < 2 && !gemmShape.empty() ? gemmShape[dim]
                                                   : pick({1, 1, 8, 32, 64}));
     int64_t bound =
@@ -193,7 +201,7 @@ Program Builder::build() {
     gemmShape = {rows,
                  8 * random.between(1, rows > 128 || chance(85) ? 10 : 32)};
   }
-  std::string launch = emitLaunch();
+  std::string launch = emitLaunch({0, 1, 1, 2, 2, 2, 3}, {1, 2, 2, 3, 3, 5});
   fuel = gemmShape.empty() ? random.between(3, 12) : random.between(0, 5);
   if (!gemmShape.empty()) {
     addStatements(pick({0, 0, 1}));
@@ -202,17 +210,20 @@ Program Builder::build() {
   addStatements(fuel);
   observe(0);
   program.isOptimized = chance(35);
-  launch += pickAttributes() + " {\n";
-  program.text =
-      concat("func.func @generated(\n    ", join(parameters, ",\n    "),
-             ") {\n", host, launch, prologue, body, "  }\n  return\n}\n");
+  return finish(launch + pickAttributes(), /*ampereOdds=*/25);
+}
+
+Program Builder::finish(const std::string &launch, int64_t ampereOdds) {
+  program.text = concat("func.func @generated(\n    ",
+                        join(parameters, ",\n    "), ") {\n", host, launch,
+                        " {\n", prologue, body, "  }\n  return\n}\n");
   // Ampere has no explicit stores, no arithmetic on fp8, and less shared
   // memory.
   constexpr int64_t kAmpereBudget = 100 << 10;
   auto has = [&](const char *text) {
     return body.find(text) != std::string::npos;
   };
-  if (chance(25) && !has("tma_store") && !has("f8E") &&
+  if (chance(ampereOdds) && !has("tma_store") && !has("f8E") &&
       sharedBytes < kAmpereBudget)
     program.arch = "sm_80";
   return program;
@@ -221,6 +232,8 @@ Program Builder::build() {
 Program generate(Family family, uint64_t seed, bool makesDemands) {
   if (family == Family::Linalg)
     return generateLinalg(seed);
+  if (family == Family::Loop)
+    return LoopBuilder(seed, makesDemands).build();
   return Builder(family, seed, makesDemands).build();
 }
 

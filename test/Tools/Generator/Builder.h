@@ -4,8 +4,8 @@
 #define TILE_TEST_TOOLS_GENERATOR_BUILDER_H
 
 #include "Generator.h"
-#include "TileDialect/Runner/Buffer.h"
-#include "TileDialect/Runner/Support.h"
+#include "TileDialect/Harness/Buffer.h"
+#include "TileDialect/Harness/Support.h"
 
 #include <algorithm>
 #include <functional>
@@ -13,8 +13,8 @@
 
 namespace tile::generator {
 
-using runner::Element;
-using runner::Shape;
+using harness::Element;
+using harness::Shape;
 
 template <typename... Pieces>
 std::string concat(const Pieces &...pieces) {
@@ -50,6 +50,10 @@ struct Tile {
 
   std::string getType() const;
 };
+
+std::string joinNames(const std::vector<Tile> &tiles);
+/// Whether `name` occurs in `text` more often than its definition does.
+bool isUsed(const std::string &text, const std::string &name);
 
 /// An induction variable. It takes at most the first `count` multiples of
 /// `step`.
@@ -102,6 +106,9 @@ struct Scope {
   /// The slots that a tile filled here may get.
   int64_t stages = 1;
   int depth = 0;
+
+  /// The most times that an op here runs, at all points of the grid or at one.
+  int64_t countExecutions(bool atOnePoint = false) const;
 };
 
 class Builder {
@@ -109,7 +116,7 @@ public:
   Builder(Family family, uint64_t seed, bool makesDemands);
   Program build();
 
-private:
+protected:
   // Choices and text: Builder.cpp.
   bool chance(int64_t percent) { return random.between(0, 99) < percent; }
   template <typename T>
@@ -145,8 +152,12 @@ private:
   std::string lookUp(const Variable &variable, const Shape &values);
   /// `distance` times the number of steps that `variable` has taken.
   std::string scale(const Variable &variable, int64_t distance);
-  std::string emitLaunch();
+  /// The grid's rank, and its points along each dimension, are picked from
+  /// these.
+  std::string emitLaunch(const Shape &ranks, const Shape &sizes);
   std::string pickAttributes();
+  /// Wraps the body in its launch and its function, and picks the target.
+  Program finish(const std::string &launch, int64_t ampereOdds);
 
   // Global and shared memory: Memory.cpp.
   /// The attributes of an access to global memory: `given`, and perhaps a hint.
@@ -185,6 +196,7 @@ private:
   Tile pickValue();
   Tile combine(Tile left, Tile right);
   Tile applyUnary(Tile value);
+  Tile emitReduce(const std::string &kind, const Tile &value, size_t dim);
   Tile reduce(Tile value, size_t dim);
   Tile broadcast(const Tile &value, size_t dim, int64_t size);
   Tile transpose(const Tile &value);
@@ -199,12 +211,21 @@ private:
     int64_t step;
     /// Zero for an `scf.for`.
     int64_t stages;
+    /// How often a pipeline states its stages, in percent.
+    int64_t stagesOdds = 85;
+    /// If set, the upper bound. It must allow no more than `trips`.
+    std::string upper = "";
   };
   Loop pickLoop(int64_t step);
   std::vector<Tile> emitLoop(Loop loop, std::vector<Tile> inits,
                              const Body &trip);
   void emitRegion(const char *yield,
                   const std::function<std::vector<Tile>()> &ops);
+  std::string pickCondition();
+  /// `branch` is told whether it makes the first of the two regions.
+  std::vector<Tile>
+  emitIf(const std::string &condition, std::vector<Tile> results,
+         const std::function<std::vector<Tile>(bool)> &branch);
   bool addLoop();
   bool addIf();
   bool addGemmLoop();
@@ -216,7 +237,7 @@ private:
 
   Family family;
   bool makesDemands;
-  runner::Random random;
+  harness::Random random;
   Program program;
   std::vector<std::string> parameters;
   std::string host;
@@ -230,6 +251,10 @@ private:
   int64_t fuel = 0;
   /// The accumulator of the program's gemms, or empty if it has none.
   Shape gemmShape;
+  /// How often a window suits TMA though nothing needs that, in percent.
+  int64_t tidyOdds = 0;
+  /// How often an allocation opens the launch's body, in percent.
+  int64_t hoistOdds = 80;
 };
 
 } // namespace tile::generator

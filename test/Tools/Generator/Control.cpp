@@ -6,7 +6,7 @@ namespace tile::generator {
 
 constexpr int kMaxDepth = 2;
 
-static std::string joinNames(const std::vector<Tile> &tiles) {
+std::string joinNames(const std::vector<Tile> &tiles) {
   std::string text;
   for (const Tile &tile : tiles)
     text += concat(text.empty() ? "" : ", ", tile.name);
@@ -20,8 +20,7 @@ static std::string joinTypes(const std::vector<Tile> &tiles) {
   return text;
 }
 
-/// Whether `name` occurs in `text` more often than its definition does.
-static bool isUsed(const std::string &text, const std::string &name) {
+bool isUsed(const std::string &text, const std::string &name) {
   int count = 0;
   for (size_t at = 0; (at = text.find(name, at)) != std::string::npos;) {
     at += name.size();
@@ -58,14 +57,14 @@ Builder::Loop Builder::pickLoop(int64_t step) {
 std::vector<Tile> Builder::emitLoop(Loop loop, std::vector<Tile> inits,
                                     const Body &trip) {
   bool isPipeline = loop.stages;
-  std::string upper;
-  if (!scope.variables.empty() && chance(20)) {
+  std::string upper = loop.upper;
+  if (upper.empty() && !scope.variables.empty() && chance(20)) {
     Variable outer = pick(scope.variables);
     Shape ends(std::max<int64_t>(outer.count, 1));
     for (int64_t &end : ends)
       end = random.between(-1, loop.trips * loop.step);
     upper = lookUp(outer, ends);
-  } else {
+  } else if (upper.empty()) {
     upper = makeIndex(loop.trips * loop.step - pick({0, 0, loop.step / 2}),
                       isPipeline);
   }
@@ -76,7 +75,7 @@ std::vector<Tile> Builder::emitLoop(Loop loop, std::vector<Tile> inits,
   std::string header =
       concat(isPipeline ? "tile.pipeline " : "scf.for ", variable, " = ", lower,
              " to ", upper, " step ", step);
-  if (isPipeline && chance(85))
+  if (isPipeline && chance(loop.stagesOdds))
     header += concat(" stages(", loop.stages, ")");
   std::vector<Tile> arguments = inits;
   std::vector<Tile> results = inits;
@@ -128,39 +127,46 @@ bool Builder::addLoop() {
   return true;
 }
 
-bool Builder::addIf() {
-  if (scope.depth >= kMaxDepth || fuel < 1)
-    return false;
-  std::string condition;
-  if (scope.variables.empty() || chance(20)) {
-    condition = addParameter("i1", concat(pick({0, 1, 1})));
-  } else {
-    Variable variable = pick(scope.variables);
-    std::string point = makeConstant(variable.step * pick({0, 1, 1, 2}));
-    condition = define("arith.cmpi ", pick<std::string>({"eq", "ne", "sge"}),
-                       ", ", variable.name, ", ", point, " : index");
-  }
-  std::vector<Tile> results;
-  if (chance(family == Family::Register ? 70 : 20)) {
-    results.push_back(pickValue());
-    results[0].name = makeName();
-  }
-  auto branch = [&] {
-    addStatements(random.between(results.empty(), 2));
-    return results.empty() ? results : std::vector<Tile>{obtain(results[0])};
-  };
+std::string Builder::pickCondition() {
+  if (scope.variables.empty() || chance(20))
+    return addParameter("i1", concat(pick({0, 1, 1})));
+  Variable variable = pick(scope.variables);
+  std::string point = makeConstant(variable.step * pick({0, 1, 1, 2}));
+  return define("arith.cmpi ", pick<std::string>({"eq", "ne", "sge"}), ", ",
+                variable.name, ", ", point, " : index");
+}
+
+std::vector<Tile>
+Builder::emitIf(const std::string &condition, std::vector<Tile> results,
+                const std::function<std::vector<Tile>(bool)> &branch) {
+  for (Tile &result : results)
+    result.name = makeName();
   if (results.empty())
     emit("scf.if ", condition, " {");
   else
-    emit(results[0].name, " = scf.if ", condition, " -> ", joinTypes(results),
-         " {");
-  emitRegion("scf.yield", branch);
+    emit(joinNames(results), " = scf.if ", condition, " -> (",
+         joinTypes(results), ") {");
+  emitRegion("scf.yield", [&] { return branch(true); });
   if (!results.empty() || chance(30)) {
     emit("} else {");
-    emitRegion("scf.yield", branch);
+    emitRegion("scf.yield", [&] { return branch(false); });
   }
   emit("}");
   scope.values.insert(scope.values.end(), results.begin(), results.end());
+  return results;
+}
+
+bool Builder::addIf() {
+  if (scope.depth >= kMaxDepth || fuel < 1)
+    return false;
+  std::string condition = pickCondition();
+  std::vector<Tile> results;
+  if (chance(family == Family::Register ? 70 : 20))
+    results.push_back(pickValue());
+  emitIf(condition, results, [&](bool) {
+    addStatements(random.between(results.empty(), 2));
+    return results.empty() ? results : std::vector<Tile>{obtain(results[0])};
+  });
   return true;
 }
 

@@ -21,7 +21,9 @@ enum class Family : uint8_t {
   /// Arithmetic on register tiles, and the control flow around it.
   Register,
   /// Chains of linalg ops, on tensors or on memrefs and their views.
-  Linalg
+  Linalg,
+  /// Loops of several gemms, with vector work and stores between them.
+  Loop
 };
 
 struct Program {

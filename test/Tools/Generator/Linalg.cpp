@@ -67,7 +67,7 @@ private:
   void addView();
   void addPieces();
 
-  runner::Random random;
+  harness::Random random;
   LinalgWriter writer;
   int dynamicShare;
   std::vector<Array> arrays;

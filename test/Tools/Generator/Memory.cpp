@@ -121,6 +121,8 @@ Window Builder::makeMemRef(const Tile &tile, Shape sizes,
 
 Window Builder::makeWindow(const Tile &tile, WindowNeeds needs) {
   int64_t unit = kTmaAlignment / getBytes(tile.element);
+  bool isExplicit = needs.suitsTma;
+  needs.suitsTma |= tidyOdds && chance(tidyOdds);
   Shape spans = tile.shape;
   if (!needs.suitsTma && chance(20))
     spans.insert(spans.begin(), pick({1, 1, 2}), 1);
@@ -137,7 +139,7 @@ Window Builder::makeWindow(const Tile &tile, WindowNeeds needs) {
         chance(variable.isGrid ? 35 : 12))
       continue;
     // An explicit store needs offsets that the host can check.
-    if (needs.suitsTma && !variable.isPlain)
+    if (isExplicit && !variable.isPlain)
       continue;
     size_t dim =
         std::find(spans.begin(), spans.end(), variable.step) - spans.begin();
@@ -228,7 +230,7 @@ Tile Builder::allocate(const Shape &shape, Element element, int64_t bound) {
   sharedBytes += getFootprint(shape, element) * scope.stages;
   Tile tile{makeName(), shape, element, bound, true};
   std::string op = concat(tile.name, " = tile.alloc : ", tile.getType());
-  if (chance(80))
+  if (chance(hoistOdds))
     prologue += concat("    ", op, "\n");
   else
     emit(op);
@@ -333,12 +335,14 @@ void Builder::fill(const Tile &shared) {
 
 void Builder::drain(const Tile &shared) {
   constexpr size_t kMaxTmaRank = 5;
+  // Longer rows take several boxes, which may start where TMA cannot.
+  constexpr int64_t kMaxBoxExtent = 256;
   WindowNeeds needs;
   needs.isPrivate = true;
   needs.suitsTma =
       shared.isWhole && shared.shape.size() <= kMaxTmaRank &&
       shared.shape.back() * getBytes(shared.element) % kTmaAlignment == 0 &&
-      chance(20);
+      chance(20) && shared.shape.back() <= kMaxBoxExtent;
   Window window = makeWindow(shared, needs);
   if (!needs.suitsTma)
     return copyOut(shared, window);
@@ -386,20 +390,13 @@ void Builder::store(const Tile &value, const Window &window, bool add) {
        pickHint(add ? "add" : ""), " : ", value.getType(), " to ", window.type);
 }
 
-static int64_t countExecutions(const Scope &scope) {
-  int64_t count = 1;
-  for (const Variable &variable : scope.variables)
-    count *= std::max<int64_t>(variable.count, 1);
-  return count;
-}
-
 static bool canAdd(Element element) {
   return getBytes(element) >= (isFloat(element) ? 2 : 4);
 }
 
 void Builder::output(Tile value) {
   WindowNeeds needs;
-  int64_t room = getExactLimit(value.element) / (countExecutions(scope) + 1);
+  int64_t room = getExactLimit(value.element) / (scope.countExecutions() + 1);
   if (chance(15) && canAdd(value.element) && room >= kSmall) {
     int64_t longest = *std::max_element(value.shape.begin(), value.shape.end());
     needs.mayOverlap = room / longest >= kSmall;
@@ -460,7 +457,7 @@ bool Builder::passToNextTrip() {
     // Each trip adds what it read to the next window, so all of it can pile up.
     bool add =
         chance(50) && canAdd(tile.element) &&
-        (countExecutions(scope) + 1) * kSmall <= getExactLimit(tile.element);
+        (scope.countExecutions() + 1) * kSmall <= getExactLimit(tile.element);
     Tile value = load(shared);
     value.bound = add ? getExactLimit(tile.element) : kSmall;
     value = tame(applyUnary(value), kSmall);

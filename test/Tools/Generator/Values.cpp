@@ -191,10 +191,15 @@ Tile Builder::reduce(Tile value, size_t dim) {
   if (isFp8(value.element) || getExactLimit(value.element) / terms < kSmall)
     value =
         convert(value, isFloat(value.element) ? Element::F32 : Element::I32);
-  value = tame(value, getExactLimit(value.element) / terms);
+  return emitReduce(kind, tame(value, getExactLimit(value.element) / terms),
+                    dim);
+}
+
+Tile Builder::emitReduce(const std::string &kind, const Tile &value,
+                         size_t dim) {
   Tile result = value;
   result.shape.erase(result.shape.begin() + static_cast<int64_t>(dim));
-  result.bound *= terms;
+  result.bound *= kind == "add" ? value.shape[dim] : 1;
   result.name = define("tile.reduce ", kind, " ", value.name, " dim ", dim,
                        " : ", value.getType(), " to ", result.getType());
   return result;

@@ -1,14 +1,14 @@
 //===- ReferenceTest.cpp - The reference against worked results -----------===//
 
 #include "TileDialect/Reference/Reference.h"
-#include "../Runner/Values.h"
+#include "../Harness/Values.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/Parser/Parser.h"
 
 #include <gtest/gtest.h>
 
-using namespace tile::runner;
+using namespace tile::harness;
 
 /// Runs `body` in a launch, with `%X` holding 1, 2, 3, ... and `%Y` holding
 /// -1s, and returns `%Y`. Their types, `!x` and `!y`, are memrefs of these

@@ -3,7 +3,7 @@
 #ifndef TILE_TEST_UNIT_SIMULATOR_HARNESS_H
 #define TILE_TEST_UNIT_SIMULATOR_HARNESS_H
 
-#include "TileDialect/Simulator/Device.h"
+#include "TileDialect/Simulator/Gpu.h"
 #include "TileDialect/Simulator/TensorMap.h"
 
 #include <gtest/gtest.h>
@@ -61,7 +61,7 @@ protected:
     return values;
   }
 
-  Device device;
+  Gpu device;
   uint64_t out = device.allocate(kBufferBytes);
   uint64_t in = device.allocate(kBufferBytes);
   std::array<uint8_t, kTensorMapBytes> map = {};

@@ -6,7 +6,7 @@ using namespace tile::sim;
 
 static Outcome load(const std::string &target, const std::string &statement,
                     const std::string &attributes = "") {
-  Device device;
+  Gpu device;
   Module module;
   return device.load(
       ".version 8.7\n.target " + target + "\n.address_size 64\n.entry k()\n" +

@@ -3,15 +3,15 @@
 #ifndef TILEDIALECT_CONVERSION_LINALGTOTILE_DESCRIBEGEMM_H
 #define TILEDIALECT_CONVERSION_LINALGTOTILE_DESCRIBEGEMM_H
 
-#include "TileDialect/Conversion/LinalgToTile/CostModel.h"
+#include "TileDialect/Planning/CostModel.h"
 #include "mlir/IR/Operation.h"
 
 namespace mlir::tiles {
 
 /// The ops in `root` that --linalg-to-tile would make gemms of, and the problem
 /// that it would solve for each.
-std::vector<std::pair<Operation *, GemmProblem>> describeGemms(Operation *root,
-                                                               bool isStrict);
+std::vector<std::pair<Operation *, GemmProblem>>
+describeGemms(Operation *root, const GpuTarget &target, bool isStrict);
 
 /// What the op's own attributes settle.
 GemmDemands getDemands(Operation *op);

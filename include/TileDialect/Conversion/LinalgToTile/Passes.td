@@ -43,9 +43,12 @@ def LinalgToTile : Pass<"linalg-to-tile"> {
     ListOption<"sizes", "sizes", "int64_t", "A gemm's tile: M, N and K">,
     Option<"splits", "splits", "int64_t", "0",
            "Blocks that share each tile's K; 0 lets the cost model choose">,
-    Option<"sms", "sms", "int64_t", "kSms", "The SMs of the GPU to plan for">,
+    Option<"sms", "sms", "int64_t", "0",
+           "The SMs to plan for; 0 for the target's own">,
     Option<"strictMath", "strict-math", "bool", "false",
-           "Round every op to its type, and keep every sum in order">
+           "Round every op to its type, and keep every sum in order">,
+    Option<"arch", "arch", "std::string", "\"sm_90a\"",
+           "The target GPU: sm_90a or sm_80">
   ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",

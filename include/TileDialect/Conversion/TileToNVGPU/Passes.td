@@ -18,7 +18,7 @@ def TileLowerRings : Pass<"tile-lower-rings"> {
     A ring becomes a "full" and an "empty" mbarrier for each slot, and counters
     of slot and phase that each thread keeps. Copies become TMA instructions, with
     their tensor maps built on the host, or loops of `cp.async` or plain accesses.
-    It is the last step of `--tile-lower-tma`.
+    It is the last step of `--tile-lower-tma`, and leaves the kernel `lowered`.
 
     ```mlir
     nvgpu.mbarrier.try_wait.parity %empty[%slot], %phase, %ticks
@@ -29,12 +29,22 @@ def TileLowerRings : Pass<"tile-lower-rings"> {
   let dependentDialects = Tile_DeviceDialects;
 }
 
-def TileDistribute : Pass<"tile-distribute"> {
+def TileScalarize : Pass<"tile-scalarize"> {
   let summary = "Rewrite register tiles as each thread's scalars";
   let description = [{
     Gemms become `nvvm.wgmma` ops, loads and stores become vector accesses,
     reductions become shuffles, and roles become branches on the warp's index.
-    No tile is left.
+    No tile is left: the kernel is `distributed`.
+  }];
+  let dependentDialects = Tile_DeviceDialects;
+}
+
+def TileSinkLoads : Pass<"tile-sink-loads"> {
+  let summary = "Load the inputs of an epilogue, or of mma.sync, as they are needed";
+  let description = [{
+    A whole tile of them would not fit in the registers that an accumulator
+    leaves. So each load moves down to its first user, with the arithmetic between.
+    In a kernel with `recompute`, long runs of shared loads go in batches too.
   }];
   let dependentDialects = Tile_DeviceDialects;
 }

@@ -1,0 +1,27 @@
+//===- Storage.h - Which values take registers ----------------------------===//
+
+#ifndef TILEDIALECT_ANALYSIS_STORAGE_H
+#define TILEDIALECT_ANALYSIS_STORAGE_H
+
+#include "TileDialect/IR/ScheduledOps.h"
+
+namespace mlir::tiles {
+
+/// Whether a tile follows from scalars alone, in a few simple ops. It is
+/// cheaper to compute again than to keep.
+bool isCheap(Value tile);
+
+/// Whether `op` does no work worth placing: scalar arithmetic, a view, a cheap
+/// tile, or another name for a tile's registers. A schedule leaves it out, and
+/// it is repeated wherever it is needed.
+bool isFloating(Operation *op);
+
+/// The tile or future whose registers hold `value`, or null if it takes none.
+Value getHome(Value value);
+
+/// The registers that a thread's share of a tile or a future takes.
+int64_t getRegisterCount(Type type);
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_ANALYSIS_STORAGE_H

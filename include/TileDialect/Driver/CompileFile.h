@@ -1,0 +1,36 @@
+//===- CompileFile.h - What tile-compile does -----------------------------===//
+
+#ifndef TILEDIALECT_DRIVER_COMPILEFILE_H
+#define TILEDIALECT_DRIVER_COMPILEFILE_H
+
+#include "TileDialect/Driver/Compiler.h"
+
+namespace mlir::tiles {
+
+/// Lowers a program, which must have work for a GPU.
+LogicalResult lowerForOutput(ModuleOp module, const CompileOptions &options);
+
+enum class Format { Ptx, Cubin, Object, SharedLibrary, Header };
+
+/// `runtimePath` is the static runtime library, which a shared library needs.
+FailureOr<std::string> emitOutput(ModuleOp lowered, Format format,
+                                  StringRef runtimePath);
+
+struct CompileJob {
+  std::string input;
+  /// Its extension says what to write. Either of these may be empty.
+  std::string output;
+  std::string header;
+  std::string runtimePath;
+  CompileOptions options;
+  /// A file for the remarks, as YAML, and a pattern for their categories.
+  std::string remarks;
+  std::string remarksFilter;
+};
+
+/// Prints diagnostics to standard error. A failure changes no file.
+LogicalResult compileFile(const CompileJob &job);
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_DRIVER_COMPILEFILE_H

@@ -1,0 +1,45 @@
+//===- GemmPlan.h - How wgmma covers a gemm -------------------------------===//
+
+#ifndef TILEDIALECT_PLANNING_GEMMPLAN_H
+#define TILEDIALECT_PLANNING_GEMMPLAN_H
+
+#include "TileDialect/IR/ScheduledOps.h"
+#include "TileDialect/Layout/Fragments.h"
+
+namespace mlir::tiles {
+
+/// Why wgmma cannot do `gemm` with this many threads, or nothing if it can.
+std::optional<std::string> whyNotWgmma(GemmOp gemm, int64_t threads);
+
+/// Whether wgmma can do `gemm` only once its A is transposed, or its product is
+/// added outside the tensor cores.
+bool needsRepair(GemmOp gemm);
+
+/// Whether `mma.sync` has the types and the shape for `gemm`.
+bool fitsMma(GemmOp gemm);
+
+/// A shared operand of a gemm, as wgmma sees it.
+struct SharedOperand {
+  Value tile;
+  /// The dimension that the product sums over.
+  int64_t depthDim;
+  /// Warpgroups start at multiples of this along the other dimension.
+  int64_t grain;
+
+  /// Operand A or B of a `tile.gemm`.
+  static SharedOperand get(OpOperand &use, int64_t threads);
+  static SharedOperand getA(Value tile, bool transposed);
+  static SharedOperand getB(Value tile, bool transposed,
+                            const WarpgroupGrid &grid);
+
+  /// Only 16-bit operands may be dense along M or N.
+  bool needsDenseDepth() const { return getElementBytes(tile.getType()) != 2; }
+  /// Whether descriptors can express the layout that the tile has.
+  bool isDescribable() const;
+  /// The fields of its descriptor, other than the start address.
+  uint64_t getDescriptorBits() const;
+};
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_PLANNING_GEMMPLAN_H

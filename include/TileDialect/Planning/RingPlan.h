@@ -1,0 +1,40 @@
+//===- RingPlan.h - Which shared tiles can be rings -----------------------===//
+
+#ifndef TILEDIALECT_PLANNING_RINGPLAN_H
+#define TILEDIALECT_PLANNING_RINGPLAN_H
+
+#include "TileDialect/IR/ScheduledOps.h"
+
+namespace mlir::tiles {
+
+/// Tiles that one block fills and then reads, each time it runs. The ops are
+/// that block's own, and may hold the accesses in their regions.
+struct RingCandidate {
+  SmallVector<AllocOp, 2> tiles;
+  SmallVector<CopyOp, 2> copies;
+  Operation *firstWrite = nullptr;
+  Operation *lastWrite = nullptr;
+  /// Null if nothing reads the tiles.
+  Operation *firstRead = nullptr;
+  Operation *lastRead = nullptr;
+  bool feedsGemm = false;
+
+  Block *getBlock() const { return firstWrite->getBlock(); }
+  /// The innermost loop around the block, if it is a `tile.pipeline`.
+  PipelineOp getPipeline() const;
+  /// Whether a later trip's fill can be computed without running the trips
+  /// before it.
+  bool followsFromIndex() const;
+};
+
+/// The innermost block that holds all of these.
+Block *findCommonBlock(ArrayRef<OpOperand *> uses);
+
+/// The tiles whose fills may move earlier without changing the program's
+/// meaning, grouped by when they are read. `refuse` hears about the others.
+SmallVector<RingCandidate>
+findRings(KernelOp kernel, function_ref<void(CopyOp, StringRef)> refuse);
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_PLANNING_RINGPLAN_H

@@ -1,0 +1,73 @@
+//===- GpuTarget.h - What each GPU has and costs --------------------------===//
+
+#ifndef TILEDIALECT_TARGET_GPUTARGET_H
+#define TILEDIALECT_TARGET_GPUTARGET_H
+
+#include "TileDialect/Layout/Hardware.h"
+#include "mlir/IR/Location.h"
+
+namespace mlir::tiles {
+
+constexpr int64_t kMaxSms = 1 << 16;
+
+/// What one SM does in a clock, and latencies in clocks. The scheduler compares
+/// schedules by these, so their ratios matter more than their values.
+struct SmRates {
+  /// Multiply-adds of the tensor cores, times the bytes of an operand.
+  int64_t tensorBytes;
+  int64_t sharedBytes;
+  /// Its share of what memory delivers while all SMs ask.
+  int64_t globalBytes;
+  /// Elements of ordinary arithmetic, and of exponentials and the like.
+  int64_t vectorLanes;
+  int64_t specialLanes;
+
+  int64_t gemmLatency;
+  int64_t copyLatency;
+  int64_t shuffleLatency;
+  int64_t barrierLatency;
+};
+
+/// Passes ask for a feature, never for a generation.
+struct GpuTarget {
+  /// As ptxas and LLVM know it.
+  llvm::StringLiteral name;
+  /// The compute capability, times ten.
+  int64_t capability;
+  /// The oldest PTX that has every instruction that we emit, as LLVM's feature.
+  llvm::StringLiteral ptxFeature;
+
+  int64_t sms;
+  /// For one block.
+  int64_t maxSharedBytes;
+  SmRates rates;
+
+  /// With it come transaction counts on mbarriers, and the async proxy.
+  bool hasTma = false;
+  /// Without it, gemms use `mma.sync`.
+  bool hasWgmma = false;
+  bool hasClusters = false;
+  bool hasDependentLaunch = false;
+  bool hasSetMaxNReg = false;
+  bool hasStMatrix = false;
+  bool hasElect = false;
+  /// A thread can sleep on an mbarrier, and not only test it.
+  bool hasTryWait = false;
+  bool hasFp8 = false;
+  /// Atomic adds of bf16, and directed rounding to it.
+  bool hasFullBf16 = false;
+};
+
+/// Every target, the default first.
+ArrayRef<GpuTarget> getTargets();
+inline const GpuTarget &getDefaultTarget() { return getTargets().front(); }
+/// Null for an unknown name.
+const GpuTarget *findTarget(StringRef name);
+
+/// The target of that name, with `sms` SMs unless that is 0. Reports a bad name
+/// or number at `loc`.
+FailureOr<GpuTarget> parseTarget(Location loc, StringRef name, int64_t sms);
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_TARGET_GPUTARGET_H

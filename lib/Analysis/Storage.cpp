@@ -1,0 +1,60 @@
+//===- Storage.cpp - Which values take registers --------------------------===//
+
+#include "TileDialect/Analysis/Storage.h"
+#include "TileDialect/Layout/Hardware.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+using namespace mlir::tiles;
+
+static bool isInRegisters(Type type) {
+  return isa<RankedTensorType, FutureType>(type);
+}
+
+static bool isCheap(Value tile, int &budget) {
+  Operation *op = tile.getDefiningOp();
+  if (!op || --budget < 0 ||
+      !(isa<arith::ArithDialect>(op->getDialect()) ||
+        isa<tensor::SplatOp, ElementOpInterface>(op)))
+    return false;
+  return llvm::all_of(op->getOperands(), [&](Value operand) {
+    return !isInRegisters(operand.getType()) || isCheap(operand, budget);
+  });
+}
+
+bool tiles::isCheap(Value tile) {
+  constexpr int kBudget = 24;
+  int budget = kBudget;
+  return ::isCheap(tile, budget);
+}
+
+static bool isRenaming(Operation *op) {
+  return isa_and_nonnull<BroadcastOp, TransposeOp, ReshapeOp>(op);
+}
+
+bool tiles::isFloating(Operation *op) {
+  if (op->getNumRegions() || !op->getNumResults() || !isMemoryEffectFree(op))
+    return false;
+  return isRenaming(op) || llvm::none_of(op->getResultTypes(), isInRegisters) ||
+         isCheap(op->getResult(0));
+}
+
+Value tiles::getHome(Value value) {
+  if (!isInRegisters(value.getType()))
+    return nullptr;
+  while (isRenaming(value.getDefiningOp()))
+    value = value.getDefiningOp()->getOperand(0);
+  if (auto await = value.getDefiningOp<AwaitOp>())
+    return await.getFutures()[cast<OpResult>(value).getResultNumber()];
+  return isCheap(value) ? Value() : value;
+}
+
+int64_t tiles::getRegisterCount(Type type) {
+  if (auto future = dyn_cast<FutureType>(type))
+    type = future.getTile();
+  int64_t elements =
+      getThreadLayout(type).getElementCount(cast<ShapedType>(type).getShape());
+  return llvm::divideCeilSigned(elements * getElementBytes(type),
+                                kRegisterBytes);
+}

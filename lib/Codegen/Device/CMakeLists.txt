@@ -1,0 +1,8 @@
+add_tile_library(TileDeviceCodegen
+  EmbedKernels.cpp
+  EmitPtx.cpp
+  JoinPtx.cpp
+  LineTables.cpp
+  Ptxas.cpp
+  Toolkit.cpp
+  LINK TileBackend TileRuntimeABI)

@@ -1,0 +1,268 @@
+//===- EmitPtx.cpp - From lowered kernels to PTX --------------------------===//
+
+#include "JoinPtx.h"
+#include "LineTables.h"
+#include "TileDialect/Codegen/Backend.h"
+#include "TileDialect/Codegen/DeviceCode.h"
+#include "TileDialect/Conversion/RuntimeABI.h"
+#include "Toolkit.h"
+#include "mlir/Conversion/NVVMToLLVM/NVVMToLLVM.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+
+#include "llvm/Support/ThreadPool.h"
+#include <deque>
+#include <mutex>
+
+using namespace mlir;
+using namespace mlir::tiles;
+
+static FailureOr<std::unique_ptr<llvm::TargetMachine>>
+createMachine(Location loc, const GpuTarget &target) {
+  static std::mutex mutex;
+  std::lock_guard<std::mutex> lock(mutex);
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+
+  // 32-bit pointers to shared memory save registers, and only a global option
+  // asks for them. Others may compile in this process, so it is put back.
+  auto &shortPointers = static_cast<llvm::cl::opt<bool> &>(
+      *llvm::cl::getRegisteredOptions().lookup("nvptx-short-ptr"));
+  bool before = shortPointers;
+  shortPointers = true;
+  auto machine =
+      createTargetMachine(loc, llvm::Triple("nvptx64-nvidia-cuda"), target.name,
+                          target.ptxFeature, llvm::CodeGenOptLevel::Aggressive);
+  shortPointers = before;
+  return machine;
+}
+
+/// Assembly with side effects may be a barrier, or need its whole warp. MLIR
+/// says neither, so LLVM could sink a load past it, or copy it into two
+/// branches.
+static void pinAssembly(llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    for (llvm::Instruction &instruction : llvm::instructions(function)) {
+      auto *call = dyn_cast<llvm::CallInst>(&instruction);
+      auto *text =
+          call ? dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
+      if (!text || !text->hasSideEffects())
+        continue;
+      std::string constraints = text->getConstraintString().str();
+      constraints += constraints.empty() ? "~{memory}" : ",~{memory}";
+      call->setCalledOperand(llvm::InlineAsm::get(
+          text->getFunctionType(), text->getAsmString(), constraints,
+          /*hasSideEffects=*/true));
+      call->setConvergent();
+    }
+  }
+}
+
+/// In PTX before 8.3, LLVM makes `unreachable` an exit. A switch that covers
+/// all its values would then seem to ptxas to leave with a wgmma in flight.
+static void giveSwitchesDefaults(llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    for (llvm::BasicBlock &block : function) {
+      auto *choice = dyn_cast<llvm::SwitchInst>(block.getTerminator());
+      if (!choice || !choice->getNumCases() ||
+          !choice->defaultDestUnreachable())
+        continue;
+      auto last = std::prev(choice->case_end());
+      choice->getDefaultDest()->removePredecessor(&block);
+      choice->setDefaultDest(last->getCaseSuccessor());
+      choice->removeCase(last);
+    }
+  }
+}
+
+/// `ops` are some of those in `original`.
+static std::unique_ptr<llvm::Module> translate(gpu::GPUModuleOp original,
+                                               ArrayRef<Operation *> ops,
+                                               llvm::LLVMContext &context) {
+  OwningOpRef<gpu::GPUModuleOp> kernels = original.cloneWithoutRegions();
+  auto builder =
+      OpBuilder::atBlockEnd(&kernels->getBodyRegion().emplaceBlock());
+  for (Operation *op : ops)
+    builder.clone(*op);
+  // The NVVM ops that have no intrinsic become inline assembly.
+  RewritePatternSet patterns(original.getContext());
+  populateNVVMToLLVMConversionPatterns(patterns);
+  walkAndApplyPatterns(*kernels, std::move(patterns));
+  addLineTables(*kernels);
+  std::unique_ptr<llvm::Module> module =
+      translateModuleToLLVMIR(*kernels, context, "tile");
+  if (module)
+    pinAssembly(*module);
+  return module;
+}
+
+static bool isUndefined(const llvm::Function &function) {
+  return function.isDeclaration() && !function.isIntrinsic() &&
+         !function.use_empty();
+}
+
+/// A declaration has the location of the first op that needed it.
+static Location locate(ModuleOp lowered, StringRef function) {
+  for (gpu::GPUModuleOp kernels : getKernelModules(lowered))
+    if (Operation *symbol = kernels.lookupSymbol(function))
+      return symbol->getLoc();
+  return lowered.getLoc();
+}
+
+static LogicalResult linkLibdevice(ModuleOp lowered, llvm::Module &module) {
+  auto needed = llvm::find_if(module, [](const llvm::Function &function) {
+    return isUndefined(function) && function.getName().starts_with("__nv_");
+  });
+  if (needed == module.end())
+    return success();
+  Location loc = locate(lowered, needed->getName());
+  std::optional<std::string> path = findLibdevice();
+  if (!path)
+    return emitError(loc) << "this needs " << needed->getName()
+                          << " from libdevice, which was not found; "
+                          << kToolkitAdvice;
+  llvm::SMDiagnostic error;
+  std::unique_ptr<llvm::Module> library =
+      llvm::getLazyIRFileModule(*path, error, module.getContext());
+  if (!library)
+    return emitError(loc) << "cannot read " << *path << ": "
+                          << error.getMessage();
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
+  auto hide = [](llvm::Module &linked, const llvm::StringSet<> &added) {
+    llvm::internalizeModule(linked, [&](const llvm::GlobalValue &value) {
+      return !added.contains(value.getName());
+    });
+  };
+  if (llvm::Linker::linkModules(module, std::move(library),
+                                llvm::Linker::LinkOnlyNeeded, hide))
+    return emitError(loc) << "cannot link " << *path;
+  // ptxas serialises every wgmma of a kernel that makes a call.
+  for (llvm::Function &function : module) {
+    if (!function.hasLocalLinkage())
+      continue;
+    function.removeFnAttr(llvm::Attribute::NoInline);
+    function.addFnAttr(llvm::Attribute::AlwaysInline);
+  }
+  return success();
+}
+
+namespace {
+/// One kernel on its way to PTX. Only `compile` may run beside other work.
+class KernelJob {
+public:
+  explicit KernelJob(Location loc) : loc(loc) {}
+
+  /// With no `kernels`, the PTX is only a header.
+  LogicalResult prepare(ModuleOp lowered, const GpuTarget &target,
+                        gpu::GPUModuleOp kernels, ArrayRef<Operation *> ops) {
+    auto created = createMachine(loc, target);
+    if (failed(created))
+      return failure();
+    machine = std::move(*created);
+    module = kernels ? translate(kernels, ops, context)
+                     : std::make_unique<llvm::Module>("tile", context);
+    if (!module)
+      return failure();
+    setTarget(*module, *machine);
+    return linkLibdevice(lowered, *module);
+  }
+
+  void compile(size_t number) {
+    optimize(*module, *machine, llvm::OptimizationLevel::O3);
+    giveSwitchesDefaults(*module);
+    // The next kernel may have its own copy of one of libdevice's tables.
+    for (llvm::GlobalValue &value : module->global_values())
+      if (value.hasLocalLinkage())
+        value.setName(value.getName().str() + "_" + std::to_string(number));
+    if (auto missing = llvm::find_if(*module, isUndefined);
+        missing != module->end())
+      undefined = missing->getName();
+    else
+      ptx =
+          context.emit(*module, *machine, llvm::CodeGenFileType::AssemblyFile);
+    module.reset();
+    machine.reset();
+  }
+
+  FailureOr<std::string> finish(ModuleOp lowered) {
+    if (!undefined.empty())
+      return emitError(locate(lowered, undefined))
+             << "a kernel calls '" << undefined << "', which is not defined";
+    if (failed(context.check(loc)))
+      return failure();
+    return std::move(ptx);
+  }
+
+private:
+  Location loc;
+  CodegenContext context;
+  std::unique_ptr<llvm::TargetMachine> machine;
+  std::unique_ptr<llvm::Module> module;
+  std::string ptx, undefined;
+};
+} // namespace
+
+static bool isKernel(Operation &op) {
+  return op.hasAttr(NVVM::NVVMDialect::getKernelFuncAttrName());
+}
+
+FailureOr<std::string> tiles::emitPtx(ModuleOp lowered) {
+  const GpuTarget &target = getTarget(lowered);
+  // The pool waits for its threads when it goes, so the jobs must outlive it.
+  std::deque<KernelJob> jobs;
+  llvm::DefaultThreadPool pool;
+  auto start = [&](Location loc, gpu::GPUModuleOp kernels,
+                   ArrayRef<Operation *> ops) {
+    KernelJob &job = jobs.emplace_back(loc);
+    if (failed(job.prepare(lowered, target, kernels, ops)))
+      return failure();
+    pool.async([&job, number = jobs.size()] { job.compile(number); });
+    return success();
+  };
+  for (gpu::GPUModuleOp kernels : getKernelModules(lowered)) {
+    if (auto early = kernels.getOps<gpu::GPUFuncOp>(); !early.empty())
+      return emitError((*early.begin()).getLoc(),
+                       "the kernel is not lowered; run --tile-to-nvvm first");
+    if (&getTarget(kernels) != &target)
+      return emitError(kernels.getLoc())
+             << "one program cannot hold kernels for both " << target.name
+             << " and " << getTarget(kernels).name;
+    SmallVector<Operation *> common;
+    for (Operation &op : *kernels.getBody())
+      if (!isKernel(op))
+        common.push_back(&op);
+    for (Operation &kernel :
+         llvm::make_filter_range(*kernels.getBody(), isKernel)) {
+      common.push_back(&kernel);
+      if (failed(start(kernel.getLoc(), kernels, common)))
+        return failure();
+      common.pop_back();
+    }
+  }
+  if (jobs.empty() && failed(start(lowered.getLoc(), nullptr, {})))
+    return failure();
+  pool.wait();
+  SmallVector<std::string> parts;
+  for (KernelJob &job : jobs) {
+    FailureOr<std::string> part = job.finish(lowered);
+    if (failed(part))
+      return failure();
+    parts.push_back(std::move(*part));
+  }
+  return joinPtx(parts);
+}

@@ -1,0 +1,5 @@
+add_tile_library(TileDriver
+  CompileFile.cpp
+  Program.cpp
+  Tool.cpp
+  LINK TileHostCodegen TilePipelines)

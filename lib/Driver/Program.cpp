@@ -1,0 +1,134 @@
+//===- Program.cpp - Reading and lowering a whole program -----------------===//
+
+#include "TileDialect/Conversion/Passes.h"
+#include "TileDialect/Driver/Compiler.h"
+#include "TileDialect/IR/TileDialect.h"
+#include "TileDialect/Pipelines/Pipelines.h"
+#include "TileDialect/Pipelines/Registration.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+using namespace mlir::tiles;
+
+void tiles::registerCompilerDialects(DialectRegistry &registry) {
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  registerTileDialects(registry);
+}
+
+std::unique_ptr<MLIRContext> tiles::createCompilerContext() {
+  DialectRegistry registry;
+  registerCompilerDialects(registry);
+  auto context =
+      std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  context->printOpOnDiagnostic(false);
+  return context;
+}
+
+/// The parser recurses on brackets, takes quadratic time over a shape, and has
+/// no limit of its own.
+static LogicalResult checkText(StringRef path, StringRef text,
+                               MLIRContext &context) {
+  constexpr int kMaxBracketDepth = 256;
+  constexpr size_t kMaxShapeCharacters = 1024;
+  auto isInShape = [](char c) {
+    return llvm::isDigit(c) || c == '?' || c == 'x';
+  };
+  int depth = 0;
+  unsigned lineNumber = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    ++lineNumber;
+    bool inString = false;
+    for (size_t at = 0; at < line.size(); ++at) {
+      if (line[at] == '"' || inString) {
+        inString ^= line[at] == '"';
+        at += line[at] == '\\';
+      } else if (line.substr(at).starts_with("//")) {
+        break;
+      } else if (line.substr(at).starts_with("->") ||
+                 line.substr(at).starts_with("<=")) {
+        ++at;
+      } else if (line[at] == '<' &&
+                 line.substr(at + 1).take_while(isInShape).size() >
+                     kMaxShapeCharacters) {
+        return emitError(
+                   FileLineColLoc::get(&context, path, lineNumber, at + 1))
+               << "a shape has more than " << kMaxShapeCharacters
+               << " characters";
+      } else if (StringRef(")]}>").contains(line[at])) {
+        depth -= depth > 0;
+      } else if (StringRef("([{<").contains(line[at]) &&
+                 ++depth > kMaxBracketDepth) {
+        return emitError(
+                   FileLineColLoc::get(&context, path, lineNumber, at + 1))
+               << "brackets nest more than " << kMaxBracketDepth << " deep";
+      }
+    }
+  }
+  return success();
+}
+
+OwningOpRef<ModuleOp>
+tiles::readProgram(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                   llvm::SourceMgr &sources, MLIRContext &context) {
+  StringRef text = buffer->getBuffer(), name = buffer->getBufferIdentifier();
+  if (!isBytecode(*buffer) && failed(checkText(name, text, context)))
+    return nullptr;
+  constexpr StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.consume_front(kByteOrderMark))
+    buffer = llvm::MemoryBuffer::getMemBufferCopy(text, name);
+  sources.AddNewSourceBuffer(std::move(buffer), llvm::SMLoc());
+  return parseSourceFile<ModuleOp>(sources, &context);
+}
+
+OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
+                                         llvm::SourceMgr &sources,
+                                         MLIRContext &context) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file) {
+    emitError(UnknownLoc::get(&context))
+        << "cannot read '" << path << "': " << file.getError().message();
+    return nullptr;
+  }
+  return readProgram(std::move(*file), sources, context);
+}
+
+LogicalResult
+tiles::withParsedProgram(StringRef path,
+                         function_ref<LogicalResult(ModuleOp)> body) {
+  std::unique_ptr<MLIRContext> context = createCompilerContext();
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler handler(sources, context.get());
+  OwningOpRef<ModuleOp> program = readProgram(path, sources, *context);
+  return program ? body(*program) : failure();
+}
+
+LogicalResult tiles::lowerProgram(ModuleOp module,
+                                  const CompileOptions &options) {
+  MLIRContext *context = module.getContext();
+  if (options.explain)
+    module->setAttr(TileDialect::kExplainAttr, UnitAttr::get(context));
+
+  PassManager passes(context);
+  passes.enableVerifier(options.verifyEach);
+  TensorsToTileOptions frontEnd;
+  frontEnd.arch = options.arch;
+  frontEnd.sms = static_cast<int64_t>(options.sms);
+  frontEnd.entryName = options.entryName;
+  frontEnd.tf32 = options.tf32;
+  frontEnd.strictMath = options.strictMath;
+  buildTensorsToTilePipeline(passes, frontEnd);
+  passes.addPass(createTilePlaceBuffers({/*wholeProgram=*/true}));
+  PipelineOptions pipeline;
+  pipeline.arch = options.arch;
+  pipeline.sms = static_cast<int64_t>(options.sms);
+  buildTileToNVVMPipeline(passes, pipeline);
+  passes.addPass(createTileLowerHost({/*wholeProgram=*/true}));
+  return failure(failed(passes.run(module)) || failed(verify(module)));
+}

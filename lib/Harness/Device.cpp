@@ -1,0 +1,143 @@
+//===- Device.cpp - A GPU or the simulator --------------------------------===//
+
+#include "TileDialect/Harness/Device.h"
+
+#include "TileDialect/Simulator/Backend.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cinttypes>
+#include <cstdio>
+#include <unistd.h>
+
+namespace tile::harness {
+namespace {
+
+class CudaDevice final : public Device {
+public:
+  explicit CudaDevice(const DeviceOptions &options)
+      : backend(*tileGetCudaBackend()), isSanitized(options.isSanitized) {
+    sms = static_cast<int64_t>(options.sms);
+    if (sms)
+      backend.launch = launchOnFewerSms;
+  }
+
+  const TileBackend &getBackend() const override { return backend; }
+  bool checksBounds() const override { return isSanitized; }
+
+private:
+  static TileStatus launchOnFewerSms(void *self, TileKernel *kernel,
+                                     int64_t clusters, void **arguments,
+                                     void *stream) {
+    if (kernel->persistent)
+      clusters =
+          std::min(clusters, std::max<int64_t>(sms / kernel->clusterSize, 1));
+    return tileGetCudaBackend()->launch(self, kernel, clusters, arguments,
+                                        stream);
+  }
+
+  /// `self` is the CUDA back end's, and cannot carry this.
+  static inline thread_local int64_t sms = 0;
+  TileBackend backend;
+  bool isSanitized;
+};
+
+/// Keeps one line of a terminal up to date, once a launch has proved slow.
+class ProgressLine {
+public:
+  void operator()(uint64_t done, uint64_t blocks) {
+    constexpr auto kDelay = std::chrono::seconds(1);
+    constexpr auto kPeriod = std::chrono::milliseconds(200);
+    auto now = std::chrono::steady_clock::now();
+    if (done == blocks) {
+      if (isShown)
+        std::fputs("\r\033[K", stderr);
+      *this = {};
+    } else if (!due) {
+      due = now + kDelay;
+    } else if (now >= *due) {
+      std::fprintf(stderr,
+                   "\rsimulating: %" PRIu64 " of %" PRIu64 " blocks done\r",
+                   done, blocks);
+      due = now + kPeriod;
+      isShown = true;
+    }
+  }
+
+private:
+  std::optional<std::chrono::steady_clock::time_point> due;
+  bool isShown = false;
+};
+
+class Simulator final : public Device {
+public:
+  Simulator(const DeviceOptions &options, const std::string &ptxName)
+      : backend(translate(options), ptxName.empty() ? "<ptx>" : ptxName) {}
+
+  const TileBackend &getBackend() const override { return backend.get(); }
+  bool checksBounds() const override { return true; }
+
+private:
+  static sim::GpuOptions translate(const DeviceOptions &options) {
+    sim::GpuOptions result;
+    if (options.sms)
+      result.smCount = options.sms;
+    result.stepLimit = options.stepLimit;
+    if (isatty(STDERR_FILENO))
+      result.progress = ProgressLine();
+    return result;
+  }
+
+  sim::Backend backend;
+};
+
+} // namespace
+
+void DeviceOptions::addTo(CommandLine &commandLine,
+                          std::vector<std::string> ownKinds) {
+  constexpr int64_t kMaxSms = 1 << 16;
+  std::string list = "cuda, sim";
+  for (const std::string &own : ownKinds)
+    list += ", " + own;
+  list += " or auto";
+  ownKinds.insert(ownKinds.end(), {"cuda", "sim", "auto"});
+  commandLine.addOption(
+      "--device", "NAME", list + " (the default: a Hopper GPU, else sim)",
+      [this, list, kinds = std::move(ownKinds)](const std::string &name) {
+        kind = name;
+        if (std::count(kinds.begin(), kinds.end(), name))
+          return Error();
+        return Error("'" + name + "' is not " + list);
+      });
+  commandLine.addNumber("--sms",
+                        "The SMs that a persistent kernel gets, or 0 for all",
+                        sms, 0, kMaxSms);
+  commandLine.addNumber(
+      "--step-limit",
+      "The warp instructions that a simulated block may execute", stepLimit, 1);
+}
+
+Result<std::unique_ptr<Device>> Device::open(const DeviceOptions &options,
+                                             bool isForTiming,
+                                             const std::string &ptxName) {
+  if (options.kind != "sim") {
+    // A launch has the last word on a GPU that was asked for.
+    TileStatus probe =
+        tileProbeCuda(options.kind == "auto" ? TILE_HOPPER : TILE_AMPERE);
+    if (probe.code == TILE_OK) {
+      if (options.kind == "auto")
+        std::fprintf(stderr, "running on %s\n", probe.message);
+      return {std::make_unique<CudaDevice>(options)};
+    }
+    if (options.kind == "cuda")
+      return Error(std::string(probe.message) + "; try --device sim");
+    if (isForTiming)
+      return Error(probe.message).within("--bench needs a GPU");
+    std::fprintf(stderr, "running on the simulator (%s)\n", probe.message);
+  }
+  if (isForTiming)
+    return Error("--bench needs a GPU; the simulator does not model time");
+  return {std::make_unique<Simulator>(options, ptxName)};
+}
+
+} // namespace tile::harness

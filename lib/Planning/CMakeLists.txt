@@ -1,0 +1,21 @@
+add_tile_library(TilePlanning
+  CopyPlan.cpp
+  CostModel.cpp
+  Dependences.cpp
+  GemmPlan.cpp
+  ListSchedule.cpp
+  Registers.cpp
+  RingPlan.cpp
+  RolePlan.cpp
+  Schedule.cpp
+  SchedulePlan.cpp
+  SharedLayouts.cpp
+  SharedMemory.cpp
+  SplitPlan.cpp
+  StorePlan.cpp
+  TensorMapPlan.cpp
+  ThreadLayouts.cpp
+  TilingSearch.cpp
+  Timeline.cpp
+  VerifySchedule.cpp
+  LINK TileAnalysis)

@@ -1,0 +1,121 @@
+//===- SharedMemory.cpp - Placing buffers and barriers --------------------===//
+
+#include "TileDialect/Planning/SharedMemory.h"
+
+#include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Layout/Hardware.h"
+
+using namespace mlir;
+using namespace mlir::tiles;
+
+namespace {
+/// Positions in the kernel's text, both inclusive.
+struct Lifetime {
+  int64_t begin = 0;
+  int64_t end = INT64_MAX;
+
+  bool meets(Lifetime other) const {
+    return begin <= other.end && other.begin <= end;
+  }
+};
+
+class Lifetimes {
+public:
+  explicit Lifetimes(KernelOp kernel) {
+    kernel.walk([&](Operation *op, const WalkStage &stage) {
+      if (stage.isBeforeAllRegions()) {
+        spans[op].begin = static_cast<int64_t>(order.size());
+        order.push_back(op);
+      }
+      spans[op].end = static_cast<int64_t>(order.size()) - 1;
+    });
+  }
+
+  Lifetime get(BufferOp buffer) const {
+    // Other agents use a kernel's top-level buffers at times of their own.
+    if (isa<KernelOp>(buffer->getParentOp()))
+      return {};
+    Lifetime life{INT64_MAX, 0};
+    for (OpOperand *use : getSharedUses(buffer)) {
+      Operation *user = use->getOwner();
+      // Only the program knows when such a store has read its source.
+      auto store = dyn_cast<AsyncStoreOp>(user);
+      if (store && store.getManual())
+        return {};
+      Lifetime span =
+          spans.lookup(buffer->getBlock()->findAncestorOpInBlock(*user));
+      life.begin = std::min(life.begin, span.begin);
+      life.end = std::max({life.end, span.end, findCompletion(user)});
+    }
+    return life;
+  }
+
+private:
+  /// Where an asynchronous op is sure to have finished with its tile.
+  int64_t findCompletion(Operation *op) const {
+    if (!isa<AsyncLoadOp, AsyncGemmOp>(op))
+      return 0;
+    auto load = dyn_cast<AsyncLoadOp>(op);
+    const auto *end = llvm::find_if(
+        llvm::drop_begin(order, spans.lookup(op).begin), [&](Operation *later) {
+          if (auto wait = dyn_cast<WaitOp>(later))
+            return load && wait.getRing() == load.getRing();
+          auto await = dyn_cast<AwaitOp>(later);
+          return !load && await && await.getPending() == 0;
+        });
+    return end - order.begin();
+  }
+
+  SmallVector<Operation *> order;
+  DenseMap<Operation *, Lifetime> spans;
+};
+} // namespace
+
+static SharedMemoryPlan place(KernelOp kernel, const Lifetimes *lifetimes) {
+  SmallVector<BufferOp> buffers = collectOps<BufferOp>(kernel);
+  auto getAlignment = [](BufferOp buffer) {
+    return getSharedLayout(buffer.getType()).getAlignment();
+  };
+  sortByLargest(buffers, [&](BufferOp buffer) {
+    return std::pair(getAlignment(buffer), getBufferBytes(buffer));
+  });
+
+  SharedMemoryPlan plan;
+  SmallVector<Lifetime> lives;
+  for (BufferOp buffer : buffers) {
+    Lifetime life = lifetimes ? lifetimes->get(buffer) : Lifetime();
+    SharedMemoryPlan::Item item{buffer, getBufferBytes(buffer)};
+    if (!lifetimes)
+      item.offset = llvm::alignTo(plan.bytes, getAlignment(buffer));
+    for (bool moved = lifetimes != nullptr; std::exchange(moved, false);) {
+      for (auto [other, otherLife] : llvm::zip(plan.items, lives)) {
+        if (life.meets(otherLife) && item.offset < other.offset + other.bytes &&
+            other.offset < item.offset + item.bytes) {
+          item.offset =
+              llvm::alignTo(other.offset + other.bytes, getAlignment(buffer));
+          moved = true;
+        }
+      }
+    }
+    plan.items.push_back(item);
+    lives.push_back(life);
+    plan.bytes = std::max(plan.bytes, item.offset + item.bytes);
+  }
+  for (RingOp ring : collectOps<RingOp>(kernel)) {
+    // Each slot has a barrier that says "full" and one that says "empty".
+    int64_t bytes = 2 * static_cast<int64_t>(ring.getDepth()) * kMbarrierBytes;
+    plan.items.push_back({ring, bytes, plan.bytes});
+    plan.bytes += bytes;
+  }
+  return plan;
+}
+
+SharedMemoryPlan tiles::planSharedMemory(KernelOp kernel) {
+  SharedMemoryPlan plan = place(kernel, nullptr);
+  if (plan.bytes <= kernel.getTarget().maxSharedBytes)
+    return plan;
+  Lifetimes lifetimes(kernel);
+  plan = place(kernel, &lifetimes);
+  plan.isCrowded = true;
+  return plan;
+}

@@ -1,0 +1,171 @@
+//===- ExpandGemms.cpp - Gemms that wgmma cannot do as they stand ---------===//
+
+#include "KernelSteps.h"
+#include "TileDialect/Planning/GemmPlan.h"
+#include "TileDialect/Transforms/Emitter.h"
+#include "TileDialect/Transforms/KernelPass.h"
+#include "TileDialect/Transforms/Passes.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
+
+namespace mlir::tiles {
+#define GEN_PASS_DEF_TILEEXPANDGEMMS
+#include "TileDialect/Transforms/Passes.h.inc"
+} // namespace mlir::tiles
+
+using namespace mlir;
+using namespace mlir::tiles;
+
+static Value convertTo(Emitter &e, Value tile, Type element) {
+  auto type = cast<RankedTensorType>(tile.getType());
+  if (type.getElementType() == element)
+    return tile;
+  if (element.isInteger())
+    return arith::ExtSIOp::create(e, type.clone(element), tile);
+  if (getElementBytes(element) < getElementBytes(type))
+    return arith::TruncFOp::create(e, type.clone(element), tile);
+  return arith::ExtFOp::create(e, type.clone(element), tile);
+}
+
+/// Row or column `k` of an operand, repeated over the shape of `sum`.
+static Value spread(Emitter &e, Value operand, int64_t depthDim, Value k,
+                    RankedTensorType sum, int64_t newDim) {
+  auto type = cast<SharedType>(operand.getType());
+  SmallVector<int64_t> shape(type.getShape());
+  SmallVector<OpFoldResult> offsets(2, e.getIndexAttr(0));
+  shape[depthDim] = 1;
+  offsets[depthDim] = k;
+  auto line = RankedTensorType::get(shape, type.getElementType());
+  Value value =
+      LoadOp::create(e, line, SliceOp::create(e, shape, operand, offsets));
+  value = ReshapeOp::create(e, line.clone({line.getNumElements()}), value);
+  return BroadcastOp::create(e, sum, convertTo(e, value, sum.getElementType()),
+                             newDim);
+}
+
+/// Writes a gemm as a sum of outer products.
+static Value expandToLoop(GemmOp gemm) {
+  Emitter e(gemm);
+  Value a = gemm.getA();
+  if (auto type = dyn_cast<RankedTensorType>(a.getType())) {
+    a = AllocOp::create(
+        e, SharedType::get(type.getShape(), type.getElementType()));
+    StoreOp::create(e, gemm.getA(), a);
+  }
+  Type element = gemm.getType().getElementType();
+  Value init =
+      convertTo(e, gemm.getAcc(), element.isF16() ? e.getF32Type() : element);
+  auto type = cast<RankedTensorType>(init.getType());
+  Value zero = e.index(0), depth = e.index(gemm.getDepth());
+  auto loop = scf::ForOp::create(e, zero, depth, e.index(1), init);
+
+  e.setInsertionPointToStart(loop.getBody());
+  Value k = loop.getInductionVar(), sum = loop.getRegionIterArg(0);
+  Value lhs = spread(e, a, gemm.getTransposeA() ? 0 : 1, k, type, 1);
+  Value rhs = spread(e, gemm.getB(), gemm.getTransposeB() ? 1 : 0, k, type, 0);
+  if (element.isInteger()) {
+    sum = e.add(sum, e.mul(lhs, rhs));
+  } else {
+    constexpr auto kContract = arith::FastMathFlags::contract;
+    sum = arith::AddFOp::create(
+        e, sum, arith::MulFOp::create(e, lhs, rhs, kContract), kContract);
+  }
+  scf::YieldOp::create(e, sum);
+  e.setInsertionPointAfter(loop);
+  return convertTo(e, loop.getResult(0), element);
+}
+
+/// An operand in registers, the way round that the product takes it.
+static Value loadOperand(Emitter &e, Value operand, bool transposed) {
+  auto type = cast<ShapedType>(operand.getType());
+  auto registers =
+      RankedTensorType::get(type.getShape(), type.getElementType());
+  if (isa<SharedType>(type))
+    operand = LoadOp::create(e, registers, operand);
+  if (!transposed)
+    return operand;
+  return TransposeOp::create(
+      e, registers.clone({type.getDimSize(1), type.getDimSize(0)}), operand,
+      ArrayRef<int64_t>{1, 0});
+}
+
+static Value expandToMma(GemmOp gemm) {
+  Emitter e(gemm);
+  Value a = loadOperand(e, gemm.getA(), gemm.getTransposeA());
+  Value b = loadOperand(e, gemm.getB(), gemm.getTransposeB());
+  // f16 holds every fp8 value, and Hopper's mma.sync converts to it anyway.
+  if (getElementTypeOrSelf(a).isFloat(8)) {
+    a = convertTo(e, a, e.getF16Type());
+    b = convertTo(e, b, e.getF16Type());
+  }
+  return MmaOp::create(e, a, b, gemm.getAcc());
+}
+
+static void expand(GemmOp gemm) {
+  gemm.replaceAllUsesWith(fitsMma(gemm) ? expandToMma(gemm)
+                                        : expandToLoop(gemm));
+  gemm.erase();
+}
+
+/// The tensor cores sum fp8 products with few bits, so their accumulator must
+/// not carry a long sum.
+static void accumulateOutside(GemmOp gemm) {
+  if (matchPattern(gemm.getAcc(), m_AnyZeroFloat()))
+    return;
+  Emitter e(gemm);
+  Value acc = gemm.getAcc();
+  gemm.getAccMutable().set(
+      arith::ConstantOp::create(e, e.getZeroAttr(gemm.getType())));
+  e.setInsertionPointAfter(gemm);
+  auto sum = arith::AddFOp::create(e, acc, gemm);
+  gemm.getResult().replaceAllUsesExcept(sum, sum);
+}
+
+void tiles::expandGemms(KernelOp kernel) {
+  for (GemmOp gemm : collectOps<GemmOp>(kernel)) {
+    if (!kernel.getTarget().hasWgmma) {
+      if (fitsMma(gemm))
+        explain(gemm, Topic::Gemms, "multiplied with mma.sync");
+      else
+        alwaysExplain(gemm, Topic::Gemms,
+                      "multiplied without tensor cores: mma.sync has no "
+                      "such types or shape");
+      expand(gemm);
+      continue;
+    }
+    if (std::optional<std::string> why =
+            whyNotWgmma(gemm, kernel.getTeamThreads())) {
+      alwaysExplain(
+          gemm, Topic::Gemms,
+          Twine("multiplied ") +
+              (fitsMma(gemm) ? "with mma.sync" : "without tensor cores") +
+              ", not by wgmma: " + *why);
+      expand(gemm);
+      continue;
+    }
+    if (isa<RankedTensorType>(gemm.getA().getType()) && gemm.getTransposeA()) {
+      Emitter e(gemm);
+      gemm.getAMutable().set(loadOperand(e, gemm.getA(), /*transposed=*/true));
+      gemm.setTransposeA(false);
+    }
+    Type element = gemm.getB().getType().getElementType();
+    if (element.isFloat(8) && !gemm.getFastAccumulate())
+      accumulateOutside(gemm);
+  }
+}
+
+static LogicalResult expandAll(KernelOp kernel) {
+  if (!kernel.getThreads())
+    return reportMissingPass(kernel, "tile-choose-threads");
+  expandGemms(kernel);
+  return success();
+}
+
+namespace {
+struct ExpandGemmsPass : tiles::impl::TileExpandGemmsBase<ExpandGemmsPass> {
+  void runOnOperation() override {
+    if (failed(transformKernels(getOperation(), Form::Sequential, expandAll)))
+      signalPassFailure();
+  }
+};
+} // namespace

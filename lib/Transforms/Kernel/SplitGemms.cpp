@@ -1,0 +1,114 @@
+//===- SplitGemms.cpp - Gemms that one warpgroup does alone ---------------===//
+
+#include "TileDialect/Planning/Layouts.h"
+#include "TileDialect/Planning/SplitPlan.h"
+#include "TileDialect/Transforms/Emitter.h"
+#include "TileDialect/Transforms/KernelPass.h"
+#include "TileDialect/Transforms/Passes.h"
+
+namespace mlir::tiles {
+#define GEN_PASS_DEF_TILESPLITGEMMS
+#include "TileDialect/Transforms/Passes.h.inc"
+} // namespace mlir::tiles
+
+using namespace mlir;
+using namespace mlir::tiles;
+
+/// Gives these uses of the first warpgroup's tiles copies that all threads can
+/// read.
+static void publish(Emitter &e, ArrayRef<OpOperand *> uses) {
+  llvm::MapVector<Value, Value> tiles, copies;
+  for (OpOperand *use : uses) {
+    auto type = cast<RankedTensorType>(use->get().getType());
+    if (Value &tile = tiles[use->get()]; !tile) {
+      tile = AllocOp::create(
+          e, SharedType::get(type.getShape(), type.getElementType()));
+      StoreOp::create(e, use->get(), tile);
+    }
+  }
+  for (OpOperand *use : uses) {
+    Value tile = tiles[use->get()];
+    if (auto gemm = dyn_cast<GemmOp>(use->getOwner());
+        gemm && !gemm.sharesLayout(*use)) {
+      use->set(tile);
+      continue;
+    }
+    Value &copy = copies[tile];
+    if (!copy)
+      copy = LoadOp::create(e, use->get().getType(), tile);
+    use->set(copy);
+  }
+}
+
+static void setApart(const SoloWork &work) {
+  Operation *last = work.ops.back(), *loop = last->getParentOp();
+  llvm::SmallPtrSet<Operation *, 16> own(llvm::from_range, work.ops);
+  Block *body = last->getBlock();
+  llvm::SetVector<Value> results;
+  SmallVector<OpOperand *> outside;
+  for (Operation *op : work.ops) {
+    for (OpOperand &use : op->getUses()) {
+      if (own.contains(body->findAncestorOpInBlock(*use.getOwner())))
+        continue;
+      results.insert(use.get());
+      outside.push_back(&use);
+    }
+  }
+
+  Emitter e(last);
+  Value isFirst = FirstWarpgroupOp::create(e);
+  auto branch =
+      scf::IfOp::create(e, ValueRange(results.getArrayRef()).getTypes(),
+                        isFirst, /*addThenBlock=*/true, /*addElseBlock=*/true);
+  for (Operation *op : work.ops)
+    op->moveBefore(branch.thenBlock(), branch.thenBlock()->end());
+  e.setInsertionPointToEnd(branch.thenBlock());
+  scf::YieldOp::create(e, results.getArrayRef());
+  e.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(
+      e, llvm::map_to_vector(results, [&](Value tile) -> Value {
+        return arith::ConstantOp::create(e, e.getZeroAttr(tile.getType()));
+      }));
+  for (OpOperand *use : outside)
+    use->set(
+        branch.getResult(llvm::find(results, use->get()) - results.begin()));
+
+  llvm::erase_if(outside, [&](OpOperand *use) {
+    return use->getOwner() == body->getTerminator();
+  });
+  e.setInsertionPointAfter(branch);
+  publish(e, outside);
+  SmallVector<OpOperand *> afterLoop;
+  for (BlockArgument carried : work.carried)
+    llvm::append_range(afterLoop,
+                       llvm::make_pointer_range(cast<LoopLikeOpInterface>(loop)
+                                                    .getTiedLoopResult(carried)
+                                                    .getUses()));
+  e.setInsertionPointAfter(loop);
+  publish(e, afterLoop);
+}
+
+static LogicalResult splitGemms(KernelOp kernel) {
+  if (!kernel.getThreads())
+    return reportMissingPass(kernel, "tile-choose-threads");
+  if (hasThreadLayouts(kernel) == true)
+    return success();
+  for (GemmOp gemm : collectOps<GemmOp>(kernel)) {
+    if (std::optional<SoloWork> work = planSolo(gemm)) {
+      explain(gemm, Topic::Layouts,
+              "one warpgroup does this gemm and the work on its rows, which is "
+              "faster than to divide its columns");
+      setApart(*work);
+    }
+  }
+  return success();
+}
+
+namespace {
+struct SplitGemmsPass : tiles::impl::TileSplitGemmsBase<SplitGemmsPass> {
+  void runOnOperation() override {
+    if (failed(transformKernels(getOperation(), Form::Sequential, splitGemms)))
+      signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,322 @@
+//===- FormRings.cpp - Asynchronous copies, and their slots ---------------===//
+
+#include "Slots.h"
+#include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Planning/CopyPlan.h"
+#include "TileDialect/Planning/Registers.h"
+#include "TileDialect/Planning/RingPlan.h"
+#include "TileDialect/Planning/SharedMemory.h"
+#include "TileDialect/Transforms/Emitter.h"
+#include "TileDialect/Transforms/KernelPass.h"
+#include "TileDialect/Transforms/Passes.h"
+
+namespace mlir::tiles {
+#define GEN_PASS_DEF_TILEFORMRINGS
+#include "TileDialect/Transforms/Passes.h.inc"
+} // namespace mlir::tiles
+
+using namespace mlir;
+using namespace mlir::tiles;
+
+namespace {
+/// A ring that has been built, and whose depth may still change.
+struct Ring {
+  RingOp op;
+  SmallVector<BufferOp, 2> buffers;
+  PipelineOp pipeline;
+  bool feedsGemm;
+
+  void setDepth(int64_t depth) {
+    op.setDepth(depth);
+    for (BufferOp buffer : buffers)
+      buffer.setSlots(depth);
+  }
+};
+} // namespace
+
+/// Whether a producer that copies with its threads would take registers that
+/// the tiles need.
+static bool crowdsTiles(KernelOp kernel, ArrayRef<RingCandidate> candidates) {
+  bool copies = llvm::any_of(candidates, [](const RingCandidate &ring) {
+    return llvm::any_of(ring.copies, [](CopyOp copy) {
+      return !isTma(planCopy(Window(copy), copy.getTarget(), /*isStore=*/false)
+                        .choices.back()
+                        .method);
+    });
+  });
+  auto getBudget = [&](int64_t helperThreads) {
+    return RegisterBudget::get(kernel.getTarget(), kernel.getConsumerThreads(),
+                               helperThreads, HelperLoad::Copying)
+        .consumer;
+  };
+  return copies && getBudget(kWarpgroupThreads) < getBudget(0) &&
+         RegisterModel().getPeak(*kernel.getBody()) + kScalarRegisters +
+                 kTemporaryRegisters >
+             getBudget(kWarpgroupThreads);
+}
+
+/// Decides on a producer and on persistence, and drops the candidates that
+/// cannot run ahead without a producer.
+static LogicalResult chooseRoles(KernelOp kernel,
+                                 SmallVector<RingCandidate> &candidates) {
+  bool inPipeline =
+      llvm::any_of(candidates, [](auto &ring) { return ring.getPipeline(); });
+  bool hasRoom =
+      kernel.getConsumerThreads() + kWarpgroupThreads <= kMaxBlockThreads;
+  // Without TMA, a producer would spend as many threads on the copies.
+  bool isUsual = inPipeline && kernel.getTarget().hasTma;
+  if (isUsual && !kernel.getWarpSpecialize() && kernel.getTeamCount() == 1 &&
+      crowdsTiles(kernel, candidates)) {
+    explain(kernel, Topic::Schedules,
+            "no producer: one that copies with its threads would take "
+            "registers that the tiles need",
+            Verdict::Missed);
+    isUsual = false;
+  }
+  bool specialized = kernel.getWarpSpecialize().value_or(
+                         isUsual || kernel.getTeamCount() > 1) &&
+                     hasRoom && !candidates.empty();
+  if (kernel.getWarpSpecialize() == true && !specialized)
+    alwaysExplain(kernel, Topic::Schedules,
+                  Twine("'warp_specialize' went unused: ") +
+                      (hasRoom ? "no copy can run ahead"
+                               : "the block has no room for a producer"));
+  kernel.setWarpSpecialize(specialized);
+  // A producer fetches the next point's tiles while this one's are finished.
+  kernel.setPersistent(kernel.getPersistent().value_or(
+      specialized &&
+      (containsOp<GemmOp>(kernel) || kernel.getTeamCount() > 1) &&
+      getGrid(kernel).getRank() > 0));
+  if (kernel.getTeamCount() > 1 && !(specialized && *kernel.getPersistent()))
+    return emitError(kernel.getLoc(),
+                     "'teams' needs a persistent launch with a producer; "
+                     "allow both, and copy from memory that is only read");
+  if (!specialized) {
+    llvm::erase_if(candidates, [](const RingCandidate &ring) {
+      return !ring.followsFromIndex() || ring.getPipeline().getStages() == 1;
+    });
+  }
+  return success();
+}
+
+static void makeAsync(CopyOp copy, Value ring) {
+  Emitter e(copy);
+  AsyncLoadOp::create(e, copy.getSource(), copy.getTarget(), ring,
+                      copy.getOffsets(), copy.getStaticOffsets(),
+                      copy.getEdges(), copy.getStaticEdges(),
+                      copy.getEvictAttr(), CopyMethod::Unplanned, nullptr,
+                      nullptr, copy.getIm2colAttr(), nullptr);
+}
+
+template <typename OpT>
+static void makeAsyncStore(OpT op) {
+  Emitter e(op);
+  AsyncStoreOp::create(e, op.getSource(), op.getMemory(), op.getOffsets(),
+                       op.getStaticOffsets(), op.getEdges(),
+                       op.getStaticEdges(), op.getEvictAttr(),
+                       CopyMethod::Unplanned, nullptr,
+                       std::is_same_v<OpT, TmaStoreOp>, /*add=*/false, nullptr);
+  op.erase();
+}
+
+static Ring buildRing(KernelOp kernel, const RingCandidate &candidate) {
+  Emitter e(getGrid(kernel));
+  e.setLoc(candidate.firstWrite->getLoc());
+  Ring ring{RingOp::create(e, 1, /*early=*/true),
+            {},
+            candidate.getPipeline(),
+            candidate.feedsGemm};
+  for (AllocOp alloc : candidate.tiles)
+    ring.buffers.push_back(
+        BufferOp::create(e, alloc.getLoc(), alloc.getType()));
+
+  e.setInsertionPoint(candidate.firstWrite);
+  Value filled = AcquireOp::create(e, ring.op);
+  e.setInsertionPointAfter(candidate.lastWrite);
+  CommitOp::create(e, ring.op);
+  if (candidate.firstRead) {
+    e.setInsertionPoint(candidate.firstRead);
+    e.setLoc(candidate.firstRead->getLoc());
+  }
+  Value read = WaitOp::create(e, ring.op);
+  // A ring that is filled only once has nobody to hand its slot back to.
+  if (*kernel.getPersistent() ||
+      candidate.firstWrite->getParentOfType<LoopLikeOpInterface>()) {
+    if (candidate.lastRead)
+      e.setInsertionPointAfter(candidate.lastRead);
+    ReleaseOp::create(e, ring.op);
+  }
+
+  for (auto [alloc, buffer] : llvm::zip(candidate.tiles, ring.buffers))
+    moveToSlots(AllocOp(alloc), buffer, filled, read);
+  for (CopyOp copy : candidate.copies)
+    makeAsync(copy, ring.op);
+  return ring;
+}
+
+/// Whether `op` must come after `copy` has landed.
+static bool needsCopy(Operation *op, CopyOp copy) {
+  Value root = getSharedRoot(copy.getTarget());
+  return op
+      ->walk([&](Operation *nested) {
+        auto access = dyn_cast<WindowOpInterface>(nested);
+        bool overwrites = access && access.isStore() &&
+                          isa<MemRefType>(access.getMemory().getType()) &&
+                          mayAlias(access.getMemory(), copy.getSource());
+        bool touches = !isSharedView(nested) &&
+                       llvm::any_of(nested->getOperands(), [&](Value operand) {
+                         return getSharedRoot(operand) == root;
+                       });
+        return overwrites || touches ? WalkResult::interrupt()
+                                     : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// A copy that stays where it is gets a barrier of its own.
+static void loadInPlace(KernelOp kernel, CopyOp copy) {
+  Emitter e(getGrid(kernel));
+  e.setLoc(copy.getLoc());
+  Value ring = RingOp::create(e, 1, /*early=*/false);
+  e.setInsertionPoint(copy);
+  AcquireOp::create(e, ring);
+  makeAsync(copy, ring);
+  CommitOp::create(e, ring);
+  Block::iterator next = std::next(copy->getIterator()),
+                  end = copy->getBlock()->end();
+  while (next != end && !next->hasTrait<OpTrait::IsTerminator>() &&
+         !needsCopy(&*next, copy))
+    ++next;
+  e.setInsertionPoint(copy->getBlock(), next);
+  WaitOp::create(e, ring);
+  copy.erase();
+}
+
+/// The most slots that a loop could use.
+static int64_t getUsefulDepth(KernelOp kernel, const Ring &ring) {
+  constexpr int64_t kGemmDepth = 8, kOtherDepth = 4;
+  int64_t depth = ring.feedsGemm ? kGemmDepth : kOtherDepth;
+  SmallVector<OpFoldResult> range = PipelineOp(ring.pipeline).getMixedRange();
+  std::optional<APInt> trips =
+      constantTripCount(range[0], range[1], range[2], /*isSigned=*/true,
+                        [](Value, Value, bool) { return std::nullopt; });
+  if (trips && !*kernel.getPersistent() && trips->slt(depth))
+    return std::max<int64_t>(trips->getSExtValue(), 1);
+  return depth;
+}
+
+static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
+  int64_t pieces = 0;
+  for (StoreOp store : collectOps<StoreOp>(kernel))
+    pieces = std::max(pieces, countUsefulSlots(store, planStagedStore(store)));
+  auto fits = [&](int64_t stagingSlots) {
+    int64_t staging = std::min(pieces, stagingSlots) * kStagingSlotBytes *
+                      kernel.getConsumerThreads() / kWarpThreads;
+    return planSharedMemory(kernel).bytes + staging <=
+           kernel.getTarget().maxSharedBytes;
+  };
+  auto setDepths = [&](int64_t depth) {
+    for (Ring &ring : rings)
+      if (ring.pipeline)
+        ring.setDepth(ring.pipeline.getStages().value_or(
+            std::min(depth, getUsefulDepth(kernel, ring))));
+  };
+
+  // Two staging slots for each warp are worth more than a fourth stage, and one
+  // is worth more than a third.
+  int64_t depth = kMaxStages;
+  for (; depth > 1; --depth) {
+    setDepths(depth);
+    if (fits(std::min<int64_t>(depth - 2, 2)))
+      break;
+  }
+  setDepths(depth);
+  // What is left lets the producer start on the next point, or the next trip of
+  // an outer loop.
+  for (Ring &ring : rings) {
+    if (ring.pipeline || !isReleased(ring.op))
+      continue;
+    ring.setDepth(2);
+    if (!fits(2))
+      ring.setDepth(1);
+  }
+}
+
+static void convertPipeline(PipelineOp pipeline) {
+  Emitter e(pipeline);
+  SmallVector<Value> range =
+      llvm::map_to_vector(pipeline.getMixedRange(), [&](OpFoldResult value) {
+        return e.materialize(value);
+      });
+  auto loop =
+      scf::ForOp::create(e, range[0], range[1], range[2], pipeline.getInits());
+  loop.getRegion().takeBody(pipeline.getRegion());
+  Operation *yield = loop.getBody()->getTerminator();
+  e.setInsertionPoint(yield);
+  scf::YieldOp::create(e, yield->getOperands());
+  yield->erase();
+  pipeline->replaceAllUsesWith(loop);
+  pipeline.erase();
+}
+
+static LogicalResult formRings(KernelOp kernel) {
+  SmallVector<RingCandidate> candidates =
+      findRings(kernel, [](CopyOp copy, StringRef why) {
+        auto pipeline = copy->getParentOfType<PipelineOp>();
+        if (pipeline && pipeline.getStages() != 1)
+          alwaysExplain(copy, Topic::Schedules,
+                        "this copy does not run ahead: " + why);
+      });
+  if (failed(chooseRoles(kernel, candidates)))
+    return failure();
+
+  SmallVector<Ring> rings;
+  for (const RingCandidate &candidate : candidates)
+    rings.push_back(buildRing(kernel, candidate));
+  for (const RingCandidate &candidate : candidates)
+    for (CopyOp copy : candidate.copies)
+      copy.erase();
+  for (CopyOp copy : collectOps<CopyOp>(kernel)) {
+    if (copy.isStore())
+      makeAsyncStore(copy);
+    else
+      loadInPlace(kernel, copy);
+  }
+  for (TmaStoreOp store : collectOps<TmaStoreOp>(kernel))
+    makeAsyncStore(store);
+  eraseDeadOps(kernel);
+  for (AllocOp alloc : collectOps<AllocOp>(kernel)) {
+    if (kernel.getTeamCount() > 1)
+      return emitError(alloc.getLoc(),
+                       "with 'teams', every shared tile must be one that "
+                       "the producer fills; this op needs another");
+    Emitter e(alloc);
+    alloc.replaceAllUsesWith(BufferOp::create(e, alloc.getType()).getResult());
+    alloc.erase();
+  }
+
+  chooseDepths(kernel, rings);
+  for (PipelineOp pipeline : collectOps<PipelineOp>(kernel)) {
+    const Ring *ring = llvm::find_if(
+        rings, [&](const Ring &r) { return r.pipeline == pipeline; });
+    if (ring != rings.end())
+      explain(pipeline, Topic::Schedules,
+              llvm::formatv("pipelined over {0} stages",
+                            RingOp(ring->op).getDepth()));
+    else if (pipeline.getStages() > 1)
+      alwaysExplain(pipeline, Topic::Schedules,
+                    "'stages' went unused: no copy in this loop can run ahead");
+    convertPipeline(pipeline);
+  }
+  return success();
+}
+
+namespace {
+struct FormRingsPass : tiles::impl::TileFormRingsBase<FormRingsPass> {
+  void runOnOperation() override {
+    if (failed(transformKernels(getOperation(), Form::LaidOut,
+                                Form::Asynchronous, formRings)))
+      signalPassFailure();
+  }
+};
+} // namespace
