@@ -1,9 +1,9 @@
 //===- Noise.h - The errors that a kernel is allowed ----------------------===//
 //
-// A run with noise makes a random error wherever docs/reference/numbers.md leaves a
-// kernel some freedom, and nowhere else. How far an element moves over several
-// such runs is how far a right kernel can be from the reference there, through
-// any depth of cancellation, masking and scaling.
+// A run with noise makes a random error wherever docs/reference/numbers.md
+// leaves a kernel some freedom, and nowhere else. How far an element moves over
+// several such runs is how far a right kernel can be from the reference there,
+// through any depth of cancellation, masking and scaling.
 //
 // An error has a part that all the values of an op share, and a part that
 // follows from the value. So equal values stay equal, as they do in a kernel.

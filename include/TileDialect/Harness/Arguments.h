@@ -26,7 +26,8 @@ using Parameters = std::vector<Parameter>;
 /// One buffer for each parameter, scalars included.
 using Arguments = std::vector<Buffer>;
 
-/// How a call's arguments are made. docs/guide/running.md gives the syntax of a spec.
+/// How a call's arguments are made. docs/guide/running.md gives the syntax of a
+/// spec.
 struct Recipe {
   std::vector<std::string> specs;
   uint64_t seed = 0;
