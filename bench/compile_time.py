@@ -1,4 +1,4 @@
-"""Times the compiler from MLIR to a cubin: beside Triton, and as a module grows.
+"""Times the compiler from MLIR to a cubin: beside Triton, and as programs grow.
 
 It needs ptxas, but no GPU.
 """
@@ -9,6 +9,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,9 +25,9 @@ class Cost:
     megabytes: float
 
 
-def compile_once(compiler: Path, program: Path) -> Cost:
+def compile_once(compiler: Path, program: Path, suffix: str) -> Cost:
     """Counts the whole process, from its start, and the ptxas that it runs."""
-    words = [str(compiler), str(program), "-o", str(program.with_suffix(".cubin"))]
+    words = [str(compiler), str(program), "-o", str(program.with_suffix(suffix))]
     start = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawn(compiler, words, os.environ), 0)
     if status:
@@ -34,11 +35,11 @@ def compile_once(compiler: Path, program: Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def measure(compiler: Path, text: str, rounds: int) -> Cost:
+def measure(compiler: Path, text: str, rounds: int, suffix: str = ".cubin") -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "program.mlir")
         program.write_text(text, encoding="utf-8")
-        costs = [compile_once(compiler, program) for _ in range(rounds)]
+        costs = [compile_once(compiler, program, suffix) for _ in range(rounds)]
     return Cost(
         statistics.median(cost.seconds for cost in costs),
         statistics.median(cost.megabytes for cost in costs),
@@ -55,6 +56,58 @@ def gemms(count: int) -> str:
         .replace("@matmul", f"@matmul{index}")
         for index in range(count)
     )
+
+
+def one_kernel(parameters: str, ops: list[str]) -> str:
+    body = "\n".join(ops)
+    return f"func.func @f({parameters}) {{\ntile.launch {{\n{body}\n}}\nreturn\n}}"
+
+
+def pairs(count: int) -> str:
+    """One kernel of loads and stores of one memref, which may all need ordering."""
+    memref, tile = "memref<?x128xf32>", "tensor<4x128xf32>"
+    ops = [
+        f"%x{i} = tile.load %X[{4 * i}, 0] : {memref} to {tile}\n"
+        f"tile.store %x{i}, %X[{4 * (i + count)}, 0] : {tile} to {memref}"
+        for i in range(count)
+    ]
+    return one_kernel(f"%X: {memref}", ops)
+
+
+def unrolled(count: int) -> str:
+    """One kernel of gemms in a row, each with its two copies."""
+    memref, shared = "memref<?x?xf16>", "!tile.shared<128x64xf16>"
+    tile, result = "tensor<128x128xf32>", "memref<128x128xf32>"
+    ops = [f"%{name} = tile.alloc : {shared}" for name in "ab"]
+    ops.append(f"%c0 = arith.constant dense<0.0> : {tile}")
+    for i in range(count):
+        ops += [
+            f"tile.copy %A[0, {64 * i}], %a : {memref} to {shared}",
+            f"tile.copy %B[0, {64 * i}], %b : {memref} to {shared}",
+            f"%c{i + 1} = tile.gemm %a, %b, %c{i} {{transpose_b}}"
+            f" : {shared}, {shared} -> {tile}",
+        ]
+    ops.append(f"tile.store %c{count}, %C[0, 0] : {tile} to {result}")
+    return one_kernel(f"%A: {memref}, %B: {memref}, %C: {result}", ops)
+
+
+def report_growth(
+    compiler: Path, write: Callable[[int], str], few: int, rounds: int
+) -> None:
+    """Gives the cost to PTX and to a cubin, at a size and at `GROWTH` times it."""
+    for suffix in (".ptx", ".cubin"):
+        small, large = (
+            measure(compiler, write(count), rounds, suffix)
+            for count in (few, few * GROWTH)
+        )
+        print(
+            f"{write.__name__:9}{suffix:7}{few:5}"
+            f"{small.seconds:8.2f}{large.seconds:8.2f}"
+            f"{large.seconds / small.seconds:6.1f}"
+            f"{small.megabytes:7.0f}{large.megabytes:7.0f}"
+            f"{large.megabytes / small.megabytes:6.1f}",
+            flush=True,
+        )
 
 
 def race_triton(compiler: Path, rounds: int) -> tuple[float, float]:
@@ -107,20 +160,14 @@ def main() -> None:
         parser.error("--rounds, --races and --kernels must be at least 1")
 
     # These come before Triton, whose memory a child would seem to have used.
-    few, many = arguments.kernels, arguments.kernels * GROWTH
-    costs = {}
-    print(f"{'kernels':>8} {'seconds':>8} {'MiB':>6}")
-    for count in sorted({1, few, many}):
-        cost = measure(arguments.tools / "tile-compile", gemms(count), arguments.rounds)
-        print(f"{count:8} {cost.seconds:8.3f} {cost.megabytes:6.0f}", flush=True)
-        costs[count] = cost
-    print(
-        f"{GROWTH} times the kernels take"
-        f" {costs[many].seconds / costs[few].seconds:.1f} times the time and"
-        f" {costs[many].megabytes / costs[few].megabytes:.1f} times the memory"
-    )
+    compiler = arguments.tools / "tile-compile"
+    one = measure(compiler, gemms(1), arguments.rounds)
+    print(f"One kernel takes {one.seconds:.2f} s and {one.megabytes:.0f} MiB")
+    print(f"Seconds, then MiB: at each size, at {GROWTH} times it, and their ratio")
+    for write, few in ((gemms, arguments.kernels), (pairs, 100), (unrolled, 20)):
+        report_growth(compiler, write, few, arguments.rounds)
     if arguments.triton:
-        ours, theirs = race_triton(arguments.tools / "tile-compile", arguments.races)
+        ours, theirs = race_triton(compiler, arguments.races)
         print(f"In turns, one kernel takes {ours:.3f} s, and Triton {theirs:.3f} s")
 
 

@@ -49,6 +49,12 @@ static bool needsLowering(Operation *op, KernelOp kernel) {
          llvm::any_of(op->getResultTypes(), isDistributed);
 }
 
+/// Whether `op` only holds the scalars of a tile together.
+static bool isBundle(Operation *op) {
+  return isa_and_nonnull<UnrealizedConversionCastOp>(op) &&
+         op->getOperandTypes() == op->getResultTypes();
+}
+
 namespace {
 /// What the lowerings of one kernel's ops share.
 class KernelLowering {
@@ -202,11 +208,22 @@ public:
                   ConversionPatternRewriter &rewriter) const override {
     DenseMap<Value, Values> scalars;
     for (auto [tile, values] : llvm::zip(op->getOperands(), operands))
-      scalars[tile] = values;
+      scalars[tile] = isBundle(values.front().getDefiningOp())
+                          ? values.front().getDefiningOp()->getOperands()
+                          : values;
     std::optional<SmallVector<Values>> results = lowering.lower(op, scalars);
     if (!results)
       return rewriter.notifyMatchFailure(op,
                                          "no lowering to a thread's scalars");
+    // Were they the results of several ops, the driver would renumber the
+    // whole block to find the last, each time.
+    OpBuilder builder(op);
+    for (Values &values : *results)
+      if (values.size() > 1)
+        values =
+            UnrealizedConversionCastOp::create(
+                builder, op->getLoc(), ValueRange(values).getTypes(), values)
+                .getResults();
     rewriter.replaceOpWithMultiple(op, std::move(*results));
     return success();
   }
@@ -249,6 +266,9 @@ static LogicalResult scalarize(KernelOp kernel) {
   config.foldingMode = DialectConversionFoldingMode::Never;
   if (failed(applyFullConversion(kernel, target, std::move(patterns), config)))
     return failure();
+  for (Operation *op : collectOps<UnrealizedConversionCastOp>(kernel))
+    if (isBundle(op))
+      op->replaceAllUsesWith(op->getOperands());
   hideConditions(kernel);
   for (RolesOp roles : collectOps<RolesOp>(kernel))
     lowering.lowerRoles(roles);

@@ -27,10 +27,18 @@ static uint64_t findPeers(KernelOp kernel, ArrayRef<int64_t> dims) {
   return peers;
 }
 
+static bool isFilledOnce(RingOp ring) {
+  auto commits =
+      llvm::filter_to_vector(ring->getUsers(), llvm::IsaPred<CommitOp>);
+  return commits.size() == 1 && !isReleased(ring) &&
+         !commits[0]->getParentOfType<LoopLikeOpInterface>();
+}
+
 LoweredRing::LoweredRing(const ThreadBlock &cta, RingOp op)
     : cta(cta), ring(op), depth(static_cast<int64_t>(op.getDepth())),
       writer(cta.getRole(op)), reader(writer), released(isReleased(op)),
-      byStores(getRingLoads(op).empty()), byThreads(byStores) {
+      byStores(getRingLoads(op).empty()), byThreads(byStores),
+      once(isFilledOnce(op)) {
   for (Operation *user : op->getUsers())
     (isa<WaitOp, ReleaseOp, SkipOp>(user) ? reader : writer) =
         cta.getRole(user);
@@ -119,9 +127,16 @@ void LoweredRing::waitFor(Emitter &e, const Barriers &barriers,
 }
 
 void LoweredRing::advance(Emitter &e, const Counter &counter) const {
-  Value next = e.add(e.read(counter.slot), 1);
-  Value wraps = depth == 1 ? e.i1(true) : e.eq(next, depth);
-  e.write(counter.slot, e.select(wraps, e.i32(0), next));
+  // For each variable that is written twice, LLVM goes through the whole
+  // kernel.
+  if (once)
+    return;
+  Value wraps = e.i1(true);
+  if (depth > 1) {
+    Value next = e.add(e.read(counter.slot), 1);
+    wraps = e.eq(next, depth);
+    e.write(counter.slot, e.select(wraps, e.i32(0), next));
+  }
   if (counter.phase)
     e.write(counter.phase, e.flip(e.read(counter.phase), wraps));
 }

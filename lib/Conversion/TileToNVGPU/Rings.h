@@ -58,6 +58,8 @@ private:
   /// Whether stores of register tiles fill it, whether those or copies by
   /// threads do, and whether any copy is a `cp.async`.
   bool byStores, byThreads, byCpAsync = false;
+  /// Whether it has only one fill, and so its counters never move.
+  bool once;
   /// Which blocks of a cluster fill which others' slots. Zero with no
   /// multicast.
   uint64_t peers = 0;
