@@ -7,7 +7,12 @@
 
 namespace mlir::tiles {
 
-struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
+/// What every pipeline takes.
+template <typename OptionsT>
+struct CommonOptions : PassPipelineOptions<OptionsT> {
+  template <typename T>
+  using Option = mlir::detail::PassOptions::Option<T>;
+
   Option<std::string> arch{*this, "arch",
                            llvm::cl::desc("The target GPU: sm_90a or sm_80"),
                            llvm::cl::init("sm_90a")};
@@ -19,14 +24,9 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
                        llvm::cl::desc("Say what was chosen, in remarks")};
 };
 
-struct TensorsToTileOptions : PassPipelineOptions<TensorsToTileOptions> {
-  Option<std::string> arch{*this, "arch",
-                           llvm::cl::desc("The target GPU: sm_90a or sm_80"),
-                           llvm::cl::init("sm_90a")};
-  Option<int64_t> sms{
-      *this, "sms",
-      llvm::cl::desc("The SMs to plan for; 0 for the target's own"),
-      llvm::cl::init(0)};
+struct PipelineOptions : CommonOptions<PipelineOptions> {};
+
+struct TensorsToTileOptions : CommonOptions<TensorsToTileOptions> {
   Option<std::string> entryName{
       *this, "entry-name",
       llvm::cl::desc("A new name for the one public function, or for 'main'")};
@@ -35,8 +35,6 @@ struct TensorsToTileOptions : PassPipelineOptions<TensorsToTileOptions> {
   Option<bool> strictMath{
       *this, "strict-math",
       llvm::cl::desc("Round every op to its type, and keep sums in order")};
-  Option<bool> explain{*this, "explain",
-                       llvm::cl::desc("Say what was chosen, in remarks")};
 };
 
 // Each of these adds passes that run on a `builtin.module`.

@@ -194,10 +194,13 @@ void WorkspacePlanner::run() {
 
   int64_t fixedBytes = pack(fixed);
   explain(function, Topic::Memory,
-          llvm::formatv("{0} temporaries share a workspace of {1:N} bytes{2}",
-                        temporaries.size(), fixedBytes,
-                        slots.empty() ? ""
-                                      : ", and more as each call's sizes need"),
+          llvm::formatv(
+              "{0} a workspace of {1:N} bytes{2}",
+              temporaries.size() == 1
+                  ? "one temporary has"
+                  : std::to_string(temporaries.size()) + " temporaries share",
+              fixedBytes,
+              slots.empty() ? "" : ", and more as each call's sizes need"),
           Verdict::Analysis);
   Value total = e.index(fixedBytes);
   SmallVector<std::pair<Temporary *, Value>> offsets;
