@@ -15,12 +15,19 @@ static bool isDisplaced(AsyncGemmOp gemm) {
   Block *body = acc.getOwner();
   Value next =
       cast<scf::ForOp>(body->getParentOp()).getTiedLoopYieldedValue(acc)->get();
-  llvm::SetVector<Operation *> followers;
-  followers.insert(body->findAncestorOpInBlock(*gemm));
-  for (size_t index = 0; index < followers.size(); ++index)
-    for (Operation *user : followers[index]->getUsers())
-      followers.insert(body->findAncestorOpInBlock(*user));
-  return next != acc && !followers.contains(next.getDefiningOp());
+  llvm::SetVector<Value> followers;
+  followers.insert_range(body->findAncestorOpInBlock(*gemm)->getResults());
+  for (size_t index = 0; index < followers.size(); ++index) {
+    for (OpOperand &use : followers[index].getUses()) {
+      Operation *user = body->findAncestorOpInBlock(*use.getOwner());
+      // One await may open the futures of unrelated gemms.
+      if (isa<AwaitOp>(user))
+        followers.insert(user->getResult(use.getOperandNumber()));
+      else
+        followers.insert_range(user->getResults());
+    }
+  }
+  return next != acc && !followers.contains(next);
 }
 
 static Operation *getLoop(Operation *op, KernelOp kernel) {
