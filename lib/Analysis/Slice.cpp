@@ -2,9 +2,16 @@
 
 #include "TileDialect/Analysis/Slice.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
+
+llvm::SetVector<Value> tiles::getInputs(Operation *op) {
+  llvm::SetVector<Value> inputs(op->operand_begin(), op->operand_end());
+  getUsedValuesDefinedAbove(op->getRegions(), inputs);
+  return inputs;
+}
 
 void tiles::forEachForwarding(Operation *op,
                               function_ref<void(OpOperand &, Value)> visit) {

@@ -143,6 +143,11 @@ LogicalResult AsyncGemmOp::verify() {
     return emitOpError("has operands whose shapes do not give its result");
   if (getAcc() && getAcc().getType() != sum && getAcc().getType() != getType())
     return emitOpError("must add to a tile or a future of its own type");
+  if (getStaggered() && (!getAcc() || getAcc().getType() != sum))
+    return emitOpError("can be staggered only if it adds to a tile");
+  if (auto source = getAcc() ? getAcc().getDefiningOp<AsyncGemmOp>() : nullptr;
+      source && source.getStaggered())
+    return emitOpError("must await a staggered gemm before it adds to it");
   return success();
 }
 

@@ -45,6 +45,7 @@ void tiles::buildFormKernels(OpPassManager &passes,
     passes.addPass(std::make_unique<AskForRemarks>());
   passes.addPass(createTileBuildKernels({options.arch, options.sms}));
   passes.addPass(createTileFoldSums());
+  passes.addPass(createTileSkipMasks());
   passes.addPass(createTileChooseThreads());
 }
 

@@ -66,7 +66,17 @@ RegisterBudget RegisterBudget::get(KernelOp kernel) {
 int64_t tiles::countSteadyAddresses(Block &body) {
   constexpr int64_t kUniformRegisters = 16, kRegistersEach = 2;
   int64_t registers = 0;
-  for (AsyncGemmOp gemm : body.getOps<AsyncGemmOp>()) {
+  // Those in its branches too, but an inner loop is counted by itself.
+  SmallVector<Operation *> ops;
+  body.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    ops.push_back(op);
+    return isa<LoopLikeOpInterface>(op) ? WalkResult::skip()
+                                        : WalkResult::advance();
+  });
+  for (Operation *op : ops) {
+    auto gemm = dyn_cast<AsyncGemmOp>(op);
+    if (!gemm)
+      continue;
     SharedType b = gemm.getB().getType();
     int64_t steps = b.getDimSize(gemm.getTransposeB()) * getElementBytes(b) /
                     kWgmmaDepthBytes;
@@ -82,7 +92,7 @@ int64_t tiles::countSteadyAddresses(Block &body) {
   }
   registers = std::max<int64_t>(registers - kUniformRegisters, 0);
   // A thread has an address for each row of a swizzle's pattern.
-  for (Operation &op : body)
+  for (Operation *op : ops)
     if (auto access = dyn_cast<WindowOpInterface>(op);
         access && access.isStore() &&
         isRegisterTile(access.getMovedTile().getType()))
@@ -171,6 +181,13 @@ private:
 };
 } // namespace
 
+/// Whether each element of `tile` can be used up as soon as it is made.
+static bool streams(Value tile) {
+  Operation *op = tile.getDefiningOp();
+  return op && op->hasTrait<OpTrait::Elementwise>() && tile.hasOneUse() &&
+         op->getBlock() == tile.user_begin()->getBlock() && getHome(tile);
+}
+
 RegisterModel::Profile RegisterModel::measure(const Schedule &schedule) {
   Lifetimes lives(schedule);
   int64_t period = lives.period;
@@ -208,6 +225,8 @@ RegisterModel::Profile RegisterModel::measure(const Schedule &schedule) {
       auto store = dyn_cast<StoreOp>(op);
       bool needsAddresses =
           store && isa<MemRefType>(store.getMemory().getType());
+      if (isa<ReduceOp, PartialReduceOp>(op) && streams(op->getOperand(0)))
+        before -= count(op->getOperand(0));
       peak = std::max(
           {peak, before + (needsAddresses ? kAddressRegisters : 0), after});
     }

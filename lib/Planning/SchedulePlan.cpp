@@ -1,6 +1,8 @@
 //===- SchedulePlan.cpp - Choosing the schedule of a block ----------------===//
 
 #include "TileDialect/Planning/SchedulePlan.h"
+#include "TileDialect/Analysis/Storage.h"
+#include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/ListSchedule.h"
 #include "TileDialect/Planning/Timeline.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -14,9 +16,7 @@ constexpr double kMinGain = 0.02;
 /// A late gemm also costs a first and a last trip, and holds its slot for
 /// longer.
 constexpr double kMinStagedGain = 0.05;
-/// ptxas can do with a few scalar registers less than the model allows it.
-constexpr int64_t kSlack = 4;
-/// Nor are a few registers too many worth a slower schedule.
+/// A few registers too many are not worth a slower schedule.
 constexpr int64_t kMinRelief = 16;
 /// The search looks at this many ops in all, so that its time stays in
 /// proportion.
@@ -97,7 +97,7 @@ public:
 
 private:
   int64_t getSpills(const Candidate &candidate) const {
-    return std::max<int64_t>(candidate.registers - limit - kSlack, 0);
+    return std::max<int64_t>(candidate.registers - limit - kSlackRegisters, 0);
   }
 
   /// Whether a trip has enough of both kinds of work for their overlap to
@@ -318,4 +318,44 @@ bool tiles::planTurns(Schedule &schedule, const DependenceGraph &graph,
     for (Step &step : burst)
       step.turn = true;
   return true;
+}
+
+/// Whether `op` makes a tile of at least two instructions' columns, in about
+/// the registers of its operands, so that a part of it can wait at no cost.
+static bool canFinishLate(Operation *op) {
+  constexpr int64_t kPart = kWgmmaRows * kWgmmaFastColumns / kWarpgroupThreads;
+  if (!op->hasTrait<OpTrait::Elementwise>() || op->getNumResults() != 1 ||
+      !op->hasOneUse())
+    return false;
+  int64_t made = getRegisterCount(op->getResultTypes()[0]), used = 0;
+  for (Value operand : op->getOperands())
+    if (Value home = getHome(operand))
+      used += getRegisterCount(home.getType());
+  return made >= 2 * kPart && used <= made + kSlackRegisters;
+}
+
+SmallVector<AsyncGemmOp> tiles::planStaggers(const Schedule &schedule) {
+  SmallVector<AsyncGemmOp> gemms;
+  if (schedule.hasLateSteps())
+    return gemms;
+  int64_t running = 0;
+  // What has run since the tensor cores fell idle.
+  llvm::SmallPtrSet<Operation *, 16> exposed;
+  for (const Step &step : schedule.steps) {
+    if (auto gemm = dyn_cast<AsyncGemmOp>(step.op)) {
+      Operation *last = gemm.getAcc() ? gemm.getAcc().getDefiningOp() : nullptr;
+      if (!step.turn && exposed.contains(last) && canFinishLate(last))
+        gemms.push_back(gemm);
+      // A running sum can only be added to in the shapes that started it.
+      if (std::optional<Chain> chain = Chain::into(gemm))
+        llvm::erase(gemms, chain->source);
+      exposed.clear();
+      ++running;
+    } else if (isa<AwaitOp>(step.op)) {
+      --running;
+    } else if (!running) {
+      exposed.insert(step.op);
+    }
+  }
+  return gemms;
 }

@@ -2,9 +2,9 @@
 
 #include "TileDialect/Planning/SplitPlan.h"
 #include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Analysis/Slice.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Planning/Timeline.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -45,6 +45,10 @@ static bool keepsRows(Operation *op, ArrayRef<int64_t> shape) {
             }).wasInterrupted();
 }
 
+static bool isBefore(Operation *a, Operation *b) {
+  return a->isBeforeInBlock(b);
+}
+
 /// All that follows from the gemm without leaving its rows.
 static SoloWork findWork(GemmOp gemm, LoopLikeOpInterface loop) {
   Block *block = gemm->getBlock();
@@ -67,13 +71,30 @@ static SoloWork findWork(GemmOp gemm, LoopLikeOpInterface loop) {
     }
   }
   work.ops = ops.takeVector();
-  llvm::sort(work.ops,
-             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+  llvm::sort(work.ops, isBefore);
   return work;
 }
 
-/// Whether the work can run in one piece, where its last op is, from nothing
-/// that other warpgroups hold.
+/// Finds the later ops that the work needs, or fails if one cannot move up.
+static LogicalResult findLaterInputs(SoloWork &work, GemmOp gemm) {
+  llvm::SetVector<Operation *> needed(llvm::from_range, work.ops);
+  for (size_t next = 0; next < needed.size(); ++next) {
+    for (Value input : getInputs(needed[next])) {
+      Operation *op = input.getDefiningOp();
+      if (!op || op->getBlock() != gemm->getBlock() ||
+          op->isBeforeInBlock(gemm) || !needed.insert(op))
+        continue;
+      if (!isFloating(op))
+        return failure();
+      work.laterInputs.push_back(op);
+    }
+  }
+  llvm::sort(work.laterInputs, isBefore);
+  return success();
+}
+
+/// Whether the work can run in one piece, where its gemm is, from nothing that
+/// other warpgroups hold.
 static bool standsApart(const SoloWork &work, GemmOp gemm,
                         LoopLikeOpInterface loop) {
   llvm::SmallPtrSet<Operation *, 16> own(llvm::from_range, work.ops);
@@ -86,19 +107,12 @@ static bool standsApart(const SoloWork &work, GemmOp gemm,
   for (BlockArgument carried : work.carried)
     if (getHome(loop.getTiedLoopInit(carried)->get()))
       return false;
-  for (Operation &op : block->without_terminator()) {
-    llvm::SetVector<Value> inputs(op.operand_begin(), op.operand_end());
-    getUsedValuesDefinedAbove(op.getRegions(), inputs);
-    bool isInside = own.contains(&op),
-         isBefore = op.isBeforeInBlock(work.ops.back());
-    for (Value input : inputs)
-      if (isInside ? getHome(input) && !isOwn(input)
-                   : isOwn(input) && (isBefore || isa<BlockArgument>(input)))
+  for (Operation &op : block->without_terminator())
+    for (Value input : getInputs(&op))
+      if (own.contains(&op) ? getHome(input) && !isOwn(input)
+                            : isOwn(input) && (isBefore(&op, gemm) ||
+                                               isa<BlockArgument>(input)))
         return false;
-    if (!isInside && isBefore && gemm->isBeforeInBlock(&op) &&
-        !isMemoryEffectFree(&op))
-      return false;
-  }
   return llvm::none_of(block->getTerminator()->getOperands(), [&](Value value) {
     return isa<BlockArgument>(value) && isOwn(value);
   });
@@ -117,7 +131,7 @@ std::optional<SoloWork> tiles::planSolo(GemmOp gemm) {
       gemm.getType().getNumElements() > kMaxElements * kWarpgroupThreads)
     return std::nullopt;
   SoloWork work = findWork(gemm, loop);
-  if (!standsApart(work, gemm, loop))
+  if (!standsApart(work, gemm, loop) || failed(findLaterInputs(work, gemm)))
     return std::nullopt;
 
   int64_t exchanges = 0;

@@ -62,9 +62,11 @@ Timeline::Cost Timeline::estimate(Operation *op) const {
       for (Operation &nested : region.getOps()) {
         Cost part = estimate(&nested);
         cost.busy += part.busy + part.tensor;
+        cost.nested += part.nested + part.tensor;
       }
-    cost.busy = isa<LoopLikeOpInterface>(op) ? cost.busy * kTrips
-                                             : cost.busy / op->getNumRegions();
+    for (int64_t *clocks : {&cost.busy, &cost.nested})
+      *clocks = isa<LoopLikeOpInterface>(op) ? *clocks * kTrips
+                                             : *clocks / op->getNumRegions();
   } else if (SmallVector<MemoryAccess, 2> accesses = getAccesses(op);
              !accesses.empty()) {
     auto window = dyn_cast<WindowOpInterface>(op);
@@ -90,13 +92,13 @@ Timeline::Timeline(const DependenceGraph &graph, const KernelFacts &facts)
 }
 
 int64_t Timeline::getTensorClocks() const {
-  return llvm::sum_of(
-      llvm::map_range(costs, [](const Cost &cost) { return cost.tensor; }));
+  return llvm::sum_of(llvm::map_range(
+      costs, [](const Cost &cost) { return cost.tensor + cost.nested; }));
 }
 
 int64_t Timeline::getVectorClocks() const {
-  return llvm::sum_of(
-      llvm::map_range(costs, [](const Cost &cost) { return cost.busy; }));
+  return llvm::sum_of(llvm::map_range(
+      costs, [](const Cost &cost) { return cost.busy - cost.nested; }));
 }
 
 int64_t Timeline::getPeriod(const Schedule &schedule) const {

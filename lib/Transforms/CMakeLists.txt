@@ -15,6 +15,7 @@ add_tile_library(TileTransforms
   Kernel/FoldSums.cpp
   Kernel/LoopSteps.cpp
   Kernel/PrepareLaunch.cpp
+  Kernel/SkipMasks.cpp
   Kernel/SplitGemms.cpp
   KernelPass.cpp
   Schedule/AssignRoles.cpp

@@ -169,3 +169,27 @@ func.func @in_flight(%C: memref<64x64xf32>, %first: index, %end: index, %step: i
   }
   return
 }
+
+// A sum that is finished in the first stage reaches the late gemm as a tile. That
+// adds to a copy, since the next trip's sum takes the tile's place meanwhile.
+// CHECK-LABEL: @across_stages
+// CHECK:      scf.for {{.*}} iter_args(%[[OLD:[^ ]+]] = %{{[^ ]+}}) -> (tensor<
+// CHECK-NEXT:   %[[LATE:.+]] = tile.async_gemm %[[A:[0-9]+]], %[[A]], %[[OLD]] {copy_acc}
+// CHECK-NEXT:   %[[EARLY:.+]] = tile.async_gemm %[[A]], %[[A]] :
+// CHECK-NEXT:   %[[BOTH:.+]]:2 = tile.await pending 0 for %[[LATE]], %[[EARLY]]
+// CHECK:        scf.yield %[[BOTH]]#1
+func.func @across_stages(%C: memref<64x64xf32>, %first: index, %end: index, %step: index) {
+  tile.kernel asynchronous attributes {threads = 128} {
+    %a = tile.buffer : !shared
+    tile.grid {
+      scf.for %k = %first to %end step %step {
+        %early = tile.async_gemm %a, %a {tile.step = #tile.step<order = 1>} : !shared, !shared -> !future
+        %s = tile.await pending 0 for %early {tile.step = #tile.step<order = 3>} : !future -> !sum
+        %late = tile.async_gemm %a, %a, %s {tile.step = #tile.step<stage = 1>} : !shared, !shared, !sum -> !future
+        %t = tile.await pending 0 for %late {tile.step = #tile.step<stage = 1, order = 2>} : !future -> !sum
+        tile.store %t, %C[0, 0] {tile.step = #tile.step<stage = 1, order = 4>} : !sum to memref<64x64xf32>
+      }
+    }
+  }
+  return
+}

@@ -8,6 +8,9 @@
 
 namespace mlir::tiles {
 
+/// The operands of `op`, and what its regions use from outside.
+llvm::SetVector<Value> getInputs(Operation *op);
+
 /// Calls `visit` with each operand that the regions of `op` hand on, and each
 /// argument or result that it may become.
 void forEachForwarding(Operation *op,

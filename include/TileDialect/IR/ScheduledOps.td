@@ -304,12 +304,15 @@ def Tile_AsyncGemmOp : Tile_OrderedOp<"async_gemm",
     `acc` is a tile, or the future of an earlier gemm. Without it, the sum starts
     from zero. With `copy_a` or `copy_acc`, it works on a copy of those registers,
     which LLVM or ptxas might otherwise overwrite too early.
+
+    A `staggered` gemm starts on the first columns of `acc` while the last are
+    still being computed.
   }];
   let arguments = (ins Arg<AnyTypeOf<[Tile_SharedType, Tile_Registers]>, "", [MemRead]>:$a,
                        Arg<Tile_SharedType, "", [MemRead]>:$b,
                        Optional<AnyTypeOf<[Tile_Registers, Tile_FutureType]>>:$acc,
                        UnitAttr:$transpose_a, UnitAttr:$transpose_b,
-                       UnitAttr:$copy_a, UnitAttr:$copy_acc);
+                       UnitAttr:$copy_a, UnitAttr:$copy_acc, UnitAttr:$staggered);
   let results = (outs Tile_FutureType:$result);
   let assemblyFormat = [{
     $a `,` $b (`,` $acc^)? attr-dict `:` type($a) `,` qualified(type($b))

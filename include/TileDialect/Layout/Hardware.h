@@ -63,6 +63,8 @@ constexpr int64_t kWgmmaRows = 64;
 constexpr int64_t kWgmmaWarpRows = 16;
 constexpr int64_t kWgmmaColumnStep = 8;
 constexpr int64_t kWgmmaMaxColumns = 256;
+/// The fewest with which shared memory feeds both operands with time to spare.
+constexpr int64_t kWgmmaFastColumns = 128;
 constexpr int64_t kWgmmaDepthBytes = 32;
 
 } // namespace mlir::tiles

@@ -1,7 +1,8 @@
 //===- Registers.h - The registers that a kernel has and needs ------------===//
 //
-// Every planner asks this one model: for the number of threads, a loop's
-// schedule, the pieces of a store that can wait, and the budget of each role.
+// Every planner asks this one model: for the number of threads, persistence,
+// a loop's schedule, the pieces of a store that can wait, and each role's
+// budget.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +18,9 @@ namespace mlir::tiles {
 
 /// What a thread needs beside its tiles: addresses, counters and temporaries.
 constexpr int64_t kScalarRegisters = 26;
-/// What it needs on top, to do vector work at full speed.
+/// ptxas can do with this many fewer of those.
+constexpr int64_t kSlackRegisters = 4;
+/// What a thread needs on top, to do vector work at full speed.
 constexpr int64_t kTemporaryRegisters = 24;
 /// The addresses of a tile in global memory, which LLVM computes once for all
 /// points and keeps.

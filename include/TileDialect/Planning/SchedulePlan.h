@@ -34,6 +34,10 @@ SchedulePlan planSchedule(const DependenceGraph &graph,
 bool planTurns(Schedule &schedule, const DependenceGraph &graph,
                const KernelFacts &facts);
 
+/// The gemms that would leave the tensor cores idle while all of a wide
+/// accumulator is computed, and so should start on a part of it.
+SmallVector<AsyncGemmOp> planStaggers(const Schedule &schedule);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_PLANNING_SCHEDULEPLAN_H

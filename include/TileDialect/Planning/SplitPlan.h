@@ -15,6 +15,8 @@ namespace mlir::tiles {
 struct SoloWork {
   /// In the order of their block, which is a loop's body.
   SmallVector<Operation *> ops;
+  /// The floating ops after the gemm that those need, in their order.
+  SmallVector<Operation *> laterInputs;
   /// The loop's carried values that only this work uses.
   llvm::SetVector<BlockArgument> carried;
 };

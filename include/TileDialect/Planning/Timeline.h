@@ -26,6 +26,8 @@ private:
     int64_t busy = 0;
     /// The tensor cores can start nothing else.
     int64_t tensor = 0;
+    /// The part of `busy` that goes to the gemms in its regions.
+    int64_t nested = 0;
     /// After both, until the result is there.
     int64_t latency = 0;
     /// For a wait: from the release of a slot until it is full again.

@@ -45,6 +45,25 @@ def TileFoldSums : Tile_KernelPass<"tile-fold-sums"> {
   }];
 }
 
+def TileSkipMasks : Tile_KernelPass<"tile-skip-masks"> {
+  let summary = "Mask a product only in the trips in which the mask cuts it";
+  let description = [{
+    In a loop, an `arith.select` between what a gemm made and a constant moves under
+    a branch, if its mask compares sums of `tile.iota`s and scalars. The branch
+    tests the tile's corners:
+
+    ```mlir
+    %whole = arith.cmpi slt, %c63, %limit : i32
+    %masked = scf.if %whole -> !scores {
+      scf.yield %product : !scores
+    } else {
+      %cut = arith.select %iota_below_limit, %product, %hidden : !mask, !scores
+      scf.yield %cut : !scores
+    }
+    ```
+  }];
+}
+
 def TileChooseThreads : Tile_KernelPass<"tile-choose-threads"> {
   let summary = "Choose the threads that compute a point";
   let description = [{
@@ -68,8 +87,8 @@ def TileSplitGemms : Tile_KernelPass<"tile-split-gemms"> {
   let description = [{
     Warpgroups divide a gemm by rows if they can, and else by columns. In a loop
     that works on whole rows of such a product, the gemm and that work move under
-    a branch that only the first warpgroup takes, if that is faster. The others
-    get the results through shared tiles.
+    a branch that only the first warpgroup takes, if that is faster. It stores
+    what the others need to shared tiles.
   }];
 }
 

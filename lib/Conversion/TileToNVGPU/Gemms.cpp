@@ -89,41 +89,85 @@ public:
                 e.rem(warpgroup, grid.down));
     else
       aRegisters = getRegistersOfA();
-    // Nothing else tells LLVM that the fence, and later the wait, concern these
-    // registers.
     int64_t length =
         op.getAcc() ? site.chainLengths.lookup(site[op.getAcc()].front()) : 0;
     Values acc = getAccumulator();
-    if (length >= kMaxChainLength) {
-      moveToNewRegisters(acc);
-      length = 0;
-    }
-
-    NVVM::WgmmaFenceAlignedOp::create(e);
-    int64_t depth = op.getB().getType().getDimSize(op.getTransposeB() ? 1 : 0);
-    for (int64_t k = 0; k < depth; k += getDepthStep(), ++length) {
-      for (int64_t row = 0; row < type.getDimSize(0);
-           row += kWgmmaRows * grid.down) {
-        for (int64_t column = 0, columns; column < grid.columns;
-             column += columns) {
-          columns = chooseColumns(grid.columns - column);
-          SmallVector<size_t> fragment = getFragment(row, column, columns);
-          Values sum = llvm::map_to_vector(
-              fragment, [&](size_t index) { return acc[index]; });
-          bool accumulate = k > 0 || op.getAcc();
-          sum = a ? fromShared(sum, *a, b, row, column, columns, k, accumulate)
-                  : fromRegisters(sum, b, row, column, columns, k, accumulate);
-          for (auto [index, value] : llvm::zip(fragment, sum))
-            acc[index] = value;
-        }
+    SmallVector<Part> parts = getParts();
+    if (op.getStaggered()) {
+      for (const Part &part : parts) {
+        finishJustBefore(part, acc);
+        issue(part, acc, a, b);
       }
+    } else {
+      // Nothing else tells LLVM that the fence, and later the wait, concern
+      // these registers.
+      if (op.getAcc() && !isa<FutureType>(op.getAcc().getType()))
+        acc = pin(e, acc);
+      if (length >= kMaxChainLength) {
+        moveToNewRegisters(acc);
+        length = 0;
+      }
+      issue(parts, acc, a, b);
     }
     NVVM::WgmmaGroupSyncAlignedOp::create(e);
-    site.chainLengths[acc.front()] = length;
+    site.chainLengths[acc.front()] = length + getDepth() / getDepthStep();
     return acc;
   }
 
 private:
+  /// What one instruction adds to.
+  struct Part {
+    int64_t row, column, columns;
+    /// Its registers, in its own order.
+    SmallVector<size_t> fragment;
+  };
+
+  SmallVector<Part> getParts() {
+    SmallVector<Part> parts;
+    for (int64_t row = 0; row < type.getDimSize(0);
+         row += kWgmmaRows * grid.down) {
+      for (int64_t column = 0, columns; column < grid.columns;
+           column += columns) {
+        columns = chooseColumns(grid.columns - column);
+        parts.push_back(
+            {row, column, columns, getFragment(row, column, columns)});
+      }
+    }
+    return parts;
+  }
+
+  void issue(ArrayRef<Part> parts, Values &acc,
+             const std::optional<Descriptors> &a, const Descriptors &b) {
+    NVVM::WgmmaFenceAlignedOp::create(e);
+    for (int64_t k = 0; k < getDepth(); k += getDepthStep()) {
+      for (const auto &[row, column, columns, fragment] : parts) {
+        Values sum = llvm::map_to_vector(
+            fragment, [&](size_t index) { return acc[index]; });
+        bool accumulate = k > 0 || op.getAcc();
+        sum = a ? fromShared(sum, *a, b, row, column, columns, k, accumulate)
+                : fromRegisters(sum, b, row, column, columns, k, accumulate);
+        for (auto [index, value] : llvm::zip(fragment, sum))
+          acc[index] = value;
+      }
+    }
+  }
+
+  /// Repeats here the ops that make a part's registers. The originals die.
+  void finishJustBefore(const Part &part, Values &acc) {
+    Values sum = llvm::map_to_vector(part.fragment, [&](size_t index) {
+      Operation *last = acc[index].getDefiningOp();
+      return last && last->getNumResults() == 1 && !last->getNumRegions() &&
+                     isPure(last)
+                 ? e.clone(*last)->getResult(0)
+                 : acc[index];
+    });
+    for (auto [index, value] : llvm::zip(part.fragment, pin(e, sum)))
+      acc[index] = value;
+  }
+
+  int64_t getDepth() {
+    return op.getB().getType().getDimSize(op.getTransposeB() ? 1 : 0);
+  }
   int64_t getDepthStep() {
     return kWgmmaDepthBytes / getElementBytes(op.getB().getType());
   }
@@ -150,7 +194,7 @@ private:
     if (op.getCopyAcc() ||
         (llvm::count(values, values.front()) > 1 && followsRunningGemm()))
       copyOpaquely(e, registers);
-    return pin(e, registers);
+    return registers;
   }
 
   bool followsRunningGemm() const {
@@ -195,14 +239,15 @@ private:
     int64_t room =
         RegisterBudget::get(site.cta.getKernel()).entry - kScalarRegisters;
     int64_t fitting = llvm::alignDown(2 * room * perRegister, kWgmmaRows);
-    int64_t columns = std::min({left, fitting, kWgmmaMaxColumns});
+    int64_t columns =
+        std::min({left, fitting,
+                  op.getStaggered() ? kWgmmaFastColumns : kWgmmaMaxColumns});
     // Past 32, integers come in steps of 16.
     if (type.getElementType().isInteger() && columns > 4 * kWgmmaColumnStep)
       return llvm::alignDown(columns, 2 * kWgmmaColumnStep);
     return columns;
   }
 
-  /// The registers of one instruction's accumulator, in its own order.
   SmallVector<size_t> getFragment(int64_t row, int64_t column,
                                   int64_t columns) const {
     SmallVector<size_t> fragment;

@@ -180,6 +180,14 @@ private:
         })
         .Case([&](TeamOp team) { team.replaceAllUsesWith(getTeam(e)); })
         .Case([&](FirstWarpgroupOp first) {
+          // LLVM can then drop the tests for which warpgroup stores a tile.
+          for (Operation *user : first->getUsers())
+            if (auto branch = dyn_cast<scf::IfOp>(user)) {
+              Emitter inside(&branch.thenBlock()->front());
+              LLVM::AssumeOp::create(
+                  inside,
+                  inside.below(cta.getRole(op).thread, kWarpgroupThreads));
+            }
           first.replaceAllUsesWith(e.lt(cta.getRole(op).warp, kWarpgroupWarps));
         })
         .Case([&](TakeTurnOp) { takeTurn(e); })

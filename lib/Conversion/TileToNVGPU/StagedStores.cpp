@@ -65,6 +65,10 @@ void StagedStore::send(const Site &site, size_t number, const Window &target,
             stagingOffset + (laneBytes ? 0
                                        : static_cast<int64_t>(number % slots) *
                                              kStagingSlotBytes));
+  // Bytes have an address for each pair, which LLVM would compute once and
+  // keep.
+  if (window.elementBytes == 1)
+    slot = pin(e, slot)[0];
   storeWarpTile(site, getPieceShare(number), layout, slot, values);
   auto placeWindow = [&, &part = part] {
     Value firstThread = e.mul(site.role.warp, kWarpThreads);
@@ -135,8 +139,9 @@ void StagedStore::sendNext(const Site &site, Value current) {
     e.when(e.eq(current, static_cast<int64_t>(number)), [&] {
       Values words = llvm::map_to_vector(
           savedWords[number], [&](Value word) { return e.read(word); });
+      // Unpinned, LLVM would unpack them all before the loop.
       send(site, number, target,
-           unpackWords(e, words, getElementTypeOrSelf(window.memref)));
+           unpackWords(e, pin(e, words), getElementTypeOrSelf(window.memref)));
     });
   }
 }

@@ -113,6 +113,9 @@ private:
     // warpgroups before a branch that only one takes.
     if (isLoop || isSoloBranch(op))
       order(op, state);
+    // A fence that this put there may itself call for a barrier.
+    if (isSoloBranch(op))
+      order(op, state);
     if (!isLoop)
       for (Region &region : op->getRegions())
         heads.erase(&region);

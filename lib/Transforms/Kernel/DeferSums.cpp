@@ -1,6 +1,7 @@
 //===- DeferSums.cpp - Crossing threads once for a running sum ------------===//
 
 #include "TileDialect/Planning/Layouts.h"
+#include "TileDialect/Planning/SplitPlan.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
@@ -61,8 +62,16 @@ static RankedTensorType getPartialType(ReduceOp reduce) {
 static void deferSum(LoopLikeOpInterface loop, unsigned index) {
   OpOperand &init = loop.getInitsMutable()[index];
   BlockArgument carried = loop.getRegionIterArgs()[index];
-  std::optional<SmallVector<Link>> steps =
-      matchChain(carried, *loop.getTiedLoopYieldedValue(carried));
+  OpOperand *yielded = loop.getTiedLoopYieldedValue(carried), *idle = nullptr;
+  // A sum that one warpgroup keeps comes out of its branch.
+  Value next = yielded->get();
+  if (Operation *op = next.getDefiningOp();
+      op && isSoloBranch(op) && next.hasOneUse()) {
+    unsigned number = cast<OpResult>(next).getResultNumber();
+    yielded = &cast<scf::IfOp>(op).thenYield()->getOpOperand(number);
+    idle = &cast<scf::IfOp>(op).elseYield()->getOpOperand(number);
+  }
+  std::optional<SmallVector<Link>> steps = matchChain(carried, *yielded);
   if (!steps || !matchPattern(init.get(), m_AnyZeroFloat()))
     return;
   ReduceOp first;
@@ -88,6 +97,10 @@ static void deferSum(LoopLikeOpInterface loop, unsigned index) {
                        init.get().getDefiningOp<arith::ConstantOp>().getValue())
                        .getSplatValue<Attribute>())));
   carried.setType(type);
+  if (idle) {
+    idle->set(init.get());
+    next.setType(type);
+  }
   for (auto [op, other] : *steps) {
     e.setInsertionPoint(op);
     if (isa<arith::MulFOp>(op))

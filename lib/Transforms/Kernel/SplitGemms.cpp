@@ -15,15 +15,22 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 /// Gives these uses of the first warpgroup's tiles copies that all threads can
-/// read.
-static void publish(Emitter &e, ArrayRef<OpOperand *> uses) {
+/// read. The stores go at the end of `branch`, if there is one, and all else
+/// at `e`.
+static void publish(Emitter &e, ArrayRef<OpOperand *> uses,
+                    scf::IfOp branch = nullptr) {
   llvm::MapVector<Value, Value> tiles, copies;
   for (OpOperand *use : uses) {
     auto type = cast<RankedTensorType>(use->get().getType());
-    if (Value &tile = tiles[use->get()]; !tile) {
-      tile = AllocOp::create(
-          e, SharedType::get(type.getShape(), type.getElementType()));
-      StoreOp::create(e, use->get(), tile);
+    Value &tile = tiles[use->get()];
+    if (tile)
+      continue;
+    auto alloc = AllocOp::create(
+        e, SharedType::get(type.getShape(), type.getElementType()));
+    auto store = StoreOp::create(e, use->get(), tile = alloc);
+    if (branch) {
+      alloc->moveBefore(branch);
+      store->moveBefore(branch.thenYield());
     }
   }
   for (OpOperand *use : uses) {
@@ -40,44 +47,39 @@ static void publish(Emitter &e, ArrayRef<OpOperand *> uses) {
   }
 }
 
-static void setApart(const SoloWork &work) {
-  Operation *last = work.ops.back(), *loop = last->getParentOp();
+static void setApart(GemmOp gemm, const SoloWork &work) {
+  Operation *loop = gemm->getParentOp();
   llvm::SmallPtrSet<Operation *, 16> own(llvm::from_range, work.ops);
-  Block *body = last->getBlock();
-  llvm::SetVector<Value> results;
-  SmallVector<OpOperand *> outside;
-  for (Operation *op : work.ops) {
-    for (OpOperand &use : op->getUses()) {
-      if (own.contains(body->findAncestorOpInBlock(*use.getOwner())))
-        continue;
-      results.insert(use.get());
-      outside.push_back(&use);
-    }
-  }
+  Block *body = gemm->getBlock();
+  SmallVector<OpOperand *> yielded, published;
+  for (Operation *op : work.ops)
+    for (OpOperand &use : op->getUses())
+      if (!own.contains(body->findAncestorOpInBlock(*use.getOwner())))
+        (use.getOwner() == body->getTerminator() ? yielded : published)
+            .push_back(&use);
+  SmallVector<Value> results =
+      llvm::map_to_vector(yielded, [](OpOperand *use) { return use->get(); });
 
-  Emitter e(last);
+  for (Operation *op : work.laterInputs)
+    op->moveBefore(gemm);
+  Emitter e(gemm);
   Value isFirst = FirstWarpgroupOp::create(e);
-  auto branch =
-      scf::IfOp::create(e, ValueRange(results.getArrayRef()).getTypes(),
-                        isFirst, /*addThenBlock=*/true, /*addElseBlock=*/true);
+  auto branch = scf::IfOp::create(e, ValueRange(results).getTypes(), isFirst,
+                                  /*addThenBlock=*/true, /*addElseBlock=*/true);
   for (Operation *op : work.ops)
     op->moveBefore(branch.thenBlock(), branch.thenBlock()->end());
   e.setInsertionPointToEnd(branch.thenBlock());
-  scf::YieldOp::create(e, results.getArrayRef());
+  scf::YieldOp::create(e, results);
   e.setInsertionPointToEnd(branch.elseBlock());
   scf::YieldOp::create(
       e, llvm::map_to_vector(results, [&](Value tile) -> Value {
         return arith::ConstantOp::create(e, e.getZeroAttr(tile.getType()));
       }));
-  for (OpOperand *use : outside)
-    use->set(
-        branch.getResult(llvm::find(results, use->get()) - results.begin()));
+  for (auto [use, result] : llvm::zip(yielded, branch.getResults()))
+    use->set(result);
 
-  llvm::erase_if(outside, [&](OpOperand *use) {
-    return use->getOwner() == body->getTerminator();
-  });
   e.setInsertionPointAfter(branch);
-  publish(e, outside);
+  publish(e, published, branch);
   SmallVector<OpOperand *> afterLoop;
   for (BlockArgument carried : work.carried)
     llvm::append_range(afterLoop,
@@ -98,7 +100,7 @@ static LogicalResult splitGemms(KernelOp kernel) {
       explain(gemm, Topic::Layouts,
               "one warpgroup does this gemm and the work on its rows, which is "
               "faster than to divide its columns");
-      setApart(*work);
+      setApart(gemm, *work);
     }
   }
   return success();

@@ -8,21 +8,15 @@
 
 #include "Expander.h"
 #include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Analysis/Slice.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
-
-static llvm::SetVector<Value> getInputs(Operation *op) {
-  llvm::SetVector<Value> inputs(op->operand_begin(), op->operand_end());
-  getUsedValuesDefinedAbove(op->getRegions(), inputs);
-  return inputs;
-}
 
 namespace {
 /// A value of the block, in the trip that a stage works on.
@@ -112,6 +106,9 @@ private:
       return;
     AwaitOp await = getAwait(chain->source);
     if (chain->distance && stages[await] - stages[gemm] != chain->distance)
+      return;
+    // A finished sum goes to a later stage as a tile, which can be copied.
+    if (stages[await] < stages[gemm])
       return;
     sums[gemm] = {chain->source, stages[gemm] + chain->distance};
     passedOn[await] = chain->distance;
@@ -215,7 +212,9 @@ private:
     trips[stage].map(gemm.getResult(),
                      AsyncGemmOp::create(e, gemm.getLoc(), gemm.getType(), a, b,
                                          acc, gemm.getTransposeA(),
-                                         gemm.getTransposeB())
+                                         gemm.getTransposeB(), /*copy_a=*/false,
+                                         /*copy_acc=*/false,
+                                         gemm.getStaggered())
                          .getResult());
     issued.push_back(gemm);
   }

@@ -55,6 +55,38 @@ static bool crowdsTiles(KernelOp kernel, ArrayRef<RingCandidate> candidates) {
              getBudget(kWarpgroupThreads);
 }
 
+/// A producer fetches the next point's tiles while this one's are finished. But
+/// the loop over points takes about 8 registers.
+static bool shouldPersist(KernelOp kernel) {
+  if (!*kernel.getWarpSpecialize() || getGrid(kernel).getRank() == 0)
+    return false;
+  if (kernel.getTeamCount() > 1)
+    return true;
+  if (!containsOp<GemmOp>(kernel))
+    return false;
+  // A spill outside the loops of gemms costs less than a wait for the next
+  // point.
+  RegisterModel model;
+  int64_t needed = 0;
+  for (GemmOp gemm : collectOps<GemmOp>(kernel))
+    if (gemm->getParentOfType<LoopLikeOpInterface>())
+      needed =
+          std::max(needed, model.getPeak(*gemm->getBlock()) + kScalarRegisters);
+  int64_t budget =
+      RegisterBudget::get(kernel.getTarget(), kernel.getConsumerThreads(),
+                          kWarpgroupThreads, HelperLoad::Squeezed)
+          .consumer;
+  if (needed <= budget + kSlackRegisters)
+    return true;
+  explain(
+      kernel, Topic::Schedules,
+      llvm::formatv(
+          "not persistent: a loop should already take {0} registers, of {1}",
+          needed, budget),
+      Verdict::Missed);
+  return false;
+}
+
 /// Decides on a producer and on persistence, and drops the candidates that
 /// cannot run ahead without a producer.
 static LogicalResult chooseRoles(KernelOp kernel,
@@ -82,11 +114,8 @@ static LogicalResult chooseRoles(KernelOp kernel,
                       (hasRoom ? "no copy can run ahead"
                                : "the block has no room for a producer"));
   kernel.setWarpSpecialize(specialized);
-  // A producer fetches the next point's tiles while this one's are finished.
-  kernel.setPersistent(kernel.getPersistent().value_or(
-      specialized &&
-      (containsOp<GemmOp>(kernel) || kernel.getTeamCount() > 1) &&
-      getGrid(kernel).getRank() > 0));
+  if (!kernel.getPersistent())
+    kernel.setPersistent(shouldPersist(kernel));
   if (kernel.getTeamCount() > 1 && !(specialized && *kernel.getPersistent()))
     return emitError(kernel.getLoc(),
                      "'teams' needs a persistent launch with a producer; "

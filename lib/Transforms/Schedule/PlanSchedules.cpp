@@ -81,6 +81,11 @@ private:
               "warpgroups take turns on the tensor cores");
       takesTurns = true;
     }
+    for (AsyncGemmOp gemm : planStaggers(plan.schedule)) {
+      gemm.setStaggered(true);
+      explain(gemm, Topic::Schedules,
+              "starts on a part of its accumulator while the rest is computed");
+    }
     model.adopt(plan.schedule);
     schedules[&block] = std::move(plan.schedule);
   }
@@ -159,6 +164,8 @@ static LogicalResult planSchedules(KernelOp kernel) {
       op->removeDiscardableAttr(TileDialect::kStepAttr);
     if (auto store = dyn_cast<StagedStoreOp>(op))
       store.setDeferred(0);
+    if (auto gemm = dyn_cast<AsyncGemmOp>(op))
+      gemm.setStaggered(false);
   });
   KernelPlanner(kernel).run();
   return success();

@@ -53,6 +53,8 @@ private:
   struct Features {
     bool innerLoops, branches, stores, staging, rewrites, slices, shuffles,
         readsAccumulators;
+    /// Few rows, deep and narrow products, and a wide sum.
+    bool decodes;
   };
 
   struct Operand {
@@ -114,6 +116,11 @@ private:
   /// Changes the signs of some of the state's rows.
   void rescale(State &state);
   void addTo(State &state, Tile value);
+  /// Integers that count along a dimension, or move with a loop, or both.
+  Tile makePositions(const Shape &shape, int64_t origin);
+  Tile makeMask(const Shape &shape);
+  /// `value` where a mask of positions lets it through, and else a constant.
+  Tile applyMask(Tile value);
   Tile subtractMax(const Tile &value);
   Tile transform(Tile value);
   bool addVectorWork();

@@ -139,7 +139,7 @@ Tile LoopBuilder::multiply(const Tile &acc, int64_t limit) {
     return depth <= kMaxDepth &&
            hasRoom({rows + columns, depth + kMinDepth}, operandType);
   };
-  int64_t depth = pick(shapes)[1];
+  int64_t depth = features.decodes ? kMaxDepth : pick(shapes)[1];
   std::optional<Operand> a, b;
   std::optional<Tile> lead = pickLead(acc.shape);
   if (lead && !lead->isShared && fits(lead->shape[1])) {
@@ -182,16 +182,19 @@ void LoopBuilder::addProduct() {
   if (!hasRoomForGemm())
     return;
   std::optional<Tile> source = chance(15) ? pickSource() : std::nullopt;
-  Tile acc = source ? tame(convert(*source, Element::F32), kStateBound)
-                    : makeConstant({"", pick(shapes)}, 0);
-  scope.values.push_back(multiply(acc, kStateBound));
+  Tile acc =
+      source
+          ? tame(convert(*source, Element::F32), kStateBound)
+          : makeConstant({"", features.decodes ? shapes[1] : pick(shapes)}, 0);
+  Tile result = multiply(acc, kStateBound);
+  scope.values.push_back(chance(20) ? applyMask(result) : result);
 }
 
 void LoopBuilder::accumulate() {
   State *state = findState(Role::Accumulator);
   if (!state || !hasRoomForGemm())
     return;
-  if (chance(25))
+  if (chance(features.decodes ? 70 : 25))
     rescale(*state);
   // An eighth leaves enough for all the updates that may follow.
   int64_t limit = headroom / 8 / scope.countExecutions(/*atOnePoint=*/true);

@@ -28,9 +28,11 @@ void LoopBuilder::pickShapes() {
   for (int i = 0; i < 2; ++i)
     shapes.push_back({rows, rows > 128 || chance(75) ? pick({16, 16, 32})
                                                      : pick({48, 64, 64})});
+  if (features.decodes)
+    shapes = {{kWgmmaRows, 256}, {kWgmmaRows, 64}};
   gemmShape = std::max(shapes[0], shapes[1]);
   // A result of 64 columns, transposed, is the A of a gemm with fewer rows.
-  if (rows == 128 && gemmShape[1] == kWgmmaRows && chance(50))
+  if (gemmShape[0] == 128 && gemmShape[1] == kWgmmaRows && chance(50))
     shapes.push_back({kWgmmaRows, pick({16, 32})});
   operandType = chance(65) ? Element::F16 : Element::BF16;
 }
@@ -48,15 +50,17 @@ void LoopBuilder::addStates() {
   int64_t count = features.shuffles ? pick({2, 2, 3}) : pick({1, 1, 2});
   for (int64_t i = 0; i < count; ++i)
     add(Role::Accumulator,
-        {"", features.shuffles && i < 2 ? shapes[0] : pick(shapes)},
+        {"", (features.shuffles && i < 2) || (features.decodes && !i)
+                 ? shapes[0]
+                 : pick(shapes)},
         kStateBound);
-  if (count < 3 && chance(30)) {
+  if (count < 3 && !features.decodes && chance(30)) {
     bool isOperand = chance(50);
     add(Role::Latch, {"", pick(shapes), isOperand ? operandType : Element::F32},
         isOperand ? kSmall : kProductBound);
   }
   for (Role role : {Role::RowSum, Role::RowMax})
-    if (chance(45))
+    if (chance(features.decodes ? 85 : 45))
       add(role, {"", {gemmShape[0]}}, kStateBound);
 }
 
@@ -93,13 +97,14 @@ std::string LoopBuilder::pickSchedule() {
   // One warpgroup has the registers for several accumulators of this size.
   bool isSmall = product(gemmShape) <= 128 * 32;
   int64_t warpgroups = gemmShape[0] / kWgmmaRows;
-  if (chance(50))
+  if (chance(features.decodes ? 70 : 50))
     warpgroups = warpgroups == 1 ? 2 : isSmall ? 1 : warpgroups;
   if (rank > 0 && isSmall && makesDemands && chance(6)) {
     maybe(100, "threads", kWarpgroupThreads);
     maybe(100, "teams", pick({2, 2, 3}));
   } else {
-    maybe(25, "threads", kWarpgroupThreads * warpgroups);
+    maybe(features.decodes ? 100 : 25, "threads",
+          kWarpgroupThreads * warpgroups);
     maybe(20, "warp_specialize", flip(35));
     maybe(rank > 0 ? 25 : 0, "persistent", flip(60));
   }
@@ -126,6 +131,10 @@ Program LoopBuilder::build() {
   features.slices = chance(35);
   features.shuffles = chance(20);
   features.readsAccumulators = chance(30);
+  if (chance(10)) {
+    features = {};
+    features.decodes = true;
+  }
   pickShapes();
   std::string launch = emitLaunch({0, 1, 1, 1, 1, 1, 2, 2, 2}, {2, 3, 3, 4, 5});
   addStates();
@@ -135,7 +144,9 @@ Program LoopBuilder::build() {
   for (int64_t loops = pick({1, 1, 1, 1, 1, 2, 2, 3}); loops-- && fuel > 0;) {
     if (chance(10))
       addProduct();
-    addLoopOf(loops ? pick({1, 1, 2, 3}) : pick({1, 2, 2, 2, 3, 3, 4, 5}));
+    addLoopOf(features.decodes ? 2
+              : loops          ? pick({1, 1, 2, 3})
+                               : pick({1, 2, 2, 2, 3, 3, 4, 5}));
     if (chance(10))
       accumulate();
   }

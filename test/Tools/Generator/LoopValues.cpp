@@ -113,6 +113,55 @@ void LoopBuilder::absorb(size_t first) {
 // Temporaries
 //===----------------------------------------------------------------------===//
 
+Tile LoopBuilder::makePositions(const Shape &shape, int64_t origin) {
+  Tile result = {"", shape, Element::I32};
+  std::string start =
+      define("arith.constant ", origin + random.between(-70, 70), " : index");
+  if (!scope.variables.empty() && chance(70))
+    start =
+        define("arith.addi ", start, ", ",
+               scale(scope.variables.back(), pick({1, 16, 48})), " : index");
+  result.name = define("tensor.splat ",
+                       define("arith.index_cast ", start, " : index to i32"),
+                       " : ", result.getType());
+  for (int dim : {0, 1})
+    if (chance(40))
+      result.name =
+          define(chance(70) ? "arith.addi " : "arith.subi ", result.name, ", ",
+                 define("tile.iota dim ", dim, " : ", result.getType()), " : ",
+                 result.getType());
+  return result;
+}
+
+Tile LoopBuilder::makeMask(const Shape &shape) {
+  Tile mask = {"", shape, Element::I1};
+  if (chance(20)) {
+    std::string first = makeMask(shape).name, second = makeMask(shape).name;
+    mask.name = define(chance(50) ? "arith.andi " : "arith.ori ", first, ", ",
+                       second, " : ", mask.getType());
+    return mask;
+  }
+  // Positions near these wrap round within a tile, as unsigned or as signed.
+  int64_t origin = pick({0, 0, 200, INT32_MAX});
+  Tile left = makePositions(shape, origin),
+       right = makePositions(shape, origin);
+  mask.name = define("arith.cmpi ",
+                     pick<std::string>({"slt", "sle", "sgt", "sge", "ult",
+                                        "ule", "ugt", "uge", "ne"}),
+                     ", ", left.name, ", ", right.name, " : ", left.getType());
+  return mask;
+}
+
+Tile LoopBuilder::applyMask(Tile value) {
+  Tile mask = makeMask(value.shape);
+  std::vector<Tile> sides = {value, makeConstant(value, -1)};
+  if (chance(30))
+    std::swap(sides[0], sides[1]);
+  value.name = define("arith.select ", mask.name, ", ", joinNames(sides), " : ",
+                      mask.getType(), ", ", value.getType());
+  return value;
+}
+
 Tile LoopBuilder::subtractMax(const Tile &value) {
   Tile row = reduceRows("max", value);
   if (State *max = findState(Role::RowMax, row.shape))

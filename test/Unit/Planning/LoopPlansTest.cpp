@@ -139,6 +139,31 @@ TEST_F(LoopPlans, PiecesOfAStoreWaitInWhatTheLoopLeaves) {
   EXPECT_EQ(countDeferred(256), 4);
 }
 
+TEST_F(LoopPlans, OnlyAWideSumThatWasJustScaledIsStaggered) {
+  auto countStaggers = [&](int64_t columns, bool scales) {
+    std::string body = writeGemm(columns),
+                gemm = "%next = tile.gemm %a, %b, %acc";
+    if (scales)
+      body.replace(body.find(gemm), gemm.size(),
+                   fill("%half = arith.negf %acc : tensor<128x$xf32>\n"
+                        "%next = tile.gemm %a, %b, %half",
+                        columns));
+    return planStaggers(lowerLoop(body).plan().schedule).size();
+  };
+  EXPECT_EQ(countStaggers(256, true), 1U);
+  EXPECT_EQ(countStaggers(128, true), 0U);
+  EXPECT_EQ(countStaggers(256, false), 0U);
+}
+
+TEST_F(LoopPlans, AKernelWhoseLoopSpillsIsNotPersistent) {
+  auto persists = [&](int64_t keys) {
+    return lower(writeTwoGemms(keys), "form-rings", "threads = 256")
+        .getPersistent();
+  };
+  EXPECT_EQ(persists(256), true);
+  EXPECT_EQ(persists(320), false);
+}
+
 TEST(RegisterBudget, RolesNeverTakeMoreThanTheBlockHas) {
   for (const GpuTarget &target : getTargets()) {
     for (int64_t threads : {128, 256, 384, 512}) {
