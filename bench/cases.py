@@ -21,6 +21,7 @@ SUITES = [
     "memory",
     "conv",
     "examples",
+    "layers",
     "models",
 ]
 
@@ -90,13 +91,14 @@ def gemm_cases(shapes: list[Shape]) -> Iterator[SourceCase]:
     for layout in ("nk", "kn"):
         for m, n, k in shapes:
             is_nk = layout == "nk"
+            path = "examples/matmul.mlir" if is_nk else "bench/kernels/matmul_kn.mlir"
             kernels: dict[str, Source | Path] = {
                 "linalg": sources.linalg_matmul(m, n, k, is_nk, "bf16"),
-                "tile": sources.matmul(is_nk),
+                "tile": sources.read(path),
             }
             if is_nk:
-                kernels["unspecialized"] = sources.matmul(is_nk).changed(
-                    {"warp_specialize": "false"}
+                kernels["unspecialized"] = sources.read(path).changed(
+                    {"tile.warp_specialize": "false"}
                 )
             parameters = {"m": m, "n": n, "k": k, "is_nk": is_nk}
             yield Case("gemm", f"{m}x{n}x{k}-{layout}", "gemm", parameters, kernels)
@@ -106,7 +108,8 @@ def fp8_cases(shapes: list[Shape]) -> Iterator[SourceCase]:
     for mode in ("fast", "accurate"):
         for m, n, k in shapes:
             fast = mode == "fast"
-            source = sources.linalg_matmul(m, n, k, True, "f8E4M3FN", fast)
+            hints = "tile.fast_accumulate" if fast else ""
+            source = sources.linalg_matmul(m, n, k, True, "f8E4M3FN", hints)
             parameters = {"m": m, "n": n, "k": k, "fast": fast}
             name = f"{m}x{n}x{k}-{mode}"
             yield SourceCase("fp8", name, "fp8_gemm", parameters, {"linalg": source})
@@ -133,7 +136,11 @@ def loop_cases() -> Iterator[SourceCase]:
             f"backward-d128-{'causal' if causal else 'full'}",
             "attention_backward",
             {"causal": causal},
-            {"tile": sources.attention_backward(causal)},
+            {
+                "tile": sources.read(
+                    "bench/kernels/attention_backward.mlir", causal=int(causal)
+                )
+            },
         )
     source = sources.read("bench/kernels/mla_decode.mlir")
     yield SourceCase("loops", "mla_decode", "mla_decode", {}, {"tile": source})
@@ -145,20 +152,65 @@ def single_cases() -> Iterator[SourceCase]:
         return SourceCase(suite, name, name.split("-")[0], parameters, {label: source})
 
     mlp = {"m": 4096, "n": 14336, "k": 4096}
-    yield case("fused", "swiglu", sources.swiglu(), **mlp)
-    yield case("fused", "gelu", sources.matmul_gelu(False), **mlp, residual=False)
+    yield case("fused", "swiglu", sources.example("swiglu"), **mlp)
     yield case(
-        "fused", "gelu-residual", sources.matmul_gelu(True), **mlp, residual=True
+        "fused",
+        "gelu",
+        sources.example("matmul_gelu", residual=0),
+        **mlp,
+        residual=False,
     )
-    yield case("memory", "copy", sources.copy())
-    yield case("memory", "softmax", sources.row_kernel("softmax"))
-    yield case("memory", "rmsnorm", sources.row_kernel("rmsnorm"))
-    yield case("memory", "transpose", sources.transpose())
+    yield case(
+        "fused", "gelu-residual", sources.example("matmul_gelu"), **mlp, residual=True
+    )
+    for name in ("copy", "softmax", "rmsnorm", "transpose"):
+        yield case("memory", name, sources.example(name))
     yield case("conv", "conv_nhwc", sources.conv_nhwc())
-    yield case("conv", "conv_nchwc", sources.conv_nchwc())
+    yield case(
+        "conv",
+        "conv_nchwc",
+        replace(
+            sources.read("test/Kernels/linalg_conv2d_nchwc.mlir"),
+            hints_after="linalg.generic {",
+        ),
+    )
     for name in ("paged_attention", "block_scaled_matmul", "grouped_matmul"):
-        yield case("examples", name, sources.read(f"examples/{name}.mlir"))
-    yield case("examples", "int4_matmul", sources.int4_matmul())
+        yield case("examples", name, sources.example(name))
+
+
+def layer_cases() -> Iterator[SourceCase]:
+    def case(name: str, source: Source, **parameters: int) -> SourceCase:
+        problem = name.split("-")[0]
+        return SourceCase("layers", name, problem, parameters, {"example": source})
+
+    for name in ("moe_up", "moe_down", "moe_route", "prefix_sum", "mamba2"):
+        yield case(name, sources.example(name))
+    for entry in ("forward", "backward"):
+        for width, rows, bands in ((768, 4, 1320), (4096, 1, 264), (5120, 1, 264)):
+            source = replace(
+                sources.example("layer_norm", width=width, rows=rows, bands=bands),
+                entry=entry,
+            )
+            yield case(f"norm_{entry}-{width}", source, width=width)
+    for width in (128256, 50257):
+        yield case(
+            f"cross_entropy-{width}",
+            sources.example("cross_entropy", parts=8 if width > 1 << 16 else 4),
+            width=width,
+        )
+    for name, flag in (("halves", 0), ("interleaved", 1)):
+        yield case(
+            f"rope-{name}", sources.example("rope", interleaved=flag), interleaved=flag
+        )
+    for n, k, settings in (
+        (14336, 4096, {}),
+        (4096, 14336, {"parts": "7", "tile.stages": "4"}),
+    ):
+        source = sources.example("int4_matmul").changed(settings)
+        yield case(f"int4_matmul-16x{n}x{k}", source, n=n, k=k)
+    for batch, length in ((64, 4096), (1, 32768)):
+        source = sources.example("decode", parts=1 if batch > 1 else 8)
+        yield case(f"decode-{batch}x{length}", source, batch=batch, length=length)
 
 
 def model_cases() -> Iterator[SourceCase]:
@@ -186,5 +238,6 @@ def all_cases(shapes: list[Shape]) -> list[SourceCase]:
         *attention_cases(),
         *loop_cases(),
         *single_cases(),
+        *layer_cases(),
         *model_cases(),
     ]

@@ -48,12 +48,11 @@ def measure(compiler: Path, text: str, rounds: int, suffix: str = ".cubin") -> C
 
 def gemms(count: int) -> str:
     """Functions with one kernel each. Their depths differ, so no two are alike."""
-    tiling = {"sizes": f"[{ROWS}, {COLUMNS}, {DEPTH}]"}
+    tiling = f"tile.sizes = [{ROWS}, {COLUMNS}, {DEPTH}]"
     return "".join(
-        sources.linalg_matmul(4096, 4096, 4096 + DEPTH * index, True, "bf16")
-        .changed(tiling)
-        .sized_text()
-        .replace("@matmul", f"@matmul{index}")
+        sources.linalg_matmul(
+            4096, 4096, 4096 + DEPTH * index, True, "bf16", tiling
+        ).text.replace("@matmul", f"@matmul{index}")
         for index in range(count)
     )
 

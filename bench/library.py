@@ -10,9 +10,9 @@ import torch
 Argument: TypeAlias = torch.Tensor | int | float
 
 
-def bind(path: Path, arguments: Sequence[Argument]) -> Callable[[], None]:
-    """A call of the library's `main`, on whichever stream is then current."""
+def bind(path: Path, entry: str, arguments: Sequence[Argument]) -> Callable[[], None]:
+    """A call of a library's function, on whichever stream is then current."""
     # Importing it starts CUDA, which a process that forks must not do.
     import tvm_ffi
 
-    return functools.partial(tvm_ffi.load_module(path).main, *arguments)
+    return functools.partial(tvm_ffi.load_module(path)[entry], *arguments)

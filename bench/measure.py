@@ -1,6 +1,7 @@
 """Checks and times the contenders of one case."""
 
 import functools
+import itertools
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,7 +9,14 @@ from pathlib import Path
 
 import torch
 
-from bench import library, loop_problems, model_problems, problems, timing
+from bench import (
+    layer_problems,
+    library,
+    loop_problems,
+    model_problems,
+    problems,
+    timing,
+)
 from bench.cases import Case
 from bench.cublaslt import Peers
 from bench.prepare import PEERS
@@ -17,7 +25,7 @@ from bench.report import Entry, Result
 # How long a step may take before it counts as a hang.
 KERNEL_SECONDS = 4.0
 PEER_SECONDS = 60.0
-MAKERS = {"loops": loop_problems, "models": model_problems}
+MAKERS = {"layers": layer_problems, "loops": loop_problems, "models": model_problems}
 
 
 @dataclass(frozen=True)
@@ -64,10 +72,16 @@ class Bench:
         self.card = torch.cuda.get_device_name()
 
     def bind(self, name: str, problem: problems.Problem) -> timing.Call:
-        launch = library.bind(self.options.folder / name, problem.arguments)
+        file, entry = name.split(":")
+        launches = itertools.cycle(
+            [
+                library.bind(self.options.folder / file, entry, arguments)
+                for arguments in (problem.arguments, *problem.others)
+            ]
+        )
 
         def call() -> torch.Tensor:
-            launch()
+            next(launches)()
             return problem.output
 
         return call
@@ -88,11 +102,16 @@ class Bench:
             # This raises if the context is lost, and then nothing can go on.
             torch.cuda.synchronize()
         graph = timing.Awaited(call) if problem.is_awaited else timing.capture(call)
-        graph.result.fill_(math.nan)
-        graph.time()
+        result = graph.result
+        if problem.restore:
+            problem.restore()
+            result = call()
+        else:
+            result.fill_(math.nan if result.is_floating_point() else -2)
+            graph.time()
         self.announce(None, PEER_SECONDS)
         expected = problem.expected if peer.expected is None else peer.expected
-        error_size, entry.failure = compare(graph.result, expected, problem.tolerance)
+        error_size, entry.failure = compare(result, expected, problem.tolerance)
         entry.error = error_size if math.isfinite(error_size) else None
         return graph
 

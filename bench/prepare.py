@@ -12,7 +12,6 @@ from pathlib import Path
 
 from bench.cases import Case, SourceCase
 from bench.sources import Source
-from bench.variants import apply_schedule
 
 MANIFEST = "manifest.json"
 PEERS = "libpeers.so"
@@ -46,7 +45,7 @@ def library_name(kernel: Source | Path, tools: Path) -> str:
         content = kernel.read_bytes()
     else:
         built = (tools / "tile-compile").stat().st_mtime_ns
-        content = repr((kernel.sized_text(), kernel.schedule, built)).encode()
+        content = repr((kernel, built)).encode()
     return f"lib{hashlib.sha256(content).hexdigest()[:12]}.so"
 
 
@@ -54,12 +53,11 @@ def build_kernel(kernel: Source | Path, tools: Path, library: Path) -> None:
     if isinstance(kernel, Path):
         shutil.copyfile(kernel, library)
         return
-    text = kernel.sized_text()
-    if kernel.is_linalg and kernel.schedule:
-        text = run_tool([tools / "tile-opt", "--linalg-to-tile"], text)
-    program = library.with_suffix(".mlir")
-    program.write_text(apply_schedule(text, kernel.schedule), encoding="utf-8")
-    run_tool([tools / "tile-compile", program, "--entry-name=main", "-o", library])
+    naming = ["--entry-name=main"] if kernel.entry == "main" else []
+    run_tool(
+        [tools / "tile-compile", "-", *kernel.flags, *naming, "-o", library],
+        kernel.text,
+    )
 
 
 def prepare(cases: list[SourceCase], tools: Path, folder: Path, append: bool) -> bool:
@@ -92,11 +90,16 @@ def prepare(cases: list[SourceCase], tools: Path, folder: Path, append: bool) ->
         entry = manifest.setdefault((case.suite, case.name), empty)
         for label, kernel in case.kernels.items():
             if built[name := library_name(kernel, tools)]:
-                entry.kernels[label] = name
+                function = kernel.entry if isinstance(kernel, Source) else "main"
+                entry.kernels[label] = f"{name}:{function}"
     entries = [asdict(case) for case in manifest.values()]
     (folder / MANIFEST).write_text(json.dumps(entries, indent=1), encoding="utf-8")
 
-    used = {name for case in manifest.values() for name in case.kernels.values()}
+    used = {
+        name.partition(":")[0]
+        for case in manifest.values()
+        for name in case.kernels.values()
+    }
     for path in folder.glob("lib" + "[0-9a-f]" * 12 + ".*"):
         if path.with_suffix(".so").name not in used | set(jobs):
             path.unlink()

@@ -6,7 +6,7 @@ Every tensor is made on the default device, which the caller sets to the GPU.
 import functools
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -49,6 +49,10 @@ class Problem:
     tolerance: float = 0.03
     # Whether each call is made by the host and waited for, and not in a graph.
     is_awaited: bool = False
+    # Further arguments with the same values. Calls take turns, so each finds them cold.
+    others: Sequence[list[Argument]] = ()
+    # For a call that works in place: puts the data back, before one call is checked.
+    restore: Callable[[], object] | None = None
 
 
 def normal(*shape: int, dtype: torch.dtype = BF16, scale: float = 1.0) -> Tensor:
@@ -321,15 +325,3 @@ def grouped_matmul(peers: Peers) -> Problem:
     arguments: list[Argument] = [a, b, torch.tensor(starts, dtype=torch.int32), c]
     work = teraflop(starts[-1], n, k)
     return Problem(arguments, c, expected, work, [Peer("cublaslt", make)])
-
-
-def int4_matmul(peers: Peers) -> Problem:
-    """The peer reads the same weights as bf16."""
-    m, n, k, block = 16, 14336, 4096, 128
-    x, y, scale = normal(m, k), empty(m, n), torch.rand(k // block, n) + 0.5
-    nibbles = torch.randint(16, (n, k // block, 2, block // 2), dtype=torch.uint8)
-    packed = (nibbles[:, :, 0] | nibbles[:, :, 1] << 4).flatten(1).view(torch.int8)
-    weights = (nibbles.flatten(1).float() - 8) * scale.T.repeat_interleave(block, 1)
-    rivals = [Peer("cublaslt", lambda: peers.matmul(x, weights.to(BF16), y))]
-    work = teraflop(m, n, k)
-    return Problem([x, packed, scale, y], y, product(x, weights), work, rivals)

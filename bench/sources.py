@@ -1,6 +1,5 @@
-"""The text of each kernel, and where in it the tile sizes stand."""
+"""The text of each kernel, and the values of its parameters."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,176 +10,37 @@ ROOT = Path(__file__).resolve().parent.parent
 @dataclass(frozen=True)
 class Source:
     text: str
-    # Pieces of the text, and their replacements, which may name sizes in braces.
-    rules: Mapping[str, str] = field(default_factory=dict)
-    sizes: Mapping[str, str] = field(default_factory=dict)
-    # `stages`, and attributes of the first launch.
-    schedule: Mapping[str, str] = field(default_factory=dict)
+    # What `-D` sets: parameters, and attributes such as `tile.threads`.
+    defines: Mapping[str, object] = field(default_factory=dict)
+    # The function to call, if there are several.
+    entry: str = "main"
+    # For linalg input: the text that opens the attributes of its main op.
+    hints_after: str = ""
 
     @property
     def is_linalg(self) -> bool:
         return "tile.launch" not in self.text
 
-    def changed(self, settings: Mapping[str, str]) -> "Source":
-        sizes, schedule = dict(self.sizes), dict(self.schedule)
-        for name, value in settings.items():
-            (sizes if name in sizes else schedule)[name] = value
-        return replace(self, sizes=sizes, schedule=schedule)
+    @property
+    def flags(self) -> list[str]:
+        return [f"-D{name}={value}" for name, value in self.defines.items()]
 
-    def sized_text(self) -> str:
-        if not self.rules:
-            return self.text
-        # One pass, so that no rule sees what another wrote.
-        pieces = sorted(self.rules, key=len, reverse=True)
-        return re.sub(
-            "|".join(map(re.escape, pieces)),
-            lambda found: self.rules[found[0]].format(**self.sizes),
-            self.text,
-        )
+    def changed(self, settings: Mapping[str, object]) -> "Source":
+        return replace(self, defines={**self.defines, **settings})
 
 
-def read(path: str, rules: Mapping[str, str] | None = None, **sizes: int) -> Source:
-    text = (ROOT / path).read_text(encoding="utf-8")
-    for piece in rules or {}:
-        if piece not in text:
-            raise ValueError(f"{path} no longer holds '{piece}'")
-    return Source(text, rules or {}, {name: str(size) for name, size in sizes.items()})
+def read(path: str, **defines: int) -> Source:
+    return Source((ROOT / path).read_text(encoding="utf-8"), defines)
 
 
-MATMUL_RULES = {
-    "<128x64x": "<{m}x{k}x",
-    "<256x64x": "<{n}x{k}x",
-    "<128x256x": "<{m}x{n}x",
-    "step (128, 256)": "step ({m}, {n})",
-    "step 64": "step {k}",
-}
-
-
-def matmul(is_nk: bool) -> Source:
-    kn_rules = {
-        "<256x64x": "<{k}x{n}x",
-        "%B[%n, %k]": "%B[%k, %n]",
-        "dim %B, %c0": "dim %B, %c1",
-        " {transpose_b}": "",
-    }
-    rules = MATMUL_RULES | ({} if is_nk else kn_rules)
-    return read("test/Kernels/matmul.mlir", rules, m=128, n=256, k=64)
-
-
-CAUSAL_WEIGHTS = """%all = math.exp2 %e fastmath<afn> : !s
-      %gap = arith.subi %m, %n : index
-      %edge = arith.cmpi slt, %gap, %bn : index
-      %p = scf.if %edge -> !s {{
-        %g32 = arith.index_cast %gap : index to i32
-        %gs = tensor.splat %g32 : !i
-        %key = tile.iota dim 0 : !i
-        %qi = tile.iota dim 1 : !i
-        %lim = arith.addi %qi, %gs : !i
-        %ok = arith.cmpi sle, %key, %lim : !i
-        %x = arith.select %ok, %all, %zs : !b, !s
-        scf.yield %x : !s
-      }} else {{
-        scf.yield %all : !s
-      }}"""
-
-
-def attention_backward(causal: bool) -> Source:
-    rules = {
-        "%m = 0 to": "%m = %n to",
-        "%p = math.exp2 %e fastmath<afn> : !s": CAUSAL_WEIGHTS,
-    }
-    return read("bench/kernels/attention_backward.mlir", rules if causal else {})
-
-
-def matmul_gelu(residual: bool) -> Source:
-    rules = MATMUL_RULES | {"<256x": "<{n}x"}
-    if not residual:
-        rules |= {
-            "%residual16 = ": "// ",
-            "%residual = ": "// ",
-            "%total = ": "// ",
-            "truncf %total": "truncf %gelu",
-        }
-    return read("examples/matmul_gelu.mlir", rules, m=128, n=256, k=64)
-
-
-def swiglu() -> Source:
-    rules = {
-        "!x = !tile.shared<128x64x": "!x = !tile.shared<{m}x{k}x",
-        "!weights = !tile.shared<128x64x": "!weights = !tile.shared<{n}x{k}x",
-        "<128x128x": "<{m}x{n}x",
-        "step (128, 128)": "step ({m}, {n})",
-        "step 64": "step {k}",
-    }
-    return read("examples/swiglu.mlir", rules, m=128, n=128, k=64)
+def example(name: str, **defines: int) -> Source:
+    return read(f"examples/{name}.mlir", **defines)
 
 
 def attention(size: int, causal: bool) -> Source:
-    """`m` counts the queries of a block, and `n` the keys of a trip."""
-    rules = {
-        "memref<?x?x128x": f"memref<?x?x{size}x",
-        "!queries = !tile.shared<128x128x": f"!queries = !tile.shared<{{m}}x{size}x",
-        "!keys = !tile.shared<128x128x": f"!keys = !tile.shared<{{n}}x{size}x",
-        "!acc = tensor<128x128x": f"!acc = tensor<{{m}}x{size}x",
-        "!out = tensor<128x128x": f"!out = tensor<{{m}}x{size}x",
-        "tensor<128x128x": "tensor<{m}x{n}x",
-        "tensor<128xf32>": "tensor<{m}xf32>",
-        "%block = arith.constant 128": "%block = arith.constant {n}",
-        "step 128": "step {n}",
-    }
-    rules["step (1, 128)"] = "step (1, {m})"
-    if causal:
-        rules["%rows = arith.constant 128"] = "%rows = arith.constant {m}"
-    path = f"examples/{'causal_' if causal else ''}attention.mlir"
-    if size == 64:
-        return read(path, rules, m=256, n=64).changed({"threads": "512"})
-    return read(path, rules, m=128, n=128)
-
-
-def copy() -> Source:
-    rules = {"<8x256x": "<{m}x{n}x", "step (8, 256)": "step ({m}, {n})"}
-    return read("examples/copy.mlir", rules, m=8, n=256)
-
-
-def transpose() -> Source:
-    rules = {
-        "<64x128x": "<{m}x{n}x",
-        "<128x64x": "<{n}x{m}x",
-        "step (64, 128)": "step ({m}, {n})",
-    }
-    return read("examples/transpose.mlir", rules, m=64, n=128)
-
-
-def row_kernel(name: str) -> Source:
-    rules = {"tensor<1x": "tensor<{m}x", "step (1)": "step ({m})"}
-    return read(f"examples/{name}.mlir", rules, m=1)
-
-
-def int4_matmul() -> Source:
-    rules = {
-        "<64x": "<{n}x",
-        "tensor<16x64x": "tensor<16x{n}x",
-        "step (64, 16)": "step ({n}, 16)",
-    }
-    return read("examples/int4_matmul.mlir", rules, n=64)
-
-
-@dataclass(frozen=True)
-class LinalgSource(Source):
-    """The cost model tiles it, unless a variant gives `sizes` or `splits`."""
-
-    sizes: Mapping[str, str] = field(
-        default_factory=lambda: {"sizes": "", "splits": ""}
-    )
-    # The text just before the main op's attributes, and those that it always has.
-    anchor: str = ""
-    attributes: tuple[str, ...] = ()
-
-    def sized_text(self) -> str:
-        given = [f"tile.{name} = {size}" for name, size in self.sizes.items() if size]
-        listed = ", ".join([*self.attributes, *given])
-        separator = ", " if listed and not self.anchor.endswith(" {") else ""
-        return self.text.replace(self.anchor, self.anchor + separator + listed, 1)
+    source = example("causal_attention" if causal else "attention", size=size)
+    tall = {"queries": 256, "keys": 64, "tile.threads": 512}
+    return source.changed(tall if size == 64 else {})
 
 
 def truncate(shape: str, element: str, result: str) -> str:
@@ -203,7 +63,7 @@ def truncate(shape: str, element: str, result: str) -> str:
 
 
 def linalg_matmul(
-    m: int, n: int, k: int, is_nk: bool, element: str, fast: bool = False
+    m: int, n: int, k: int, is_nk: bool, element: str, hints: str = ""
 ) -> Source:
     a = f"memref<{m}x{k}x{element}>"
     b = f"memref<{n}x{k}x{element}>" if is_nk else f"memref<{k}x{n}x{element}>"
@@ -215,13 +75,9 @@ func.func @matmul(%A: {a}, %B: {b}, %C: memref<{m}x{n}xbf16>) {{
   linalg.matmul indexing_maps = [
       affine_map<(m, n, k) -> (m, k)>,
       affine_map<(m, n, k) -> ({"n, k" if is_nk else "k, n"})>,
-      affine_map<(m, n, k) -> (m, n)>] {{}}
+      affine_map<(m, n, k) -> (m, n)>] {{{hints}}}
       ins(%A, %B : {a}, {b}) outs(%T : memref<{m}x{n}xf32>)"""
-    return LinalgSource(
-        text + truncate(f"{m}x{n}", "bf16", "%C"),
-        anchor="(m, n)>] {",
-        attributes=("tile.fast_accumulate",) if fast else (),
-    )
+    return Source(text + truncate(f"{m}x{n}", "bf16", "%C"), hints_after="(m, n)>] {")
 
 
 def column_sums(rows: int, columns: int) -> Source:
@@ -254,9 +110,4 @@ func.func @conv(%X: {image}, %W: {weights}, %Y: {image}) {{
   linalg.fill ins(%zero : f32) outs(%T : {sums})
   linalg.conv_2d_nhwc_fhwc {{}} ins(%P, %W : {padded}, {weights}) outs(%T : {sums})
   memref.dealloc %P : {padded}"""
-    return LinalgSource(text + truncate("32x56x56x256", "f16", "%Y"), anchor="fhwc {")
-
-
-def conv_nchwc() -> Source:
-    text = read("test/Kernels/linalg_conv2d_nchwc.mlir").text
-    return LinalgSource(text, anchor='"reduction"]')
+    return Source(text + truncate("32x56x56x256", "f16", "%Y"), hints_after="_fhwc {")

@@ -43,7 +43,7 @@ def prepare(arguments: argparse.Namespace) -> bool:
         options = [f"--budget={arguments.budget}", f"--prepare={target}"]
         done = subprocess.run(
             [arguments.tools / "tile-tune", "-", *options],
-            input=source.sized_text(),
+            input=source.text,
             capture_output=True,
             encoding="utf-8",
             check=False,

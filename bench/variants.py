@@ -1,18 +1,15 @@
 """A variant is a kernel's label, then settings. `|` separates alternatives, and
 each combination becomes one more kernel of every case that has that label:
 
-  --variant 'tile m=128 n=128|256 stages=4 cluster=[2,1]|[1,1]'
-  --variant 'linalg sizes=[128,128,64] splits=1|2|4'
+  --variant 'tile columns=128|256 tile.stages=4 tile.cluster=[2,1]|[1,1]'
   --variant 'example file=mine.mlir|libmine.so'
 
-m, n and k are tile sizes; linalg input takes sizes and splits instead. `file`
-gives another program with the same signature. `stages` goes on the pipelines,
-and any other setting is an attribute of the first launch.
+`file` gives another program with the same signature. Linalg input takes `sizes` and
+`splits`. Any other setting goes to `-D`, where m, n and k stand for the tile sizes.
 """
 
 import itertools
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,13 +28,48 @@ def combinations(settings: list[str]) -> Iterator[dict[str, str]]:
         yield dict(zip(choices, chosen, strict=True))
 
 
+SCHEDULE = (
+    "stages threads warp_specialize persistent cluster group overlap take_turns teams"
+    " dependent_launch"
+).split()
+SIZES = {"m": ("rows", "queries"), "n": ("columns", "keys"), "k": ("depth",)}
+
+
+def spell_out(source: Source, name: str) -> str:
+    """What `-D` calls a setting. A parameter of the same name comes first."""
+    for parameter in (name, *SIZES.get(name, ())):
+        if f"tile.param @{parameter} " in source.text:
+            return parameter
+    return f"tile.{name}" if name in SCHEDULE else name
+
+
+def with_hints(source: Source, hints: list[str]) -> Source:
+    """Puts attributes on the main linalg op, which no parameter can give."""
+    head, opening, tail = source.text.partition(source.hints_after)
+    listed = ", ".join(hints) + ("" if tail.startswith("}") else ", ")
+    return replace(source, text=head + opening + listed + tail)
+
+
 def make_variant(base: Source | Path, settings: dict[str, str]) -> Source | Path:
     settings = dict(settings)
     if "file" in settings:
         path = Path(settings.pop("file"))
-        base = path if path.suffix == ".so" else Source(path.read_text("utf-8"))
+        if path.suffix == ".so":
+            base = path
+        else:
+            text = path.read_text("utf-8")
+            base = (
+                replace(base, text=text) if isinstance(base, Source) else Source(text)
+            )
     if isinstance(base, Source):
-        return base.changed(settings)
+        hinted = [name for name in ("sizes", "splits") if name in settings]
+        if hinted and base.hints_after:
+            base = with_hints(
+                base, [f"tile.{name} = {settings.pop(name)}" for name in hinted]
+            )
+        return base.changed(
+            {spell_out(base, name): value for name, value in settings.items()}
+        )
     if settings:
         raise ValueError(f"{base} is compiled already, and takes no settings")
     return base
@@ -56,24 +88,3 @@ def add_variants(cases: list[SourceCase], variants: list[str]) -> list[SourceCas
                 case.kernels[label], chosen
             )
     return result
-
-
-def apply_schedule(text: str, schedule: Mapping[str, str]) -> str:
-    """Writes `stages` and launch attributes into a tile program."""
-    attributes = dict(schedule)
-    if stages := attributes.pop("stages", None):
-        text = re.sub(
-            r"(tile\.pipeline [^{]*? step [%\w#]+)(\s+stages\(\d+\))?",
-            rf"\1 stages({stages})",
-            text,
-        )
-    if not attributes:
-        return text
-    launch = re.search(r"(tile\.launch[^{]*?)(?:attributes \{([^}]*)\})?\s*\{", text)
-    if not launch:
-        raise ValueError("the program has no launch to put attributes on")
-    written = re.findall(r"(\w+) = (\[[^]]*\]|[^,]+)", launch[2] or "")
-    merged = dict(written) | attributes
-    listed = ", ".join(f"{name} = {value}" for name, value in merged.items())
-    header = f"{launch[1]} attributes {{{listed}}} {{"
-    return text[: launch.start()] + header + text[launch.end() :]

@@ -58,8 +58,8 @@ tile_install_headers(Common ${PROJECT_SOURCE_DIR}
 tile_install_headers(Unspecified ${PROJECT_SOURCE_DIR}
   CAPI/Dialect.h IR/TileDialect.h IR/TileOps.h IR/TileOps.td
   Conversion/LinalgToTile/Passes.h Pipelines/Pipelines.h Pipelines/Registration.h
-  IR/ComputeOps.td IR/ControlOps.td IR/MemoryOps.td IR/TileAttrs.td
-  IR/TileBase.td IR/TileInterfaces.td IR/TileTypes.td
+  IR/ComputeOps.td IR/ControlOps.td IR/MemoryOps.td IR/ParameterOps.td
+  IR/TileAttrs.td IR/TileBase.td IR/TileInterfaces.td IR/TileTypes.td
   Layout/Hardware.h Layout/SharedLayout.h Layout/ThreadLayout.h)
 tile_install_headers(Unspecified ${PROJECT_BINARY_DIR}
   Conversion/LinalgToTile/Passes.h.inc

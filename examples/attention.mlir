@@ -3,44 +3,48 @@
 // may have another length than Q, and fewer heads: consecutive heads of Q then
 // share one.
 //
-// For head size 64, replace each `x128x` with `x64x` in the first five types. The
-// exponentials then take longer than the gemms, and more warps hide them best:
-// 256 queries by 64 keys, with `threads = 512`.
-!global = memref<?x?x128xbf16>
-!queries = !tile.shared<128x128xbf16>
-!keys = !tile.shared<128x128xbf16>
-!acc = tensor<128x128xf32>
-!out = tensor<128x128xbf16>
-!scores = tensor<128x128xf32>
-!weights = tensor<128x128xbf16>
-!indices = tensor<128x128xi32>
-!mask = tensor<128x128xi1>
-!row = tensor<128xf32>
+// At head size 64 the exponentials take longer than the gemms, and more warps hide
+// them best: -D size=64 -D queries=256 -D keys=64 -D tile.threads=512.
+tile.param @size = 128
+tile.param @queries = 128 choices [64, 128, 192, 256]
+tile.param @keys = 128 choices [64, 128]
+
+!global = memref<?x?x?xbf16, #tile.shape<?, ?, size>>
+!queries = !tile.shared<?x?xbf16, #tile.shape<queries, size>>
+!keys = !tile.shared<?x?xbf16, #tile.shape<keys, size>>
+!acc = tensor<?x?xf32, #tile.shape<queries, size>>
+!out = tensor<?x?xbf16, #tile.shape<queries, size>>
+!scores = tensor<?x?xf32, #tile.shape<queries, keys>>
+!weights = tensor<?x?xbf16, #tile.shape<queries, keys>>
+!indices = tensor<?x?xi32, #tile.shape<queries, keys>>
+!mask = tensor<?x?xi1, #tile.shape<queries, keys>>
+!row = tensor<?xf32, #tile.shape<queries>>
 
 func.func @attention(%Q: !global, %K: !global, %V: !global, %O: !global, %scale: f32) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
+  %queries = tile.constant queries : index
+  %keys = tile.constant keys : index
   %heads = memref.dim %Q, %c0 : !global
   %kv_heads = memref.dim %K, %c0 : !global
   %length = memref.dim %Q, %c1 : !global
   %kv_length = memref.dim %K, %c1 : !global
-  tile.launch (%h, %m) to (%heads, %length) step (1, 128) {
+  tile.launch (%h, %m) to (%heads, %length) step (1, %queries) {
     %q = tile.alloc : !queries
     %k = tile.alloc : !keys
     %v = tile.alloc : !keys
-    %block = arith.constant 128 : index
-    %zero = arith.constant dense<0.0> : !scores
-    %hidden = arith.constant dense<0xFF800000> : !scores
-    %acc0 = arith.constant dense<0.0> : !acc
-    %max0 = arith.constant dense<0xFF800000> : !row
-    %sum0 = arith.constant dense<0.0> : !row
-    %scales = tensor.splat %scale : !scores
-    %row_scales = tensor.splat %scale : !row
+    %zero = tile.constant 0.0 : !scores
+    %hidden = tile.constant -inf : !scores
+    %acc0 = tile.constant 0.0 : !acc
+    %max0 = tile.constant -inf : !row
+    %sum0 = tile.constant 0.0 : !row
+    %scales = tensor.splat %scale[%queries, %keys] : !scores
+    %row_scales = tensor.splat %scale[%queries] : !row
     %group = arith.divui %heads, %kv_heads : index
     %g = arith.divui %h, %group : index
     tile.copy %Q[%h, %m, 0], %q : !global to !queries
 
-    %r:3 = tile.pipeline %n = 0 to %kv_length step 128
+    %r:3 = tile.pipeline %n = 0 to %kv_length step %keys
         iter_args(%acc = %acc0, %max = %max0, %sum = %sum0) -> (!acc, !row, !row) {
       tile.copy %K[%g, %n, 0], %k : !global to !keys
       tile.copy %V[%g, %n, 0], %v : !global to !keys
@@ -48,10 +52,10 @@ func.func @attention(%Q: !global, %K: !global, %V: !global, %O: !global, %scale:
 
       // Only a last, partial block pays for a mask.
       %left = arith.subi %kv_length, %n : index
-      %partial = arith.cmpi slt, %left, %block : index
+      %partial = arith.cmpi slt, %left, %keys : index
       %s = scf.if %partial -> !scores {
         %left32 = arith.index_cast %left : index to i32
-        %limit = tensor.splat %left32 : !indices
+        %limit = tensor.splat %left32[%queries, %keys] : !indices
         %j = tile.iota dim 1 : !indices
         %seen = arith.cmpi slt, %j, %limit : !indices
         %masked = arith.select %seen, %qk, %hidden : !mask, !scores
@@ -85,9 +89,9 @@ func.func @attention(%Q: !global, %K: !global, %V: !global, %O: !global, %scale:
     }
 
     // A query that has seen no key gets zeros, not 0 / 0.
-    %least = arith.constant dense<1.0e-30> : !row
+    %least = tile.constant 1.0e-30 : !row
     %total = arith.maxnumf %r#2, %least : !row
-    %one = arith.constant dense<1.0> : !row
+    %one = tile.constant 1.0 : !row
     %share = arith.divf %one, %total fastmath<afn> : !row
     %shares = tile.broadcast %share dim 1 : !row to !acc
     %mean = arith.mulf %r#0, %shares : !acc

@@ -3,24 +3,31 @@
 // The program is sequential. The compiler adds the rest: a ring of slots for
 // each shared tile, a producer that fills them with TMA, persistent blocks, and
 // every barrier.
+tile.param @rows = 128 choices [64, 128, 256]
+tile.param @columns = 256 choices [128, 192, 256]
+tile.param @depth = 64 choices [64, 128]
+
 !matrix = memref<?x?xbf16>
-!a = !tile.shared<128x64xbf16>
-!b = !tile.shared<256x64xbf16>
-!sum = tensor<128x256xf32>
-!out = tensor<128x256xbf16>
+!a = !tile.shared<?x?xbf16, #tile.shape<rows, depth>>
+!b = !tile.shared<?x?xbf16, #tile.shape<columns, depth>>
+!sum = tensor<?x?xf32, #tile.shape<rows, columns>>
+!out = tensor<?x?xbf16, #tile.shape<rows, columns>>
 
 func.func @matmul(%A: !matrix {tile.name = "A"}, %B: !matrix {tile.name = "B"},
                   %C: !matrix {tile.name = "C"}) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
+  %rows = tile.constant rows : index
+  %columns = tile.constant columns : index
+  %depth = tile.constant depth : index
   %M = memref.dim %A, %c0 : !matrix
   %K = memref.dim %A, %c1 : !matrix
   %N = memref.dim %B, %c0 : !matrix
-  tile.launch (%m, %n) to (%M, %N) step (128, 256) {
+  tile.launch (%m, %n) to (%M, %N) step (%rows, %columns) {
     %a = tile.alloc : !a
     %b = tile.alloc : !b
-    %zero = arith.constant dense<0.0> : !sum
-    %sum = tile.pipeline %k = 0 to %K step 64 iter_args(%acc = %zero) -> (!sum) {
+    %zero = tile.constant 0.0 : !sum
+    %sum = tile.pipeline %k = 0 to %K step %depth iter_args(%acc = %zero) -> (!sum) {
       // Whatever lies past an edge reads as zero, and is never written.
       tile.copy %A[%m, %k], %a : !matrix to !a
       tile.copy %B[%n, %k], %b : !matrix to !b

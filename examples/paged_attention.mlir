@@ -1,28 +1,36 @@
 // Causal attention over packed sequences, with a paged K/V cache.
 //
-// Q and O are [tokens, heads, 128], and sequence b owns tokens Starts[b] to
+// Q and O are [tokens, heads, size], and sequence b owns tokens Starts[b] to
 // Starts[b + 1]; %longest is the most that one owns. They are the last of its
 // Lengths[b] keys, which lie in pages Table[b, 0], Table[b, 1], … of K and V.
-// Those are [pages, K/V heads, 64, 128]. %scale is log2(e) / sqrt(128).
-!packed = memref<?x?x128xbf16>
-!by_head = memref<?x?x128xbf16, strided<[128, ?, 1]>>
-!cache = memref<?x?x64x128xbf16>
-!page = !tile.shared<64x128xbf16>
-!queries = !tile.shared<128x128xbf16>
-!keys = !tile.shared<128x128xbf16>
-!scores = tensor<128x128xf32>
-!weights = tensor<128x128xbf16>
-!indices = tensor<128x128xi32>
-!mask = tensor<128x128xi1>
-!acc = tensor<128x128xf32>
-!out = tensor<128x128xbf16>
-!row = tensor<128xf32>
+// Those are [pages, K/V heads, page, size]. %scale is log2(e) / sqrt(size).
+tile.param @size = 128
+tile.param @page = 64
+tile.param @queries = 128 choices [64, 128, 192, 256]
+tile.param @keys = 128 choices [64, 128]
+
+!packed = memref<?x?x?xbf16, #tile.shape<?, ?, size>>
+!by_head = memref<?x?x?xbf16, strided<[?, ?, 1]>, #tile.shape<?, ?, size>>
+!cache = memref<?x?x?x?xbf16, #tile.shape<?, ?, page, size>>
+!page = !tile.shared<?x?xbf16, #tile.shape<page, size>>
+!queries = !tile.shared<?x?xbf16, #tile.shape<queries, size>>
+!keys = !tile.shared<?x?xbf16, #tile.shape<keys, size>>
+!scores = tensor<?x?xf32, #tile.shape<queries, keys>>
+!weights = tensor<?x?xbf16, #tile.shape<queries, keys>>
+!indices = tensor<?x?xi32, #tile.shape<queries, keys>>
+!mask = tensor<?x?xi1, #tile.shape<queries, keys>>
+!acc = tensor<?x?xf32, #tile.shape<queries, size>>
+!out = tensor<?x?xbf16, #tile.shape<queries, size>>
+!row = tensor<?xf32, #tile.shape<queries>>
 
 func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?x?xi32>,
                            %Starts: memref<?xi32>, %Lengths: memref<?xi32>, %O: !packed,
                            %longest: index, %scale: f32) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
+  %size = tile.constant size : index
+  %queries = tile.constant queries : index
+  %keys = tile.constant keys : index
   %sequences = memref.dim %Lengths, %c0 : memref<?xi32>
   %heads = memref.dim %Q, %c1 : !packed
   %pages = memref.dim %V, %c0 : !cache
@@ -30,18 +38,17 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
   // A tile covers the trailing dimensions, so the heads go first.
   %Qh = memref.transpose %Q (t, h, d) -> (h, t, d) : !packed to !by_head
   %Oh = memref.transpose %O (t, h, d) -> (h, t, d) : !packed to !by_head
-  tile.launch (%b, %h, %m) to (%sequences, %heads, %longest) step (1, 1, 128) {
+  tile.launch (%b, %h, %m) to (%sequences, %heads, %longest) step (1, 1, %queries) {
     %q = tile.alloc : !queries
-    %block = arith.constant 128 : index
-    %page_size = arith.constant 64 : index
-    %zero = arith.constant dense<0.0> : !scores
-    %hidden = arith.constant dense<0xFF800000> : !scores
-    %acc0 = arith.constant dense<0.0> : !acc
+    %page_size = tile.constant page : index
+    %zero = tile.constant 0.0 : !scores
+    %hidden = tile.constant -inf : !scores
+    %acc0 = tile.constant 0.0 : !acc
     // Finite, since a query may see no key.
-    %max0 = arith.constant dense<-1.0e30> : !row
-    %sum0 = arith.constant dense<0.0> : !row
-    %scales = tensor.splat %scale : !scores
-    %row_scales = tensor.splat %scale : !row
+    %max0 = tile.constant -1.0e30 : !row
+    %sum0 = tile.constant 0.0 : !row
+    %scales = tensor.splat %scale[%queries, %keys] : !scores
+    %row_scales = tensor.splat %scale[%queries] : !row
     %group = arith.divui %heads, %kv_heads : index
     %g = arith.divui %h, %group : index
 
@@ -58,17 +65,17 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
     %token = arith.addi %start, %m : index
     %remaining = arith.subi %stop, %token : index
     %position = arith.subi %length, %remaining : index
-    %horizon = arith.addi %position, %block : index
+    %horizon = arith.addi %position, %queries : index
     %visible = arith.minsi %horizon, %length : index
     %has_queries = arith.cmpi sgt, %remaining, %c0 : index
     %end = arith.select %has_queries, %visible, %c0 : index
     tile.copy %Qh[%h, %token, 0], %q : !by_head to !queries
 
-    %r:3 = tile.pipeline %n = 0 to %end step 128
+    %r:3 = tile.pipeline %n = 0 to %end step %keys
         iter_args(%acc = %acc0, %max = %max0, %sum = %sum0) -> (!acc, !row, !row) {
       %k = tile.alloc : !keys
       %v = tile.alloc : !keys
-      scf.for %row = %c0 to %block step %page_size {
+      scf.for %row = %c0 to %keys step %page_size {
         %key = arith.addi %n, %row : index
         %known = arith.minsi %key, %last_key : index
         %slot = arith.divui %known, %page_size : index
@@ -79,17 +86,17 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
         tile.copy %K[%page, %g, 0, 0], %k_part : !cache to !page
         // The unused end of a page may hold NaN, which a weight of 0 would keep.
         %used = arith.subi %length, %key : index
-        tile.copy %V[%page, %g, 0, 0] until [%pages, %kv_heads, %used, 128], %v_part
+        tile.copy %V[%page, %g, 0, 0] until [%pages, %kv_heads, %used, %size], %v_part
             : !cache to !page
       }
       %qk = tile.gemm %q, %k, %zero {transpose_b} : !queries, !keys -> !scores
 
       // Only the blocks that cross the diagonal pay for a mask.
       %reach = arith.subi %position, %n : index
-      %crosses = arith.cmpi slt, %reach, %block : index
+      %crosses = arith.cmpi slt, %reach, %keys : index
       %s = scf.if %crosses -> !scores {
         %reach32 = arith.index_cast %reach : index to i32
-        %reaches = tensor.splat %reach32 : !indices
+        %reaches = tensor.splat %reach32[%queries, %keys] : !indices
         %i = tile.iota dim 0 : !indices
         %j = tile.iota dim 1 : !indices
         %last_seen = arith.addi %i, %reaches : !indices
@@ -125,14 +132,14 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
     }
 
     // A query that has seen no key gets zeros, not 0 / 0.
-    %least = arith.constant dense<1.0e-30> : !row
+    %least = tile.constant 1.0e-30 : !row
     %total = arith.maxnumf %r#2, %least : !row
-    %one = arith.constant dense<1.0> : !row
+    %one = tile.constant 1.0 : !row
     %share = arith.divf %one, %total fastmath<afn> : !row
     %shares = tile.broadcast %share dim 1 : !row to !acc
     %mean = arith.mulf %r#0, %shares : !acc
     %out = arith.truncf %mean : !acc to !out
-    tile.store %out, %Oh[%h, %token, 0] until [%heads, %stop, 128] : !out to !by_head
+    tile.store %out, %Oh[%h, %token, 0] until [%heads, %stop, %size] : !out to !by_head
   }
   return
 }

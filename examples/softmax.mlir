@@ -1,13 +1,17 @@
 // The softmax of each row. A row stays in registers, so it is read only once.
-!matrix = memref<?x4096xbf16>
-!narrow = tensor<1x4096xbf16>
-!wide = tensor<1x4096xf32>
-!per_row = tensor<1xf32>
+tile.param @width = 4096
+tile.param @rows = 1 choices [1, 2, 4]
+
+!matrix = memref<?x?xbf16, #tile.shape<?, width>>
+!narrow = tensor<?x?xbf16, #tile.shape<rows, width>>
+!wide = tensor<?x?xf32, #tile.shape<rows, width>>
+!per_row = tensor<?xf32, #tile.shape<rows>>
 
 func.func @softmax(%X: !matrix, %Y: !matrix) {
   %c0 = arith.constant 0 : index
-  %rows = memref.dim %X, %c0 : !matrix
-  tile.launch (%m) to (%rows) step (1) {
+  %rows = tile.constant rows : index
+  %M = memref.dim %X, %c0 : !matrix
+  tile.launch (%m) to (%M) step (%rows) {
     %x16 = tile.load %X[%m, 0] : !matrix to !narrow
     %x = arith.extf %x16 : !narrow to !wide
     %max = tile.reduce max %x dim 1 : !wide to !per_row
@@ -16,7 +20,7 @@ func.func @softmax(%X: !matrix, %Y: !matrix) {
     %e = math.exp %shifted fastmath<afn> : !wide
 
     %sum = tile.reduce add %e dim 1 : !wide to !per_row
-    %one = arith.constant dense<1.0> : !per_row
+    %one = tile.constant 1.0 : !per_row
     %share = arith.divf %one, %sum fastmath<afn> : !per_row
     %shares = tile.broadcast %share dim 1 : !per_row to !wide
     %y = arith.mulf %e, %shares : !wide

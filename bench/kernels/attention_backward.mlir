@@ -1,4 +1,6 @@
 // Attention backward, FA3 style: head size 128, 128 keys by 64 queries.
+tile.param @causal = false
+
 !g = memref<?x?x128xbf16>
 !g32 = memref<?x?x128xf32>
 !rows = memref<?x?xf32>
@@ -55,7 +57,9 @@ func.func @bwd(%Q: !g, %K: !g, %V: !g, %O: !g, %dO: !g, %LSE: !rows, %dQ: !g, %d
     %sc = tensor.splat %scale : !s
     tile.copy %K[%h, %n, 0], %k : !g to !kv
     tile.copy %V[%h, %n, 0], %v : !g to !kv
-    %r:2 = tile.pipeline %m = 0 to %L step 64 iter_args(%dk = %za, %dv = %za) -> (!acc, !acc) {
+    %causal = tile.constant causal : i1
+    %first = arith.select %causal, %n, %c0 : index
+    %r:2 = tile.pipeline %m = %first to %L step 64 iter_args(%dk = %za, %dv = %za) -> (!acc, !acc) {
       tile.copy %Q[%h, %m, 0], %q : !g to !q
       tile.copy %Lse2[%h, %m], %lse : !rows to !r
       tile.copy %dO[%h, %m, 0], %do : !g to !q
@@ -66,7 +70,22 @@ func.func @bwd(%Q: !g, %K: !g, %V: !g, %O: !g, %dO: !g, %LSE: !rows, %dQ: !g, %d
       %ls = tile.broadcast %l dim 0 : !row to !s
       %t = arith.mulf %st, %sc fastmath<contract> : !s
       %e = arith.subf %t, %ls fastmath<contract> : !s
-      %p = math.exp2 %e fastmath<afn> : !s
+      %all = math.exp2 %e fastmath<afn> : !s
+      %gap = arith.subi %m, %n : index
+      %near = arith.cmpi slt, %gap, %bn : index
+      %edge = arith.andi %near, %causal : i1
+      %p = scf.if %edge -> !s {
+        %g32 = arith.index_cast %gap : index to i32
+        %gs = tensor.splat %g32 : !i
+        %key = tile.iota dim 0 : !i
+        %qi = tile.iota dim 1 : !i
+        %lim = arith.addi %qi, %gs : !i
+        %ok = arith.cmpi sle, %key, %lim : !i
+        %x = arith.select %ok, %all, %zs : !b, !s
+        scf.yield %x : !s
+      } else {
+        scf.yield %all : !s
+      }
       %d = tile.load %delta : !r to !row
       %dd = tile.broadcast %d dim 0 : !row to !s
       %diff = arith.subf %dpt, %dd : !s

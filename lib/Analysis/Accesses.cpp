@@ -19,10 +19,14 @@ SmallVector<MemoryAccess, 2> tiles::getAccesses(Operation *op) {
   SmallVector<MemoryEffects::EffectInstance, 4> effects;
   interface.getEffects(effects);
   auto async = dyn_cast<AsyncOpInterface>(op);
-  bool adds = TypeSwitch<Operation *, bool>(op)
-                  .Case<StoreOp, AsyncStoreOp, StagedStoreOp>(
-                      [](auto store) { return store.getAdd(); })
-                  .Default(false);
+  bool adds =
+      TypeSwitch<Operation *, bool>(op)
+          .Case<StoreOp, AsyncStoreOp, StagedStoreOp>(
+              [](auto store) { return store.getAdd(); })
+          .Case([](AtomicOp atomic) {
+            return atomic.getKind() == ReduceKind::Add && !atomic.getOld();
+          })
+          .Default(false);
   for (const MemoryEffects::EffectInstance &effect : effects) {
     auto *use = effect.getEffectValue<OpOperand *>();
     if (!isMemory(use))
@@ -40,8 +44,20 @@ SmallVector<MemoryAccess, 2> tiles::getAccesses(Operation *op) {
   return accesses;
 }
 
+bool tiles::isBefore(Operation *first, Operation *second) {
+  while (!first->getParentOp()->isProperAncestor(second))
+    first = first->getParentOp();
+  while (second->getParentOp() != first->getParentOp())
+    second = second->getParentOp();
+  if (first->getBlock() == second->getBlock())
+    return first->isBeforeInBlock(second);
+  return first->getParentRegion()->getRegionNumber() <
+         second->getParentRegion()->getRegionNumber();
+}
+
 LogicalResult tiles::checkAccessesAreKnown(Operation *op) {
-  if (op->hasTrait<Internal>() || isa<TmaStoreWaitOp>(op))
+  if (op->hasTrait<Internal>() ||
+      isa<TmaStoreWaitOp, SplitOp, FoldOp, ScanOp>(op))
     return success();
   if (op->getNumRegions()) {
     if (isa<RegionBranchOpInterface>(op) &&

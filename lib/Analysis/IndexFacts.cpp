@@ -38,6 +38,15 @@ std::optional<Induction> tiles::getInduction(Value value) {
                    *loop.getSingleStep()};
 }
 
+/// The split of whose part `value` is a bound, or null.
+static SplitOp getSplit(Value value) {
+  auto split = dyn_cast<SplitOp>(value.getParentBlock()->getParentOp());
+  return split && isa<BlockArgument>(value) &&
+                 value.getParentBlock() == split.getBody()
+             ? split
+             : nullptr;
+}
+
 static int64_t findDivisor(OpFoldResult mixed, int depth) {
   if (std::optional<int64_t> constant = getConstantIntValue(mixed))
     return std::gcd(*constant % kMaxKnownDivisor, kMaxKnownDivisor);
@@ -50,8 +59,14 @@ static int64_t findDivisor(OpFoldResult mixed, int depth) {
   if (std::optional<Induction> induction = getInduction(value))
     return std::min(of(induction->lower), of(induction->step));
   Operation *op = value.getDefiningOp();
-  if (!op)
-    return 1;
+  if (!op) {
+    SplitOp split = getSplit(value);
+    if (!split)
+      return 1;
+    SmallVector<OpFoldResult> range = split.getMixedRange();
+    bool isEnd = value == split.getBody()->getArgument(1);
+    return std::min({of(range[0]), of(range[isEnd]), of(range[2])});
+  }
   if (isa<arith::MulIOp>(op))
     return std::min(kMaxKnownDivisor,
                     of(op->getOperand(0)) * of(op->getOperand(1)));
@@ -60,6 +75,10 @@ static int64_t findDivisor(OpFoldResult mixed, int depth) {
     return std::min(kMaxKnownDivisor, of(op->getOperand(0))
                                           << std::clamp<int64_t>(shift, 0, 16));
   }
+  if (isa<arith::ShRSIOp>(op))
+    if (std::optional<int64_t> shift = getConstantIntValue(op->getOperand(1)))
+      return std::max<int64_t>(
+          of(op->getOperand(0)) >> std::clamp<int64_t>(*shift, 0, 16), 1);
   if (isa<arith::AndIOp>(op))
     return std::max(of(op->getOperand(0)), of(op->getOperand(1)));
   if (isa<arith::AddIOp, arith::SubIOp, arith::MinSIOp, arith::MaxSIOp,
@@ -102,6 +121,9 @@ static ConstantIntRanges findRange(OpFoldResult mixed, int depth) {
       last -= (last - first).urem(*step);
     return ConstantIntRanges::fromSigned(first, last);
   }
+  if (value.getDefiningOp<BlockRankOp>())
+    return ConstantIntRanges::fromSigned(APInt::getZero(width),
+                                         APInt(width, kMaxClusterBlocks - 1));
   if (value.getDefiningOp<memref::DimOp>())
     return ConstantIntRanges::fromSigned(APInt::getZero(width), range.smax());
 
@@ -146,6 +168,8 @@ bool tiles::mayBeHuge(OpFoldResult mixed) {
     Operation *op = value.getDefiningOp();
     if (std::optional<Induction> induction = getInduction(value))
       pending.append({induction->lower, induction->upper});
+    else if (SplitOp split = getSplit(value))
+      pending.append(split.getMixedRange());
     else if (op && op->getNumOperands() && !isa<arith::ShLIOp>(op) &&
              isa<arith::ArithDialect>(op->getDialect()))
       llvm::append_range(pending, op->getOperands());
@@ -244,7 +268,8 @@ bool tiles::dependsOn(Value value, Value source) {
   seen.insert(value);
   for (size_t next = 0; next < seen.size(); ++next) {
     Value current = seen[next];
-    if (current == source)
+    // A shared tile may hold anything.
+    if (current == source || isa<SharedType>(current.getType()))
       return true;
     if (std::optional<Induction> induction = getInduction(current)) {
       for (OpFoldResult part : {induction->lower, induction->step})

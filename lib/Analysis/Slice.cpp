@@ -1,6 +1,7 @@
 //===- Slice.cpp - What some ops need, through control flow ---------------===//
 
 #include "TileDialect/Analysis/Slice.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -59,6 +60,8 @@ void Slice::keep(Operation *op) {
     for (OpOperand &use : op->getOpOperands())
       if (!targets.contains(&use))
         values.insert(use.get());
+    if (auto loop = dyn_cast<scf::WhileOp>(op))
+      values.insert(loop.getConditionOp().getCondition());
   }
 }
 
@@ -88,7 +91,8 @@ void Slice::clone(OpBuilder &builder, Block &block, IRMapping &mapping) const {
     bool isYield = &block != &scope && op.hasTrait<OpTrait::IsTerminator>();
     if (!ops.contains(&op) && !isYield)
       continue;
-    if (!op.getNumRegions() && !isYield) {
+    if ((!op.getNumRegions() && !isYield) ||
+        op.hasTrait<OpTrait::IsIsolatedFromAbove>()) {
       builder.clone(op, mapping);
       continue;
     }

@@ -30,7 +30,15 @@ bool tiles::isCheap(Value tile) {
 }
 
 static bool isRenaming(Operation *op) {
-  return isa_and_nonnull<BroadcastOp, TransposeOp, ReshapeOp>(op);
+  return isa_and_nonnull<BroadcastOp, TransposeOp, ReshapeOp, PartOp>(op);
+}
+
+bool tiles::staysInThread(Operation *op) {
+  if (auto load = dyn_cast<LoadOp>(op))
+    return isa<MemRefType>(load.getMemory().getType());
+  return op->hasTrait<OpTrait::Elementwise>() || isRenaming(op) ||
+         isa<ElementOpInterface, arith::ConstantOp, tensor::SplatOp, JoinOp,
+             HeldOp>(op);
 }
 
 bool tiles::isFloating(Operation *op) {

@@ -47,10 +47,7 @@ Window::Window(WindowOpInterface op) : Window(op.getMemory()) {
     im2col = copy.getIm2colAttr();
   else if (auto copy = dyn_cast<AsyncLoadOp>(*op))
     im2col = copy.getIm2colAttr();
-  else if (auto load = dyn_cast<LoadOp>(*op))
-    hasRows = load.getRows() != nullptr;
-  else if (auto store = dyn_cast<StoreOp>(*op))
-    hasRows = store.getRows() != nullptr;
+  hasRows = op.getRowIndices() != nullptr;
 
   auto tile = cast<ShapedType>(op.getMovedTile().getType());
   tileRank = tile.getRank();

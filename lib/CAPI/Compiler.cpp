@@ -78,7 +78,8 @@ static FailureOr<CompileOptions> parseOptions(StringRef text,
   if (failed(options.parseFromString(text.trim(), stream)))
     return emitError(UnknownLoc::get(context))
            << "cannot read the options '" << text
-           << "'; they are arch=NAME, entry-name=NAME, explain, sms=N, "
+           << "'; they are arch=NAME, define=NAME=VALUE, entry-name=NAME, "
+              "explain, sms=N, "
               "strict-math and tf32";
   return CompileOptions{options.arch,
                         options.explain,
@@ -86,7 +87,8 @@ static FailureOr<CompileOptions> parseOptions(StringRef text,
                         options.tf32,
                         options.strictMath,
                         options.entryName,
-                        static_cast<uint64_t>(options.sms)};
+                        static_cast<uint64_t>(options.sms),
+                        *options.defines};
 }
 
 /// This is found as the library is loaded, since the path that it was loaded by

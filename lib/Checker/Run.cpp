@@ -29,8 +29,13 @@ void mlir::tiles::addTolerance(harness::CommandLine &commandLine,
       });
 }
 
-void mlir::tiles::addNumberFlags(harness::CommandLine &commandLine,
-                                 CompileOptions &options) {
+void mlir::tiles::addProgramFlags(harness::CommandLine &commandLine,
+                                  CompileOptions &options) {
+  commandLine.addOption("-D", "NAME=VALUE", "Set a parameter",
+                        [&options](const std::string &define) {
+                          options.defines.push_back(define);
+                          return Error();
+                        });
   commandLine.addFlag("--tf32", "Let every product of f32 use tf32",
                       options.tf32);
   commandLine.addFlag(
@@ -52,7 +57,7 @@ void RunOptions::addTo(harness::CommandLine &commandLine) {
                       "Run an edited copy of tile-compile's PTX", ptxPath);
   commandLine.addText("--arch", "NAME", "sm_90a (the default) or sm_80",
                       compile.arch);
-  addNumberFlags(commandLine, compile);
+  addProgramFlags(commandLine, compile);
 }
 
 Result<std::string> mlir::tiles::findEntry(ModuleOp program,
@@ -215,8 +220,13 @@ mlir::tiles::createReference(ModuleOp program, StringRef entry,
   return Reference::create(*copy, entry, options.strictMath);
 }
 
-Result<Outcome> mlir::tiles::runProgram(ModuleOp program,
-                                        const RunOptions &options) {
+Result<Outcome> mlir::tiles::runProgram(ModuleOp generic,
+                                        const RunOptions &given) {
+  OwningOpRef<ModuleOp> copy = generic.clone();
+  ModuleOp program = *copy;
+  RunOptions options = given;
+  if (failed(specializeProgram(program, options.compile)))
+    return Error("the program does not compile");
   Result<std::string> entry = findEntry(program, options.call.entry);
   if (!entry)
     return entry.getError();

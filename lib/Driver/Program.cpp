@@ -5,7 +5,9 @@
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Pipelines/Pipelines.h"
 #include "TileDialect/Pipelines/Registration.h"
+#include "TileDialect/Transforms/Passes.h"
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -84,7 +86,20 @@ tiles::readProgram(std::unique_ptr<llvm::MemoryBuffer> buffer,
   if (text.consume_front(kByteOrderMark))
     buffer = llvm::MemoryBuffer::getMemBufferCopy(text, name);
   sources.AddNewSourceBuffer(std::move(buffer), llvm::SMLoc());
-  return parseSourceFile<ModuleOp>(sources, &context);
+  OwningOpRef<ModuleOp> program = parseSourceFile<ModuleOp>(
+      sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+  if (!program)
+    return nullptr;
+  // Upstream's verifier crashes on these.
+  WalkResult result = program->walk([](tensor::ConcatOp concat) {
+    IntegerAttr dim = concat.getDimAttr();
+    return dim && dim.getValue().isNegative()
+               ? WalkResult(concat.emitOpError("has a negative dimension"))
+               : WalkResult::advance();
+  });
+  if (result.wasInterrupted() || failed(verify(*program)))
+    return nullptr;
+  return program;
 }
 
 OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
@@ -109,6 +124,21 @@ tiles::withParsedProgram(StringRef path,
   return program ? body(*program) : failure();
 }
 
+LogicalResult tiles::specializeProgram(ModuleOp module,
+                                       CompileOptions &options) {
+  TileSpecializeOptions given;
+  llvm::erase_if(options.defines, [&](const std::string &define) {
+    bool isParameter = !StringRef(define).starts_with(kSchedulePrefix);
+    if (isParameter)
+      given.defines.push_back(define);
+    return isParameter;
+  });
+  PassManager passes(module.getContext());
+  passes.enableVerifier(false);
+  passes.addPass(createTileSpecialize(given));
+  return passes.run(module);
+}
+
 LogicalResult tiles::lowerProgram(ModuleOp module,
                                   const CompileOptions &options) {
   MLIRContext *context = module.getContext();
@@ -121,9 +151,12 @@ LogicalResult tiles::lowerProgram(ModuleOp module,
   frontEnd.arch = options.arch;
   frontEnd.sms = static_cast<int64_t>(options.sms);
   frontEnd.entryName = options.entryName;
+  frontEnd.defines = options.defines;
   frontEnd.tf32 = options.tf32;
   frontEnd.strictMath = options.strictMath;
   buildTensorsToTilePipeline(passes, frontEnd);
+  passes.addPass(createTileEncodeTypes());
+  passes.addPass(createTileCutLaunches({options.arch}));
   passes.addPass(createTilePlaceBuffers({/*wholeProgram=*/true}));
   PipelineOptions pipeline;
   pipeline.arch = options.arch;

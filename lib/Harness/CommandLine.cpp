@@ -61,7 +61,10 @@ CommandLine::parse(const std::vector<std::string> &words) const {
       operands.push_back(word);
       continue;
     }
-    std::string name = word.substr(0, word.find('='));
+    // An option of one capital may have its value right after it.
+    bool isShort = word[1] != '-' && word.size() > 2 && word[2] != '=' &&
+                   std::isupper(word[1]);
+    std::string name = word.substr(0, isShort ? 2 : word.find('='));
     auto option = std::find_if(options.begin(), options.end(),
                                [&](const Option &o) { return o.name == name; });
     if (option == options.end())
@@ -70,7 +73,7 @@ CommandLine::parse(const std::vector<std::string> &words) const {
     if (name != word) {
       if (option->value.empty())
         return Error(name + " takes no value");
-      value = word.substr(name.size() + 1);
+      value = word.substr(name.size() + (isShort ? 0 : 1));
     } else if (!option->value.empty()) {
       if (++i == words.size())
         return Error(name + " needs a value");

@@ -1,10 +1,12 @@
 add_tile_library(TileIR
+  CombiningOps.cpp
   ComputeOps.cpp
   ControlOps.cpp
   Forms.cpp
   Hints.cpp
   HostOps.cpp
   MemoryOps.cpp
+  ParameterOps.cpp
   Remarks.cpp
   ScheduledOps.cpp
   Syntax.cpp

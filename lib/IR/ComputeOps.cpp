@@ -30,9 +30,47 @@ static bool canAccumulate(Type operand, Type acc) {
   return operand.isF64() && acc.isF64();
 }
 
+ParseResult GemmOp::parse(OpAsmParser &parser, OperationState &state) {
+  SmallVector<OpAsmParser::UnresolvedOperand, 3> operands;
+  std::array<Type, 3> types;
+  auto emitError = [&] { return parser.emitError(parser.getNameLoc()); };
+  return failure(
+      parser.parseOperandList(operands, types.size()) ||
+      parser.parseOptionalAttrDict(state.attributes) ||
+      failed(verifyInherentAttrs(state.name, state.attributes, emitError)) ||
+      parser.parseColonType(types[0]) || parser.parseComma() ||
+      parser.parseType(types[1]) || parser.parseArrow() ||
+      parser.parseType(types[2]) ||
+      parser.addTypeToList(types[2], state.types) ||
+      parser.resolveOperands(operands, types, parser.getNameLoc(),
+                             state.operands));
+}
+
+void GemmOp::print(OpAsmPrinter &printer) {
+  printer << ' ' << getOperands();
+  printer.printOptionalAttrDict((*this)->getAttrs());
+  printer << " : " << getA().getType() << ", " << Type(getRhs().getType())
+          << " -> " << getType();
+}
+
+/// Whether `wide` holds every value of `narrow`, and tensor cores take it.
+static bool widensTo(Type narrow, Type wide) {
+  if (wide.isF16() || wide.isBF16())
+    return narrow.isSignlessInteger(4) || narrow.isSignlessInteger(8) ||
+           isFp8(narrow);
+  return wide.isSignlessInteger(8) && narrow.isSignlessInteger(4);
+}
+
+Type GemmOp::getFactorType() {
+  Type a = getElementTypeOrSelf(getA()), b = getElementTypeOrSelf(getRhs());
+  return widensTo(a, b) ? b : a;
+}
+
 LogicalResult GemmOp::verify() {
+  if (isGeneric(*this))
+    return verifyKnownAttributes(*this);
   auto a = cast<ShapedType>(getA().getType());
-  SharedType b = getB().getType();
+  ShapedType b = getRhs().getType();
   RankedTensorType acc = getType();
   if (a.getRank() != 2 || b.getRank() != 2 || acc.getRank() != 2)
     return emitOpError(
@@ -48,8 +86,8 @@ LogicalResult GemmOp::verify() {
     return emitOpError() << "gives a product of " << rows << "x" << columns
                          << ", but its accumulator is " << acc;
 
-  Type element = a.getElementType();
-  if (element != b.getElementType() &&
+  Type element = getFactorType();
+  if (element != b.getElementType() && !widensTo(b.getElementType(), element) &&
       !(isFp8(element) && isFp8(b.getElementType())))
     return emitOpError() << "cannot multiply " << element << " by "
                          << b.getElementType() << "; convert one of them first";
@@ -77,28 +115,6 @@ std::optional<ThreadLayout> GemmOp::getNativeLayout(int64_t threads) {
   if (auto grid = WarpgroupGrid::get(getType().getShape(), threads))
     return grid->getAccumulatorLayout();
   return std::nullopt;
-}
-
-static LogicalResult verifyDim(Operation *op, RankedTensorType type,
-                               int64_t dim) {
-  if (dim < 0 || dim >= type.getRank())
-    return op->emitOpError() << "names dimension " << dim
-                             << " of a tile of rank " << type.getRank();
-  return verifyKnownAttributes(op);
-}
-
-/// Checks that `narrow` is `wide` without its dimension `dim`.
-static LogicalResult verifyOneDimApart(Operation *op, RankedTensorType wide,
-                                       RankedTensorType narrow, int64_t dim) {
-  if (failed(verifyDim(op, wide, dim)))
-    return failure();
-  RankedTensorType expected = RankedTensorType::Builder(wide).dropDim(dim);
-  if (expected.getShape() != narrow.getShape() ||
-      expected.getElementType() != narrow.getElementType())
-    return op->emitOpError()
-           << "has " << narrow << ", but " << wide << " without dimension "
-           << dim << " is " << expected;
-  return success();
 }
 
 LogicalResult ReduceOp::verify() {
@@ -151,6 +167,8 @@ LogicalResult TransposeOp::verify() {
       !isPermutationVector(getPermutation()))
     return emitOpError() << "needs a permutation of the " << source.getRank()
                          << " dimensions";
+  if (isGeneric(*this))
+    return success();
   RankedTensorType expected =
       source.clone(applyPermutation(source.getShape(), getPermutation()));
   if (expected.getShape() != getType().getShape() ||
@@ -178,7 +196,44 @@ Value TransposeOp::buildElement(ImplicitLocOpBuilder &, ValueRange elements,
   return elements[0];
 }
 
+ParseResult InterleaveOp::parse(OpAsmParser &parser, OperationState &state) {
+  SmallVector<OpAsmParser::UnresolvedOperand> sources;
+  IntegerAttr dim;
+  Type source, result;
+  return failure(
+      parser.parseOperandList(sources) || parser.parseKeyword("dim") ||
+      parser.parseAttribute(dim, parser.getBuilder().getI64Type(),
+                            getDimAttrName(state.name), state.attributes) ||
+      parser.parseOptionalAttrDict(state.attributes) ||
+      parser.parseColonType(source) || parser.parseKeywordType("to", result) ||
+      parser.addTypeToList(result, state.types) ||
+      parser.resolveOperands(sources, source, state.operands));
+}
+
+void InterleaveOp::print(OpAsmPrinter &printer) {
+  printer << ' ' << getSources() << " dim " << getDim();
+  printer.printOptionalAttrDict((*this)->getAttrs(), {getDimAttrName()});
+  printer << " : " << getSources()[0].getType() << " to " << getType();
+}
+
+LogicalResult InterleaveOp::verify() {
+  if (getSources().empty())
+    return emitOpError("needs a source");
+  auto source = cast<RankedTensorType>(getSources()[0].getType());
+  if (failed(verifyDim(*this, source, getDimAttr().getInt())))
+    return failure();
+  if (isGeneric(*this))
+    return success();
+  SmallVector<int64_t> shape(source.getShape());
+  shape[getDim()] *= getNumOperands();
+  if (RankedTensorType expected = source.clone(shape); expected != getType())
+    return emitOpError() << "gives " << expected << ", not " << getType();
+  return success();
+}
+
 LogicalResult ReshapeOp::verify() {
+  if (isGeneric(*this))
+    return success();
   auto source = cast<ShapedType>(getSource().getType());
   auto result = cast<ShapedType>(getType());
   if (isa<SharedType>(source) != isa<SharedType>(result) ||

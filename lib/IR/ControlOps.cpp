@@ -6,6 +6,8 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
+constexpr std::array<StringRef, 4> kRangeWords = {"=", "to", "step", "parts"};
+
 //===----------------------------------------------------------------------===//
 // LaunchOp
 //===----------------------------------------------------------------------===//
@@ -85,7 +87,7 @@ LogicalResult LaunchOp::verify() {
 LogicalResult LaunchOp::verifyRegions() {
   WalkResult result = getBody()->walk([](Operation *op) -> WalkResult {
     if (op->getDialect() && isa<TileDialect>(op->getDialect()) &&
-        !isa<PipelineOp>(op))
+        !isa<PipelineOp, SplitOp>(op))
       return WalkResult::advance();
     if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<SharedType>))
       return op->emitOpError("cannot give a shared tile; use the 'tile.alloc' "
@@ -116,26 +118,44 @@ void PipelineOp::build(OpBuilder &builder, OperationState &state,
     body.addArgument(init.getType(), state.location);
 }
 
+/// Parses a literal or an `index` after each of `words`, the first of which is
+/// `=`.
+static ParseResult parseRange(OpAsmParser &parser, OperationState &state,
+                              ArrayRef<StringRef> words,
+                              DenseI64ArrayAttr &range) {
+  SmallVector<int64_t> literals;
+  for (StringRef word : words) {
+    if (word == "=" ? parser.parseEqual() : parser.parseKeyword(word))
+      return failure();
+    OpAsmParser::UnresolvedOperand value;
+    OptionalParseResult parsed = parser.parseOptionalOperand(value);
+    int64_t &literal = literals.emplace_back(ShapedType::kDynamic);
+    if (parsed.has_value()
+            ? *parsed ||
+                  parser.resolveOperand(
+                      value, parser.getBuilder().getIndexType(), state.operands)
+            : failed(parser.parseInteger(literal)))
+      return failure();
+  }
+  range = parser.getBuilder().getDenseI64ArrayAttr(literals);
+  return success();
+}
+
+static void printRange(OpAsmPrinter &printer, ArrayRef<OpFoldResult> range) {
+  for (auto [word, value] : llvm::zip(kRangeWords, range)) {
+    printer << ' ' << word << ' ';
+    printMixed(printer, value);
+  }
+}
+
 ParseResult PipelineOp::parse(OpAsmParser &parser, OperationState &state) {
   Builder &builder = parser.getBuilder();
   auto &properties = state.getOrAddProperties<Properties>();
   SmallVector<OpAsmParser::Argument> arguments(1);
-  SmallVector<int64_t> staticRange;
-  auto parseBound = [&]() -> ParseResult {
-    OpAsmParser::UnresolvedOperand value;
-    OptionalParseResult parsed = parser.parseOptionalOperand(value);
-    if (!parsed.has_value())
-      return parser.parseInteger(staticRange.emplace_back());
-    staticRange.push_back(ShapedType::kDynamic);
-    return failure(
-        *parsed ||
-        parser.resolveOperand(value, builder.getIndexType(), state.operands));
-  };
-  if (parser.parseArgument(arguments[0]) || parser.parseEqual() ||
-      parseBound() || parser.parseKeyword("to") || parseBound() ||
-      parser.parseKeyword("step") || parseBound())
+  if (parser.parseArgument(arguments[0]) ||
+      parseRange(parser, state, ArrayRef(kRangeWords).drop_back(),
+                 properties.static_range))
     return failure();
-  properties.static_range = builder.getDenseI64ArrayAttr(staticRange);
   properties.operandSegmentSizes[0] = state.operands.size();
 
   if (succeeded(parser.parseOptionalKeyword("stages"))) {
@@ -167,11 +187,7 @@ ParseResult PipelineOp::parse(OpAsmParser &parser, OperationState &state) {
 
 void PipelineOp::print(OpAsmPrinter &printer) {
   printer << ' ' << getInductionVar();
-  for (auto [word, value] :
-       llvm::zip(std::array{" = ", " to ", " step "}, getMixedRange())) {
-    printer << word;
-    printMixed(printer, value);
-  }
+  printRange(printer, getMixedRange());
   if (getStages())
     printer << " stages(" << *getStages() << ')';
   if (!getInits().empty()) {
@@ -243,4 +259,70 @@ void PipelineOp::getSuccessorRegions(
     RegionBranchPoint, SmallVectorImpl<RegionSuccessor> &successors) {
   successors.emplace_back(&getRegion(), getRegionIterArgs());
   successors.emplace_back(getOperation(), getResults());
+}
+
+//===----------------------------------------------------------------------===//
+// SplitOp
+//===----------------------------------------------------------------------===//
+
+ParseResult SplitOp::parse(OpAsmParser &parser, OperationState &state) {
+  SmallVector<OpAsmParser::Argument> bounds;
+  if (parser.parseArgumentList(bounds, AsmParser::Delimiter::Paren) ||
+      parseRange(parser, state, kRangeWords,
+                 state.getOrAddProperties<Properties>().static_range) ||
+      parser.parseOptionalArrowTypeList(state.types))
+    return failure();
+  for (OpAsmParser::Argument &bound : bounds)
+    bound.type = parser.getBuilder().getIndexType();
+  Region *body = state.addRegion(), *combiner = state.addRegion();
+  if (parser.parseRegion(*body, bounds) ||
+      (!state.types.empty() && parseCombiner(parser, *combiner)))
+    return failure();
+  PipelineOp::ensureTerminator(*body, parser.getBuilder(), state.location);
+  return parser.parseOptionalAttrDict(state.attributes);
+}
+
+void SplitOp::print(OpAsmPrinter &printer) {
+  printer << " (" << getRegion().getArguments() << ')';
+  printRange(printer, getMixedRange());
+  if (getNumResults())
+    printer << " -> (" << getResultTypes() << ')';
+  printer << ' ';
+  printer.printRegion(getRegion(), /*printEntryBlockArgs=*/false,
+                      /*printBlockTerminators=*/getNumResults() > 0);
+  if (getNumResults())
+    printCombiner(printer << ' ', *this, getCombiner());
+  printer.printOptionalAttrDict(
+      (*this)->getDiscardableAttrDictionary().getValue());
+}
+
+LogicalResult SplitOp::verifyRegions() {
+  if (getStaticRange().size() != kRangeWords.size() ||
+      getRegion().getNumArguments() != 2 ||
+      !llvm::all_of(getRegion().getArgumentTypes(), llvm::IsaPred<IndexType>))
+    return emitOpError("needs names for a part's two bounds, and then two "
+                       "bounds, a step and a number of parts");
+  if (failed(verifyMixedList(*this, getStaticRange(), getRange())))
+    return failure();
+  for (int64_t literal : getStaticRange().take_back(2))
+    if (ShapedType::isStatic(literal) && literal < 1)
+      return emitOpError(
+          "needs a positive step, and a positive number of parts");
+  auto yield = dyn_cast<YieldOp>(getBody()->back());
+  if (!yield || yield.getOperandTypes() != getResultTypes())
+    return emitOpError() << "needs a body that ends in a 'tile.yield' of ("
+                         << getResultTypes() << ")";
+  if (getNumResults())
+    return verifyCombiner(*this, getCombiner(), getResultTypes());
+  if (!getCombiner().empty())
+    return emitOpError("has a combiner, but no results");
+  return verifyKnownAttributes(*this);
+}
+
+LogicalResult YieldOp::verify() {
+  if (!isa_and_present<TileDialect>((*this)->getParentOp()->getDialect()) ||
+      (*this)->getParentOp()->hasTrait<OpTrait::NoTerminator>())
+    return emitOpError(
+        "must end a 'tile.pipeline', a 'tile.split' or a combiner");
+  return success();
 }

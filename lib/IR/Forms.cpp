@@ -20,8 +20,10 @@ static std::pair<Form, Form> getLifetime(Operation *op) {
   return TypeSwitch<Operation *, Span>(op)
       .Case<PipelineOp, AllocOp, CopyOp, TmaStoreOp>(
           from(Form::Sequential, Form::LaidOut))
+      .Case<SplitOp, FoldOp, ScanOp, InterleaveOp>(
+          from(Form::Sequential, Form::Sequential))
       .Case<GemmOp>(from(Form::Sequential, Form::Asynchronous))
-      .Case<GridOp, FirstWarpgroupOp>(
+      .Case<GridOp, FirstWarpgroupOp, BlockRankOp, MeetOp>(
           from(Form::Sequential, Form::Synchronized))
       .Case<RingOp, AcquireOp, CommitOp, WaitOp, ReleaseOp, AsyncLoadOp,
             AsyncStoreOp>(from(Form::Asynchronous, Form::Synchronized))

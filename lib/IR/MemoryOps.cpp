@@ -8,8 +8,12 @@ using namespace mlir::tiles;
 /// Checks what every op with a window has in common.
 template <typename OpT>
 static LogicalResult verifyWindow(OpT op) {
+  ValueRange indices = op.getOffsets();
+  indices = indices.drop_back(findRows(indices) ? 1 : 0);
+  if (!llvm::all_of(indices.getTypes(), llvm::IsaPred<IndexType>))
+    return op.emitOpError("needs offsets of type 'index'");
   if (failed(verifyKnownAttributes(op)) ||
-      failed(verifyMixedList(op, op.getStaticOffsets(), op.getOffsets())) ||
+      failed(verifyMixedList(op, op.getStaticOffsets(), indices)) ||
       failed(verifyMixedList(op, op.getStaticEdges(), op.getEdges())))
     return failure();
   auto memory = cast<ShapedType>(op.getMemory().getType());
@@ -21,17 +25,21 @@ static LogicalResult verifyWindow(OpT op) {
            << "cannot convert between a tile of " << tile.getElementType()
            << " and memory of " << memory.getElementType()
            << "; convert it in registers";
-  if (!isStorableElement(tile.getElementType()))
+  if (!isStorableElement(tile.getElementType()) &&
+      !isEncodedElement(tile.getElementType()))
     return op.emitOpError()
-           << "cannot move elements of " << tile.getElementType()
-           << "; use i8 to i64, f16, bf16, f32, f64, f8E4M3FN or f8E5M2";
+           << "cannot move elements of " << tile.getElementType() << "; use "
+           << kMemoryElements;
   if (isa<SharedType>(memory)) {
     if (offsets || edges)
       return op.emitOpError(
           "takes a whole shared tile; use 'tile.slice' for a part");
     if (op.getEvict())
       return op.emitOpError("takes 'evict' only for global memory");
-    if (memory.getShape() != tile.getShape())
+    // Rows may land anywhere along the first dimension.
+    size_t first = op.getRowIndices() ? 1 : 0;
+    if (!isGeneric(op) && memory.getShape().drop_front(first) !=
+                              tile.getShape().drop_front(first))
       return op.emitOpError()
              << "needs one shape, but has " << tile << " and " << memory;
     return success();
@@ -59,11 +67,11 @@ static LogicalResult verifyWindow(OpT op) {
 
 template <typename OpT>
 static LogicalResult verifyRows(OpT op) {
-  if (!op.getRows())
+  if (!op.getRowIndices() || isGeneric(op))
     return success();
-  if (isa<SharedType>(op.getMemory().getType()))
+  if (isa<SharedType>(op.getMemory().getType()) && !isa<AtomicOp>(op))
     return op.emitOpError("takes 'rows' only for global memory");
-  RankedTensorType rows = op.getRows().getType();
+  auto rows = cast<RankedTensorType>(op.getRowIndices().getType());
   auto tile = cast<ShapedType>(op.getMovedTile().getType());
   Type index = rows.getElementType();
   if (rows.getShape() != tile.getShape().take_front() ||
@@ -91,6 +99,8 @@ void SliceOp::build(OpBuilder &builder, OperationState &state,
 LogicalResult SliceOp::verify() {
   if (failed(verifyMixedList(*this, getStaticOffsets(), getOffsets())))
     return failure();
+  if (isGeneric(*this))
+    return success();
   ArrayRef<int64_t> whole = getSource().getType().getShape();
   SmallVector<int64_t> part(getType().getShape());
   if (getStaticOffsets().size() != whole.size() || part.size() > whole.size())
@@ -127,12 +137,13 @@ ParseResult CopyOp::parse(OpAsmParser &parser, OperationState &state) {
     OpAsmParser::UnresolvedOperand value;
     SmallVector<OpAsmParser::UnresolvedOperand> offsets, edges;
     DenseI64ArrayAttr staticOffsets, staticEdges;
+    SmallVector<Type> offsetTypes;
     Type type;
   } source, target;
   auto parseSide = [&](Side &side) {
     return parser.parseOperand(side.value) ||
-           parseWindow(parser, side.offsets, side.staticOffsets, side.edges,
-                       side.staticEdges);
+           parseGather(parser, side.offsets, side.offsetTypes,
+                       side.staticOffsets, side.edges, side.staticEdges);
   };
   auto emitError = [&] { return parser.emitError(parser.getNameLoc()); };
   if (parseSide(source) || parser.parseComma() || parseSide(target) ||
@@ -144,7 +155,8 @@ ParseResult CopyOp::parse(OpAsmParser &parser, OperationState &state) {
 
   bool isStore = isa<SharedType>(source.type);
   Side &global = isStore ? target : source;
-  if (!(isStore ? source : target).staticOffsets.empty())
+  if (Side &shared = isStore ? source : target;
+      !shared.staticOffsets.empty() || !shared.offsets.empty())
     return emitError() << "'tile.copy' takes offsets only for its memref; use "
                           "'tile.slice' for part of a shared tile";
   auto &properties = state.getOrAddProperties<Properties>();
@@ -157,7 +169,8 @@ ParseResult CopyOp::parse(OpAsmParser &parser, OperationState &state) {
   return failure(
       parser.resolveOperand(source.value, source.type, state.operands) ||
       parser.resolveOperand(target.value, target.type, state.operands) ||
-      parser.resolveOperands(global.offsets, index, state.operands) ||
+      parser.resolveOperands(global.offsets, global.offsetTypes,
+                             parser.getNameLoc(), state.operands) ||
       parser.resolveOperands(global.edges, index, state.operands));
 }
 
@@ -165,8 +178,8 @@ void CopyOp::print(OpAsmPrinter &printer) {
   auto printSide = [&](Value side) {
     printer << side;
     if (side == getMemory())
-      printWindow(printer, *this, getOffsets(), getStaticOffsets(), getEdges(),
-                  getStaticEdges());
+      printGather(printer, *this, getOffsets(), {}, getStaticOffsets(),
+                  getEdges(), getStaticEdges());
   };
   printer << ' ';
   printSide(getSource());
@@ -184,11 +197,13 @@ LogicalResult CopyOp::verify() {
       isa<SharedType>(getTarget().getType()))
     return emitOpError("needs one memref and one shared tile; use 'tile.load' "
                        "and 'tile.store' for other moves");
-  if (failed(verifyWindow(*this)))
+  if (failed(verifyWindow(*this)) || failed(verifyRows(*this)))
     return failure();
   Im2colAttr im2col = getIm2colAttr();
   if (!im2col)
     return success();
+  if (getRowIndices())
+    return emitOpError("takes 'rows' or 'im2col', but not both");
   if (isStore() || !getStaticEdges().empty() ||
       cast<SharedType>(getTarget().getType()).getRank() != 2)
     return emitOpError(
@@ -201,6 +216,17 @@ LogicalResult CopyOp::verify() {
     if (ShapedType::isStatic(tap) && (tap < 0 || tap >= size))
       return emitOpError() << "names tap " << tap << " of a filter of " << size;
   return success();
+}
+
+Value CopyOp::getMainTile() {
+  return getRowIndices() ? getRowIndices() : getMovedTile();
+}
+
+std::optional<ThreadLayout> CopyOp::getNativeLayout(int64_t threads) {
+  auto tile = cast<SharedType>(getMovedTile().getType());
+  return ThreadLayout::getCopying(tile.getShape(), getElementBytes(tile),
+                                  threads)
+      .keepFirstDim();
 }
 
 //===----------------------------------------------------------------------===//
@@ -254,6 +280,18 @@ LogicalResult StoreOp::verify() {
   return success();
 }
 
+LogicalResult AtomicOp::verify() {
+  if (failed(verifyWindow(*this)) || failed(verifyRows(*this)))
+    return failure();
+  if (getOld() && getOld().getType() != getValue().getType())
+    return emitOpError() << "gives old values of " << getValue().getType();
+  Type element = getValue().getType().getElementType();
+  if (getElementBytes(element) < (element.isInteger() ? 4 : 2))
+    return emitOpError() << "cannot update " << element
+                         << " atomically; use i32, i64, f16, bf16, f32 or f64";
+  return success();
+}
+
 LogicalResult TmaStoreOp::verify() { return verifyWindow(*this); }
 
 LogicalResult TmaStoreWaitOp::verify() {
@@ -263,16 +301,10 @@ LogicalResult TmaStoreWaitOp::verify() {
   return verifyKnownAttributes(*this);
 }
 
-/// A thread needs the index of each row that it holds a part of.
-static ThreadLayout getRowsLayout(RankedTensorType tile, ThreadLayout layout) {
-  for (int64_t dim = tile.getRank(); --dim > 0;)
-    layout = layout.removeDim(dim);
-  return layout;
-}
-
+// A thread needs the index of each row that it holds a part of.
 std::optional<ThreadLayout>
 LoadOp::inferOperandLayout(OpOperand &, const ThreadLayout &known) {
-  return getRowsLayout(getType(), known);
+  return known.keepFirstDim();
 }
 
 Value StoreOp::getMainTile() { return getValue(); }
@@ -281,5 +313,14 @@ std::optional<ThreadLayout>
 StoreOp::inferOperandLayout(OpOperand &use, const ThreadLayout &known) {
   if (&use == &getValueMutable())
     return std::nullopt;
-  return getRowsLayout(getValue().getType(), known);
+  return known.keepFirstDim();
+}
+
+Value AtomicOp::getMainTile() { return getValue(); }
+
+std::optional<ThreadLayout>
+AtomicOp::inferOperandLayout(OpOperand &use, const ThreadLayout &known) {
+  if (&use == &getValueMutable())
+    return std::nullopt;
+  return known.keepFirstDim();
 }

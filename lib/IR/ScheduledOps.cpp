@@ -22,7 +22,7 @@ void TileDialect::registerScheduledOps() {
 }
 
 int64_t KernelOp::getClusterSize() {
-  int64_t size = 1;
+  auto size = static_cast<int64_t>(getParts().value_or(1));
   if (ArrayAttr cluster = getClusterAttr())
     for (const APInt &blocks : cluster.getAsValueRange<IntegerAttr>())
       size *= blocks.getSExtValue();
@@ -32,6 +32,11 @@ int64_t KernelOp::getClusterSize() {
 GpuTarget KernelOp::getTarget() {
   GpuTarget target = getArch() ? *findTarget(*getArch()) : getDefaultTarget();
   target.sms = static_cast<int64_t>(getSms().value_or(target.sms));
+  auto blocks = static_cast<int64_t>(getResident().value_or(1));
+  target.blockRegisters /= blocks;
+  target.maxSharedBytes =
+      (target.maxSharedBytes + kReservedSharedBytes) / blocks -
+      kReservedSharedBytes;
   return target;
 }
 
@@ -171,6 +176,75 @@ LogicalResult PartialReduceOp::verify() {
   if (getDim() >= shape.size() || getType().getShape() != ArrayRef(shape))
     return emitOpError("may change only the extent of its 'dim'");
   return success();
+}
+
+LogicalResult PartOp::verify() {
+  RankedTensorType from = getSource().getType(), to = getType();
+  if (failed(verifyDim(*this, from, getDimAttr().getInt())))
+    return failure();
+  SmallVector<int64_t> shape(to.getShape());
+  if (to.getRank() == from.getRank())
+    shape[getDim()] = from.getDimSize(getDim());
+  if (from.getShape() != ArrayRef(shape) ||
+      (getOffset() &&
+       getOffsetAttr().getInt() + to.getDimSize(getDim()) > shape[getDim()]))
+    return emitOpError("must give a part of its source along 'dim'");
+  return success();
+}
+
+bool PartOp::isLocal(const ThreadLayout &layout) {
+  return getOffsetAttr().getInt() % layout.getPeriod(getDimAttr().getInt()) ==
+         0;
+}
+
+std::optional<ThreadLayout>
+PartOp::inferOperandLayout(OpOperand &, const ThreadLayout &known) {
+  return isLocal(known) ? std::optional(known) : std::nullopt;
+}
+
+std::optional<ThreadLayout> PartOp::inferMainLayout(OpOperand &use,
+                                                    const ThreadLayout &known) {
+  return inferOperandLayout(use, known);
+}
+
+LogicalResult JoinOp::verify() {
+  if (failed(verifyDim(*this, getType(), getDimAttr().getInt())))
+    return failure();
+  int64_t total = 0;
+  for (Type type : getOperandTypes())
+    if (auto source = cast<ShapedType>(type);
+        source.getRank() == getType().getRank())
+      total += source.getDimSize(getDim());
+  if (total != getType().getDimSize(getDim()))
+    return emitOpError("must give all of its sources along 'dim'");
+  return success();
+}
+
+bool JoinOp::isLocal(const ThreadLayout &layout) {
+  return llvm::all_of(getSources().drop_back().getTypes(), [&](Type type) {
+    return cast<ShapedType>(type).getDimSize(getDim()) %
+               layout.getPeriod(getDimAttr().getInt()) ==
+           0;
+  });
+}
+
+std::optional<ThreadLayout>
+JoinOp::inferOperandLayout(OpOperand &, const ThreadLayout &known) {
+  return isLocal(known) ? std::optional(known) : std::nullopt;
+}
+
+std::optional<ThreadLayout> JoinOp::inferMainLayout(OpOperand &use,
+                                                    const ThreadLayout &known) {
+  return inferOperandLayout(use, known);
+}
+
+Value HeldOp::getMainTile() { return getSource(); }
+
+std::optional<ThreadLayout> HeldOp::getNativeLayout(int64_t threads) {
+  // One element is most often a reduction's, which every thread has anyway.
+  if (getNumResults() == 1)
+    return std::nullopt;
+  return ThreadLayout(ThreadDigit{threads});
 }
 
 LogicalResult ShuffleOp::verify() {

@@ -34,6 +34,30 @@ void tiles::printWindow(OpAsmPrinter &printer, Operation *op,
   }
 }
 
+ParseResult tiles::parseGather(OpAsmParser &parser, UnresolvedOperands &offsets,
+                               SmallVectorImpl<Type> &types,
+                               DenseI64ArrayAttr &staticOffsets,
+                               UnresolvedOperands &edges,
+                               DenseI64ArrayAttr &staticEdges) {
+  if (parseWindow(parser, offsets, staticOffsets, edges, staticEdges))
+    return failure();
+  types.assign(offsets.size(), parser.getBuilder().getIndexType());
+  if (failed(parser.parseOptionalKeyword("rows")))
+    return success();
+  return failure(
+      parser.parseLParen() || parser.parseOperand(offsets.emplace_back()) ||
+      parser.parseColonType(types.emplace_back()) || parser.parseRParen());
+}
+
+void tiles::printGather(OpAsmPrinter &printer, Operation *op,
+                        OperandRange offsets, TypeRange,
+                        ArrayRef<int64_t> staticOffsets, OperandRange edges,
+                        ArrayRef<int64_t> staticEdges) {
+  printWindow(printer, op, offsets, staticOffsets, edges, staticEdges);
+  if (Value rows = findRows(offsets))
+    printer << " rows(" << rows << " : " << rows.getType() << ')';
+}
+
 ParseResult
 tiles::parsePadType(OpAsmParser &,
                     std::optional<OpAsmParser::UnresolvedOperand> pad,
@@ -106,6 +130,34 @@ void tiles::printGrid(OpAsmPrinter &printer, Operation *op,
       op->getAttrs(), {"static_bounds", "static_steps", "operandSegmentSizes"});
   printer << ' ';
   printer.printRegion(body, /*printEntryBlockArgs=*/false);
+}
+
+LogicalResult tiles::verifyDim(Operation *op, RankedTensorType type,
+                               int64_t dim) {
+  if (dim < 0 || dim >= type.getRank())
+    return op->emitOpError() << "names dimension " << dim
+                             << " of a tile of rank " << type.getRank();
+  return verifyKnownAttributes(op);
+}
+
+LogicalResult tiles::verifyOneDimApart(Operation *op, RankedTensorType wide,
+                                       RankedTensorType narrow, int64_t dim) {
+  if (failed(verifyDim(op, wide, dim)))
+    return failure();
+  if (isGeneric(op))
+    return success();
+  RankedTensorType expected = RankedTensorType::Builder(wide).dropDim(dim);
+  if (expected.getShape() != narrow.getShape() ||
+      expected.getElementType() != narrow.getElementType())
+    return op->emitOpError()
+           << "has " << narrow << ", but " << wide << " without dimension "
+           << dim << " is " << expected;
+  return success();
+}
+
+bool tiles::isGeneric(Operation *op) {
+  return llvm::any_of(op->getOperandTypes(), getNamedExtents) ||
+         llvm::any_of(op->getResultTypes(), getNamedExtents);
 }
 
 LogicalResult tiles::verifyMixedList(Operation *op, ArrayRef<int64_t> literals,

@@ -39,11 +39,12 @@ struct TileFolder : DialectFoldInterface {
 };
 
 /// Stamps bytecode, so that a later compiler can upgrade it and an earlier one
-/// can refuse it. Raise the version when an op's stored form changes.
+/// can refuse it. Raise the version when an op is added, or its stored form
+/// changes. Version 2 stores the ops of version 1 as that did.
 struct TileBytecode : BytecodeDialectInterface {
   explicit TileBytecode(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
 
-  static constexpr uint64_t kVersion = 1;
+  static constexpr uint64_t kVersion = 2;
 
   void writeVersion(DialectBytecodeWriter &writer) const final {
     writer.writeVarInt(kVersion);

@@ -1,6 +1,6 @@
 //===- TileTypes.cpp - Types ----------------------------------------------===//
 
-#include "TileDialect/IR/TileDialect.h"
+#include "Syntax.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -27,6 +27,10 @@ bool tiles::isStorableElement(Type type) {
              Float32Type, Float64Type>(type);
 }
 
+bool tiles::isEncodedElement(Type type) {
+  return type.isSignlessInteger(4) || isa<Float8E8M0FNUType>(type);
+}
+
 bool tiles::isTileShape(ArrayRef<int64_t> shape) {
   int64_t elements = 1;
   for (int64_t extent : shape) {
@@ -40,6 +44,20 @@ bool tiles::isTileShape(ArrayRef<int64_t> shape) {
 bool tiles::isRegisterTile(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && isTileShape(tensor.getShape());
+}
+
+bool tiles::mayBeRegisterTile(Type type) {
+  return isRegisterTile(type) ||
+         (isa<TensorType>(type) && getNamedExtents(type));
+}
+
+ShapeAttr tiles::getNamedExtents(Type type) {
+  return dyn_cast_if_present<ShapeAttr>(
+      TypeSwitch<Type, Attribute>(type)
+          .Case([](RankedTensorType tensor) { return tensor.getEncoding(); })
+          .Case([](MemRefType memref) { return memref.getMemorySpace(); })
+          .Case([](SharedType shared) { return shared.getNamedExtents(); })
+          .Default(Attribute()));
 }
 
 bool tiles::isGlobalMemRef(Type type) {
@@ -82,15 +100,20 @@ Type SharedType::parse(AsmParser &parser) {
   SMLoc loc = parser.getCurrentLocation();
   SmallVector<int64_t> shape;
   Type element;
-  SharedLayoutAttr layout;
+  Attribute last;
   if (parser.parseLess() || parser.parseDimensionList(shape) ||
       parser.parseType(element) ||
-      (succeeded(parser.parseOptionalComma()) &&
-       parser.parseAttribute(layout)) ||
+      (succeeded(parser.parseOptionalComma()) && parser.parseAttribute(last)) ||
       parser.parseGreater())
     return {};
-  return parser.getChecked<SharedType>(loc, parser.getContext(),
-                                       ArrayRef(shape), element, layout);
+  if (last && !isa<SharedLayoutAttr, ShapeAttr>(last)) {
+    parser.emitError(loc, "expected a #tile.shape after the element type");
+    return {};
+  }
+  return parser.getChecked<SharedType>(
+      loc, parser.getContext(), ArrayRef(shape), element,
+      dyn_cast_if_present<SharedLayoutAttr>(last),
+      dyn_cast_if_present<ShapeAttr>(last));
 }
 
 void SharedType::print(AsmPrinter &printer) const {
@@ -99,20 +122,22 @@ void SharedType::print(AsmPrinter &printer) const {
   printer << 'x' << getElementType();
   if (getLayout())
     printer << ", " << getLayout();
+  if (getNamedExtents())
+    printer << ", " << getNamedExtents();
   printer << '>';
 }
 
 LogicalResult SharedType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  ArrayRef<int64_t> shape, Type element,
-                                 SharedLayoutAttr layout) {
-  if (!isTileShape(shape))
+                                 SharedLayoutAttr layout,
+                                 ShapeAttr namedExtents) {
+  if (!namedExtents && !isTileShape(shape))
     return emitError() << "a shared tile needs a static shape of rank 1 to "
                        << kMaxTileRank << ", with 1 to " << kMaxTileElements
                        << " elements";
-  if (!isStorableElement(element))
-    return emitError()
-           << "a shared tile cannot hold " << element
-           << "; use i8 to i64, f16, bf16, f32, f64, f8E4M3FN or f8E5M2";
+  if (!isStorableElement(element) && !isEncodedElement(element))
+    return emitError() << "a shared tile cannot hold " << element << "; use "
+                       << kMemoryElements;
   if (layout && layout.getStrides().size() != shape.size())
     return emitError() << "a shared layout needs one stride for each dimension";
   return success();

@@ -78,6 +78,18 @@ ThreadLayout ThreadLayout::getBlocked(ArrayRef<int64_t> shape, int64_t threads,
   return ThreadLayout(digits);
 }
 
+ThreadLayout ThreadLayout::getCopying(ArrayRef<int64_t> shape,
+                                      int64_t elementBytes, int64_t threads) {
+  int64_t copying = std::gcd(threads, kWarpgroupThreads);
+  SmallVector<ThreadDigit> digits(
+      getBlocked(shape, copying,
+                 shape.size() > 1 ? kVectorBytes / elementBytes : 1,
+                 static_cast<int64_t>(shape.size()) - 1)
+          .getDigits());
+  digits.push_back({threads / copying});
+  return ThreadLayout(digits);
+}
+
 ThreadLayout ThreadLayout::getFragments(int64_t run, int64_t down,
                                         int64_t across, int64_t columns) {
   return ThreadLayout({{4, 1, run},
@@ -149,6 +161,14 @@ int64_t ThreadLayout::getReach(int64_t dim) const {
   return reach;
 }
 
+int64_t ThreadLayout::getPeriod(int64_t dim) const {
+  int64_t period = 1;
+  for (ThreadDigit digit : digits)
+    if (digit.dim == dim)
+      period = std::lcm(period, digit.size * digit.stride);
+  return period;
+}
+
 int64_t ThreadLayout::getRun(int64_t dim, int64_t extent) const {
   int64_t run = extent;
   for (ThreadDigit digit : digits)
@@ -175,6 +195,14 @@ ThreadLayout ThreadLayout::removeDim(int64_t dim) const {
     else if (digit.dim > dim)
       --digit.dim;
   }
+  return ThreadLayout(result);
+}
+
+ThreadLayout ThreadLayout::keepFirstDim() const {
+  SmallVector<ThreadDigit> result(digits);
+  for (ThreadDigit &digit : result)
+    if (digit.dim > 0)
+      digit.dim = ThreadDigit::kSame;
   return ThreadLayout(result);
 }
 

@@ -26,10 +26,20 @@ struct AskForRemarks : PassWrapper<AskForRemarks, OperationPass<ModuleOp>> {
 };
 } // namespace
 
+static std::unique_ptr<Pass> createSpecialize(ArrayRef<std::string> defines) {
+  return createTileSpecialize({SmallVector<std::string>(defines)});
+}
+
 void tiles::buildTensorsToTilePipeline(OpPassManager &passes,
                                        const TensorsToTileOptions &options) {
   if (options.explain)
     passes.addPass(std::make_unique<AskForRemarks>());
+  // A schedule's attributes need the launches that linalg becomes.
+  SmallVector<std::string> parameters, schedule;
+  for (const std::string &define : options.defines)
+    (StringRef(define).starts_with(kSchedulePrefix) ? schedule : parameters)
+        .push_back(define);
+  passes.addPass(createSpecialize(parameters));
   passes.addPass(createTilePrepareModule({options.entryName, options.tf32}));
   passes.addPass(createTileBufferize());
   LinalgToTileOptions planning;
@@ -37,16 +47,37 @@ void tiles::buildTensorsToTilePipeline(OpPassManager &passes,
   planning.sms = options.sms;
   planning.strictMath = options.strictMath;
   passes.addPass(createLinalgToTile(planning));
+  if (!schedule.empty())
+    passes.addPass(createSpecialize(schedule));
+}
+
+/// The passes that may change a function's signature, its launches or its
+/// buffers.
+static void buildPrepareProgram(OpPassManager &passes,
+                                const PipelineOptions &options) {
+  if (options.explain)
+    passes.addPass(std::make_unique<AskForRemarks>());
+  passes.addPass(createSpecialize(options.defines));
+  passes.addPass(createTileEncodeTypes());
+  passes.addPass(createTileCutLaunches({options.arch}));
+}
+
+static void buildKernels(OpPassManager &passes,
+                         const PipelineOptions &options) {
+  passes.addPass(createTileBuildKernels({options.arch, options.sms}));
+  passes.addPass(createTileExpandSplits());
+  passes.addPass(createTileExpandSlices());
+  passes.addPass(createTileRepairGemms());
+  passes.addPass(createTileFormCopies());
+  passes.addPass(createTileFoldSums());
+  passes.addPass(createTileSkipMasks());
+  passes.addPass(createTileChooseThreads());
 }
 
 void tiles::buildFormKernels(OpPassManager &passes,
                              const PipelineOptions &options) {
-  if (options.explain)
-    passes.addPass(std::make_unique<AskForRemarks>());
-  passes.addPass(createTileBuildKernels({options.arch, options.sms}));
-  passes.addPass(createTileFoldSums());
-  passes.addPass(createTileSkipMasks());
-  passes.addPass(createTileChooseThreads());
+  buildPrepareProgram(passes, options);
+  buildKernels(passes, options);
 }
 
 void tiles::buildInferLayouts(OpPassManager &passes) {
@@ -79,10 +110,9 @@ void tiles::buildDistribute(OpPassManager &passes) {
 
 void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
                                       const PipelineOptions &options) {
-  if (options.explain)
-    passes.addPass(std::make_unique<AskForRemarks>());
+  buildPrepareProgram(passes, options);
   passes.addPass(createTilePlaceBuffers());
-  buildFormKernels(passes, options);
+  buildKernels(passes, options);
   passes.addPass(createTileExpandGemms());
   buildInferLayouts(passes);
   passes.addPass(createTileFormRings());

@@ -104,6 +104,15 @@ static void planThreads(const Window &window, Value tile, bool isStore,
           : getSharedVectorBytes(layout,
                                  cast<SharedType>(tile.getType()).getShape(),
                                  getSharedAlignment(tile));
+  // Each thread of a gather keeps to its own rows, whatever the access.
+  if (window.hasRows) {
+    ArrayRef<int64_t> shape = cast<SharedType>(tile.getType()).getShape();
+    int64_t threads =
+        tile.getDefiningOp()->getParentOfType<KernelOp>().getTeamThreads();
+    int64_t run = ThreadLayout::getCopying(shape, window.elementBytes, threads)
+                      .getRun(layout.minor, shape[layout.minor]);
+    widest = widest ? std::gcd(widest, run * window.elementBytes) : 0;
+  }
   // Take the widest access that needs no guard. If there is none, guard the
   // narrowest, since TMA has already taken the well-aligned cases.
   std::optional<CopyChoice> guarded;
@@ -144,7 +153,8 @@ CopyPlan tiles::planCopy(const Window &window, Value tile, bool isStore,
                          bool isManual) {
   CopyPlan plan;
   std::optional<CopyChoice> tma;
-  if (tile.getDefiningOp()->getParentOfType<KernelOp>().getTarget().hasTma)
+  if (!window.hasRows &&
+      tile.getDefiningOp()->getParentOfType<KernelOp>().getTarget().hasTma)
     tma = planTma(window, tile, isStore, isManual, plan.whyNotTma);
   if (tma) {
     plan.choices.push_back(*tma);

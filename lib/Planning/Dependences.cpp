@@ -96,6 +96,14 @@ private:
   void noteEffects(Operation *op, unsigned node) {
     RingOp ring = getUsedRing(op);
     if (ring && ring.getEarly()) {
+      // A fill has read its source only once it has been waited for.
+      if (isa<WaitOp>(op) &&
+          llvm::any_of(getRingLoads(ring), [&](AsyncLoadOp load) {
+            return facts.writes.mayWrite(load.getMemory());
+          })) {
+        resources[&allGlobal].push_back({node, node, false});
+        resources[&everything].push_back({node, node, false});
+      }
       if (op != graph.ops[node]) {
         if (isa<WaitOp>(op))
           nestedWaits.insert(node);
@@ -126,7 +134,7 @@ private:
       }
     }
     // Whatever else has an effect, such as a wait for stores, orders them all.
-    if (accesses.empty() && !op->getNumRegions() &&
+    if ((accesses.empty() || isa<MeetOp>(op)) && !op->getNumRegions() &&
         !isa<AwaitOp, BufferOp>(op) && !isMemoryEffectFree(op))
       resources[&everything].push_back({node, node, true});
   }
@@ -230,6 +238,8 @@ StringRef tiles::whyNotStaged(const DependenceGraph &graph,
   for (scf::ForOp inner : collectOps<scf::ForOp>(loop))
     if (inner != loop && containsOp<AsyncGemmOp>(inner))
       return "its loop holds another loop of gemms";
+  if (containsOp<MeetOp>(loop))
+    return "its loop holds a split";
   if (facts.isCrowded && containsOp<BufferOp, StoreOp>(loop))
     return "its loop writes tiles that must share memory with others";
   return {};

@@ -3,8 +3,12 @@
 #include "TileDialect/Planning/GemmPlan.h"
 
 #include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Planning/Registers.h"
+#include "TileDialect/Planning/SharedMemory.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -34,19 +38,171 @@ std::optional<std::string> tiles::whyNotWgmma(GemmOp gemm, int64_t threads) {
   return std::nullopt;
 }
 
-bool tiles::needsRepair(GemmOp gemm) {
+bool tiles::needsExpansion(GemmOp gemm) {
   return (isRegisterTile(gemm.getA().getType()) && gemm.getTransposeA()) ||
          (gemm.getB().getType().getElementType().isFloat(8) &&
           !gemm.getFastAccumulate() &&
           !matchPattern(gemm.getAcc(), m_AnyZeroFloat()));
 }
 
+static bool suitsTensorCores(GemmOp gemm) {
+  Type element = gemm.getFactorType();
+  return !element.isF64() && (!element.isF32() || gemm.getTf32());
+}
+
 bool tiles::fitsMma(GemmOp gemm) {
-  Type element = gemm.getB().getType().getElementType();
+  Type element = gemm.getFactorType();
   ArrayRef<int64_t> shape = gemm.getType().getShape();
-  return !element.isF64() && (!element.isF32() || gemm.getTf32()) &&
-         shape[0] % kWgmmaWarpRows == 0 && shape[1] % kWgmmaColumnStep == 0 &&
+  return suitsTensorCores(gemm) && shape[0] % kWgmmaWarpRows == 0 &&
+         shape[1] % kWgmmaColumnStep == 0 &&
          gemm.getDepth() * getElementBytes(element) % kWgmmaDepthBytes == 0;
+}
+
+static bool isNarrow(Value operand, GemmOp gemm) {
+  return getElementTypeOrSelf(operand).getIntOrFloatBitWidth() <
+         gemm.getFactorType().getIntOrFloatBitWidth();
+}
+
+/// A narrow operand is widened in registers.
+static bool endsInRegisters(Value operand, GemmOp gemm) {
+  return !isa<SharedType>(operand.getType()) || isNarrow(operand, gemm);
+}
+
+/// Whether no instruction takes its operands as they are.
+static bool hasUnfitOperand(GemmOp gemm) {
+  return endsInRegisters(gemm.getRhs(), gemm) || isNarrow(gemm.getA(), gemm);
+}
+
+static bool isReady(GemmOp gemm) {
+  return !hasUnfitOperand(gemm) && (!suitsTensorCores(gemm) || fitsMma(gemm));
+}
+
+/// The gemms whose sums meet in elementwise ops, and so had better lie the same
+/// way round.
+static SmallVector<GemmOp> findKin(GemmOp gemm) {
+  llvm::SetVector<Value> tiles;
+  tiles.insert(gemm);
+  SmallVector<GemmOp> kin;
+  auto join = [&](Operation *op) {
+    if (op && op->hasTrait<OpTrait::Elementwise>())
+      for (Value value :
+           llvm::concat<Value>(op->getOperands(), op->getResults()))
+        if (isa<TensorType>(value.getType()) && !isCheap(value))
+          tiles.insert(value);
+  };
+  for (size_t next = 0; next < tiles.size(); ++next) {
+    Value tile = tiles[next];
+    join(tile.getDefiningOp());
+    if (auto source = tile.getDefiningOp<GemmOp>()) {
+      kin.push_back(source);
+      if (!isCheap(source.getAcc()))
+        tiles.insert(source.getAcc());
+    }
+    for (OpOperand &use : tile.getUses())
+      if (auto user = dyn_cast<GemmOp>(use.getOwner());
+          user && user.sharesLayout(use))
+        tiles.insert(user);
+      else
+        join(use.getOwner());
+  }
+  return kin;
+}
+
+static GemmRepair pad(GemmOp gemm, bool transposes, int64_t rowStep) {
+  int64_t m = gemm.getType().getDimSize(0), n = gemm.getType().getDimSize(1);
+  if (!suitsTensorCores(gemm))
+    return {false, m, n, gemm.getDepth()};
+  auto align = [](int64_t extent, int64_t step) {
+    return llvm::divideCeilSigned(extent, step) * step;
+  };
+  return {transposes, align(transposes ? n : m, rowStep),
+          align(transposes ? m : n, kWgmmaColumnStep),
+          align(gemm.getDepth(),
+                kWgmmaDepthBytes / getElementBytes(gemm.getFactorType()))};
+}
+
+/// Whether the kernel can surely afford a repair that `gemm` could do without.
+/// `spare` is what is left of shared memory.
+static bool isAffordable(GemmOp gemm, const GemmRepair &plan, int64_t &spare) {
+  auto kernel = gemm->getParentOfType<KernelOp>();
+  auto threads = static_cast<int64_t>(kernel.getThreads().value_or(
+      plan.rows > kWgmmaRows ? 2 * kWarpgroupThreads : kWarpgroupThreads));
+  int64_t registers = plan.rows * plan.columns *
+                      getElementBytes(gemm.getType()) / kRegisterBytes /
+                      threads;
+  if (kernel.getTeamCount() > 1 ||
+      registers + kScalarRegisters + kTemporaryRegisters >
+          RegisterBudget::get(kernel.getTarget(), threads).consumer)
+    return false;
+  int64_t bytes = getElementBytes(gemm.getFactorType()), needed = 0;
+  for (auto [operand, outer] :
+       {std::pair<Value, int64_t>(gemm.getA(),
+                                  plan.transposes ? plan.columns : plan.rows),
+        {gemm.getRhs(), plan.transposes ? plan.rows : plan.columns}}) {
+    int64_t padded = outer * plan.depth,
+            growth =
+                padded - cast<ShapedType>(operand.getType()).getNumElements();
+    if (isa<SharedType>(operand.getType()))
+      needed +=
+          growth * bytes * countSlots(getSharedRoot(operand), /*unstated=*/1);
+    // It may be copied, to pad it or to make it dense along K.
+    if (growth || bytes != 2)
+      needed += padded * bytes;
+  }
+  if (needed > spare)
+    return false;
+  spare -= needed;
+  return true;
+}
+
+llvm::MapVector<GemmOp, GemmRepair> tiles::planRepairs(KernelOp kernel) {
+  bool isWide = kernel.getTarget().hasWgmma &&
+                kernel.getThreads().value_or(0) % kWarpgroupThreads == 0;
+  int64_t rowStep = isWide ? kWgmmaRows : kWgmmaWarpRows;
+  int64_t spare = estimateSpareShared(kernel, /*unstated=*/1);
+  llvm::MapVector<GemmOp, GemmRepair> plans;
+  for (GemmOp first : collectOps<GemmOp>(kernel)) {
+    if (isReady(first) || plans.contains(first))
+      continue;
+    SmallVector<GemmOp> kin = findKin(first);
+    // A right operand in registers has to pass through shared memory, which
+    // weighs about as much as doubling the work.
+    auto getCost = [&](bool transposes) {
+      return llvm::sum_of(llvm::map_range(kin, [&](GemmOp gemm) {
+        GemmRepair plan = pad(gemm, transposes, rowStep);
+        bool stages = endsInRegisters(
+            plan.transposes ? Value(gemm.getA()) : gemm.getRhs(), gemm);
+        return plan.rows * plan.columns * plan.depth * (stages ? 2 : 1);
+      }));
+    };
+    bool transposes = getCost(true) < getCost(false);
+    for (GemmOp gemm : kin)
+      if (GemmRepair plan = pad(gemm, transposes, rowStep);
+          hasUnfitOperand(gemm) || ((plan.transposes || !isReady(gemm)) &&
+                                    isAffordable(gemm, plan, spare)))
+        plans.insert({gemm, plan});
+  }
+  return plans;
+}
+
+std::string GemmRepair::describe(GemmOp gemm) const {
+  SmallVector<std::string, 4> steps;
+  for (auto [name, operand] :
+       {std::pair<StringRef, Value>("a", gemm.getA()), {"b", gemm.getRhs()}})
+    if (isNarrow(operand, gemm))
+      steps.push_back(llvm::formatv("{0} is widened to {1} in registers", name,
+                                    gemm.getFactorType()));
+  if (transposes)
+    steps.push_back("the product is transposed");
+  if (rows * columns * depth !=
+      gemm.getType().getNumElements() * gemm.getDepth())
+    steps.push_back(llvm::formatv("M, N and K are padded to {0}, {1} and {2}",
+                                  transposes ? columns : rows,
+                                  transposes ? rows : columns, depth));
+  if (endsInRegisters(transposes ? Value(gemm.getA()) : gemm.getRhs(), gemm))
+    steps.push_back(llvm::formatv("{0} passes through shared memory",
+                                  transposes ? "a" : "b"));
+  return "repaired: " + llvm::join(steps, "; ");
 }
 
 SharedOperand SharedOperand::getA(Value tile, bool transposed) {

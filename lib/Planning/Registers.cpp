@@ -15,7 +15,8 @@ RegisterBudget RegisterBudget::get(const GpuTarget &target,
   // Each quarter of an SM has its own registers, and gets whole warps.
   int64_t threads =
       llvm::alignTo(consumerThreads + helperThreads, kWarpgroupThreads);
-  int64_t entry = llvm::alignDown(kRegistersPerSm / threads, kRegisterGranule);
+  int64_t entry =
+      llvm::alignDown(target.blockRegisters / threads, kRegisterGranule);
   if (entry > kMaxThreadRegisters)
     return {kMaxThreadRegisters, kMaxThreadRegisters, kMaxThreadRegisters};
   // Only whole warpgroups can trade.
@@ -56,6 +57,11 @@ RegisterBudget RegisterBudget::getMost(KernelOp kernel) {
 }
 
 RegisterBudget RegisterBudget::get(KernelOp kernel) {
+  // Blocks that share an SM leave their helpers what they can.
+  if (RegisterBudget generous = getBudget(kernel, HelperLoad::Copying);
+      kernel.getResident() && kernel.getRegisters() &&
+      static_cast<int64_t>(*kernel.getRegisters()) <= generous.consumer)
+    return generous;
   RegisterBudget usual = getBudget(kernel, HelperLoad::Issuing);
   return static_cast<int64_t>(kernel.getRegisters().value_or(0)) >
                  usual.consumer

@@ -5,6 +5,8 @@
 #include "TileDialect/Analysis/Accesses.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Slice.h"
+#include "TileDialect/Analysis/Storage.h"
+#include "TileDialect/Analysis/Window.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
@@ -67,9 +69,68 @@ static Operation *findMmaUser(Operation *op) {
   return isa<MmaOp>(op) ? op : nullptr;
 }
 
+/// Whether `write` may touch what `copy` reads, and come before the wait for
+/// it. Other points need no thought, since they may not conflict with this one.
+static bool mayClobber(WindowOpInterface write, CopyOp copy,
+                       const RingCandidate &ring) {
+  if (!mayAlias(write.getMemory(), copy.getSource()))
+    return false;
+  Box written = Window(write).getBox(), read = Window(copy).getBox();
+  bool isComparable = write.getMemory() == copy.getSource() &&
+                      hasDistinctElements(copy.getSource());
+  // One block's boxes say nothing about those of the blocks that it meets.
+  bool isOwn = !copy->getParentOfType<KernelOp>().getParts();
+  for (Operation *loop = copy;
+       (loop = loop->getParentOfType<LoopLikeOpInterface>());) {
+    if (!loop->isAncestor(write))
+      continue;
+    if (!isComparable || containsOp<MeetOp>(loop) ||
+        !areDisjoint(written, read, loop))
+      return true;
+    isOwn = true;
+  }
+  Operation *wait = ring.firstRead ? ring.firstRead : ring.lastWrite;
+  bool isAwaited = ring.firstRead && wait->isAncestor(write);
+  return !isAwaited && !isBefore(wait, write) &&
+         !(isComparable && isOwn && areDisjoint(written, read));
+}
+
+static std::string describe(StringRef what, Operation *op) {
+  auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+  return place ? (what + " at line " + Twine(place.getLine())).str()
+               : what.str();
+}
+
+/// Why a producer could not work out by itself what `ring` is filled from.
+static std::string whyNotKnown(KernelOp kernel, const RingCandidate &ring,
+                               ArrayRef<WindowOpInterface> writes) {
+  constexpr int64_t kProducerRegisters = 16;
+  Slice fill(*kernel.getBody(), llvm::to_vector_of<Operation *>(ring.copies));
+  for (Operation *op : fill.getOps()) {
+    if (isa<CopyOp>(op))
+      continue;
+    for (Type type :
+         llvm::make_filter_range(op->getResultTypes(), isRegisterTile)) {
+      if (isa<RegionBranchOpInterface>(op))
+        break;
+      if (!staysInThread(op))
+        return describe("it depends on a tile that threads make together", op);
+      if (cast<RankedTensorType>(type).getEncoding() &&
+          getRegisterCount(type) > kProducerRegisters)
+        return describe("it depends on a tile that is too large for a producer",
+                        op);
+    }
+    for (const MemoryAccess &access : getAccesses(op))
+      for (WindowOpInterface write : writes)
+        if (access.isGlobal() && mayAlias(access.use->get(), write.getMemory()))
+          return describe("it depends on the load", op) + ", whose memory " +
+                 describe("the store", write) + " may write";
+  }
+  return {};
+}
+
 /// Fills in `ring`, or says why its tile cannot be one.
-static StringRef analyze(AllocOp alloc, const GlobalWrites &writes,
-                         RingCandidate &ring) {
+static std::string analyze(AllocOp alloc, RingCandidate &ring) {
   SmallVector<OpOperand *> uses = getSharedUses(alloc);
   Block *block = findCommonBlock(uses);
   auto extend = [](Operation *op, Operation *&first, Operation *&last) {
@@ -94,18 +155,22 @@ static StringRef analyze(AllocOp alloc, const GlobalWrites &writes,
     }
     extend(op, ring.firstWrite, ring.lastWrite);
     ring.copies.push_back(cast<CopyOp>(user));
-    if (writes.mayWrite(ring.copies.back().getSource()))
-      return "the launch may write the memory that it reads";
   }
 
-  Slice fill(*alloc->getParentOfType<KernelOp>().getBody(),
-             llvm::to_vector_of<Operation *>(ring.copies));
-  for (Operation *op : fill.getOps())
-    for (const MemoryAccess &access : getAccesses(op))
-      if (access.isGlobal() && writes.mayWrite(access.use->get()))
-        return "the launch may write a scalar that it depends on";
   if (ring.firstRead && !ring.lastWrite->isBeforeInBlock(ring.firstRead))
     return "its tile is read before it is filled";
+  auto kernel = alloc->getParentOfType<KernelOp>();
+  auto writes = llvm::filter_to_vector(
+      collectOps<WindowOpInterface>(kernel), [](WindowOpInterface op) {
+        return op.isStore() && isa<MemRefType>(op.getMemory().getType());
+      });
+  for (CopyOp copy : ring.copies)
+    for (WindowOpInterface write : writes)
+      if (mayClobber(write, copy, ring))
+        return describe("the store", write) + " may write what " +
+               describe("the read", copy) + " needs";
+  if (std::string why = whyNotKnown(kernel, ring, writes); !why.empty())
+    return why;
   if (overlap(ring.copies, block))
     return "it may overlap another copy into its tile";
   auto loop = ring.firstWrite->getParentOfType<LoopLikeOpInterface>();
@@ -179,10 +244,14 @@ static bool tryToMerge(RingCandidate &ring, const RingCandidate &other) {
   return true;
 }
 
+std::string tiles::whyNotRing(AllocOp alloc) {
+  RingCandidate ring;
+  return analyze(alloc, ring);
+}
+
 SmallVector<RingCandidate>
 tiles::findRings(KernelOp kernel,
                  function_ref<void(CopyOp, StringRef)> refuse) {
-  GlobalWrites writes(kernel);
   SmallVector<RingCandidate> rings;
   for (AllocOp alloc : collectOps<AllocOp>(kernel)) {
     SmallVector<CopyOp> copies;
@@ -193,7 +262,7 @@ tiles::findRings(KernelOp kernel,
     if (copies.empty())
       continue;
     RingCandidate ring;
-    StringRef why = analyze(alloc, writes, ring);
+    std::string why = analyze(alloc, ring);
     if (!why.empty()) {
       for (CopyOp copy : copies)
         refuse(copy, why);

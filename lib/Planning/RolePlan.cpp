@@ -19,7 +19,7 @@ StoreWarp::StoreWarp(const KernelFacts &facts) : facts(facts) {
   // A ring's tile lives for the whole kernel, and all teams would share it.
   isAvailable = kernel.getWarpSpecialize() == true &&
                 kernel.getTeamCount() == 1 && !facts.isCrowded &&
-                producerOnlyIssues(kernel);
+                !kernel.getParts() && producerOnlyIssues(kernel);
   kernel.walk([&](Operation *op) {
     for (const MemoryAccess &access : getAccesses(op))
       if (access.isGlobal())
@@ -41,11 +41,12 @@ bool StoreWarp::canTake(ArrayRef<Operation *> stores) const {
   Slice slice(*KernelOp(facts.kernel).getBody(), stores,
               /*followsTiles=*/false);
   return llvm::all_of(slice.getOps(), [&](Operation *op) {
-    return llvm::none_of(getAccesses(op), [&](const MemoryAccess &access) {
-      return access.isGlobal() && !access.writes &&
-             facts.writes.mayWrite(access.use->get()) &&
-             !llvm::is_contained(stores, op);
-    });
+    return !isa<HeldOp>(op) &&
+           llvm::none_of(getAccesses(op), [&](const MemoryAccess &access) {
+             return access.isGlobal() && !access.writes &&
+                    facts.writes.mayWrite(access.use->get()) &&
+                    !llvm::is_contained(stores, op);
+           });
   });
 }
 

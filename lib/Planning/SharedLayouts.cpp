@@ -34,7 +34,9 @@ struct Needs {
         windows.insert(windows.begin() + explicitStores++, Window(store));
       else if (auto copy = dyn_cast<CopyOp>(op))
         windows.emplace_back(copy);
-      else
+      else if (auto load = dyn_cast<PeerLoadOp>(op))
+        registers.push_back(load.getType());
+      else if (!isa<MeetOp>(op))
         registers.push_back(cast<RankedTensorType>(
             cast<WindowOpInterface>(op).getMovedTile().getType()));
     }

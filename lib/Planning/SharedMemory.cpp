@@ -107,6 +107,8 @@ static SharedMemoryPlan place(KernelOp kernel, const Lifetimes *lifetimes) {
     plan.items.push_back({ring, bytes, plan.bytes});
     plan.bytes += bytes;
   }
+  if (kernel.getParts())
+    plan.bytes += kMeetingBytes;
   return plan;
 }
 
@@ -118,4 +120,24 @@ SharedMemoryPlan tiles::planSharedMemory(KernelOp kernel) {
   plan = place(kernel, &lifetimes);
   plan.isCrowded = true;
   return plan;
+}
+
+int64_t tiles::countSlots(Value alloc, int64_t unstated) {
+  int64_t slots = 1;
+  for (OpOperand *use : getSharedUses(alloc))
+    if (auto loop = use->getOwner()->getParentOfType<PipelineOp>();
+        loop && isa<CopyOp>(use->getOwner()))
+      slots = std::max(
+          slots, static_cast<int64_t>(loop.getStages().value_or(unstated)));
+  return slots;
+}
+
+int64_t tiles::estimateSpareShared(KernelOp kernel, int64_t unstated) {
+  constexpr int64_t kReserve = 32 << 10;
+  int64_t spare = kernel.getTarget().maxSharedBytes - kReserve;
+  kernel.walk([&](AllocOp alloc) {
+    spare -= countSlots(alloc, unstated) * alloc.getType().getNumElements() *
+             getElementBytes(alloc.getType());
+  });
+  return spare;
 }

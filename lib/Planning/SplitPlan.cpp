@@ -1,6 +1,7 @@
 //===- SplitPlan.cpp - A gemm that the warpgroups should not share --------===//
 
 #include "TileDialect/Planning/SplitPlan.h"
+#include "TileDialect/Analysis/Accesses.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Slice.h"
 #include "TileDialect/Analysis/Storage.h"
@@ -43,10 +44,6 @@ static bool keepsRows(Operation *op, ArrayRef<int64_t> shape) {
               return (isLocal && fits) || isFree ? WalkResult::advance()
                                                  : WalkResult::interrupt();
             }).wasInterrupted();
-}
-
-static bool isBefore(Operation *a, Operation *b) {
-  return a->isBeforeInBlock(b);
 }
 
 /// All that follows from the gemm without leaving its rows.
@@ -125,8 +122,8 @@ std::optional<SoloWork> tiles::planSolo(GemmOp gemm) {
   ArrayRef<int64_t> shape = gemm.getType().getShape();
   std::optional<WarpgroupGrid> split =
       WarpgroupGrid::get(shape, kernel.getTeamThreads());
-  if (!loop || !split || split->down > 1 || split->across == 1 ||
-      kernel.getTeamCount() > 1 || getSoloBranch(gemm) ||
+  if (!loop || isa<scf::WhileOp>(loop) || !split || split->down > 1 ||
+      split->across == 1 || kernel.getTeamCount() > 1 || getSoloBranch(gemm) ||
       !isa<SharedType>(gemm.getA().getType()) ||
       gemm.getType().getNumElements() > kMaxElements * kWarpgroupThreads)
     return std::nullopt;

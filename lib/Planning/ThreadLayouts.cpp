@@ -38,6 +38,11 @@ std::optional<ThreadLayout> tiles::getNeededLayout(OpOperand &use) {
   auto op = dyn_cast<LayoutOpInterface>(use.getOwner());
   if (!op || !isRegisters(use.get()) || op.sharesLayout(use))
     return std::nullopt;
+  if (isa<CopyOp, HeldOp>(op)) {
+    int64_t threads = getThreadLayout(use.get().getType()).getThreadCount();
+    return op.getNativeLayout(threads).value_or(
+        ThreadLayout(ThreadDigit{threads}));
+  }
   return op.inferOperandLayout(use,
                                getThreadLayout(op.getMainTile().getType()));
 }
@@ -74,6 +79,30 @@ std::optional<bool> tiles::hasThreadLayouts(KernelOp kernel) {
   return found;
 }
 
+/// The neighbours that a thread should hold. Where rows may start anywhere,
+/// each access moves less than a vector, and only short runs let a warp's
+/// coalesce.
+static int64_t getAlignedRun(const Window &window) {
+  for (int64_t bytes = kVectorBytes; bytes > window.elementBytes; bytes /= 2) {
+    Conditions conditions = window.getVectorConditions(bytes);
+    if (!window.simplify(conditions) &&
+        llvm::none_of(conditions, [](Condition condition) {
+          return condition.kind == Condition::StrideAligned;
+        }))
+      return bytes == kVectorBytes ? kVectorBytes : bytes / window.elementBytes;
+  }
+  return 1;
+}
+
+/// Whether a tile is another under a shape that puts strided elements in
+/// groups. The other is the one that memory sees, and should choose for both.
+static bool isGrouped(Value value) {
+  if (value.getDefiningOp<JoinOp>())
+    return llvm::all_of(value.getUsers(), llvm::IsaPred<ReshapeOp>);
+  return value.getDefiningOp<ReshapeOp>() &&
+         llvm::all_of(value.getUsers(), llvm::IsaPred<PartOp, JoinOp>);
+}
+
 namespace {
 class Inference {
 public:
@@ -107,7 +136,8 @@ public:
     spread();
 
     sortByLargest(values, [](Value value) {
-      return std::pair(computeProduct(getShape(value)), getShape(value).size());
+      return std::tuple(computeProduct(getShape(value)), !isGrouped(value),
+                        getShape(value).size());
     });
     for (Value value : values) {
       if (find(value))
@@ -147,6 +177,13 @@ private:
       forEachForwarding(
           op, [&](OpOperand &use, Value input) { tie(input, use.get()); });
       return success();
+    }
+    if (isa<FoldOp, ScanOp, AtomicOp>(op)) {
+      for (Value result : op->getResults())
+        tie(cast<LayoutOpInterface>(op).getMainTile(), result);
+      if (isa<FoldOp>(op))
+        for (Value source : op->getOperands())
+          tie(op->getOperand(0), source);
     }
     auto relation = dyn_cast<LayoutOpInterface>(op);
     for (OpOperand &use : op->getOpOperands()) {
@@ -219,6 +256,7 @@ private:
     ArrayRef<int64_t> shape = getShape(value);
     Type narrowest;
     std::optional<int64_t> minor;
+    int64_t alignedRun = kVectorBytes;
     for (Value member : classes.members(value)) {
       SmallVector<Operation *> ops(member.getUsers());
       ops.insert(ops.begin(), member.getDefiningOp());
@@ -229,13 +267,49 @@ private:
         if (!narrowest ||
             getElementBytes(member.getType()) < getElementBytes(narrowest))
           narrowest = member.getType();
-        if (!minor && isa<MemRefType>(access.getMemory().getType()))
-          minor = Window(access).getTileMinor();
+        if (minor || !isa<MemRefType>(access.getMemory().getType()))
+          continue;
+        Window window(access);
+        minor = window.getTileMinor();
+        if (minor)
+          alignedRun = getAlignedRun(window);
       }
     }
-    ThreadLayout coalesced =
-        getCoalescedLayout(narrowest ? narrowest : value.getType(), threads,
-                           minor.value_or(shape.size() - 1));
+    auto getBlocked = [&](ArrayRef<int64_t> extents) {
+      int64_t run = kVectorBytes /
+                    getElementBytes(narrowest ? narrowest : value.getType());
+      return ThreadLayout::getBlocked(extents, threads,
+                                      std::min(run, alignedRun),
+                                      minor.value_or(shape.size() - 1));
+    };
+    ThreadLayout coalesced = getBlocked(shape);
+    for (size_t link : linksOf.lookup(classes.getLeaderValue(value))) {
+      auto [op, use] = links[link];
+      // A thread may as well hold all that it would otherwise have to fetch
+      // from other warps.
+      if (isa<ReduceOp, FoldOp>(op) &&
+          classes.isEquivalent(use->get(), value)) {
+        SmallVector<int64_t> rest(shape);
+        int64_t dim = op->getAttrOfType<IntegerAttr>("dim").getInt();
+        rest[dim] = 1;
+        if (ThreadLayout across = getBlocked(rest);
+            minor && *minor != dim &&
+            2 * across.getRun(*minor, shape[*minor]) >=
+                coalesced.getRun(*minor, shape[*minor]) &&
+            across.getElementCount(shape) <= coalesced.getElementCount(shape))
+          return across;
+      }
+      if (!isa<PartOp, JoinOp>(op) || op.inferOperandLayout(*use, coalesced))
+        continue;
+      constexpr int64_t kFewElements = 8;
+      // The threads that cover one piece may cover the others too.
+      ThreadLayout ofPiece =
+          getBlocked(getShape(isa<PartOp>(op) ? op.getMainTile() : use->get()));
+      if (op.inferOperandLayout(*use, ofPiece) &&
+          ofPiece.getElementCount(shape) <=
+              std::max(coalesced.getElementCount(shape), kFewElements))
+        return ofPiece;
+    }
     for (size_t link : linksOf.lookup(classes.getLeaderValue(value))) {
       Operation *op = LayoutOpInterface(links[link].op);
       if (!isa<BroadcastOp, ReduceOp>(op) || minor)

@@ -55,6 +55,11 @@ Timeline::Cost Timeline::estimate(Operation *op) const {
     cost.refill = rates.copyLatency;
     for (Value buffer : getRingBuffers(wait.getRing()))
       cost.refill += getBytes(buffer.getType()) / rates.globalBytes;
+  } else if (isa<WarpFoldOp, WarpScanOp>(op)) {
+    auto steps =
+        static_cast<int64_t>(op->getRegion(0).front().getOperations().size());
+    cost.busy = countElements(op) * steps / rates.vectorLanes +
+                2 * rates.shuffleLatency;
   } else if (op->getNumRegions()) {
     // A branch takes each side equally often, and an inner loop a few trips.
     constexpr int64_t kTrips = 4;

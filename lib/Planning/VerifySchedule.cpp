@@ -3,26 +3,27 @@
 #include "TileDialect/Planning/VerifySchedule.h"
 #include "TileDialect/Analysis/Accesses.h"
 #include "TileDialect/Analysis/Slice.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Planning/Dependences.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
 
-/// A helper holds no tile and sees none of the other roles' writes, but through
-/// a ring.
+/// A helper holds only tiles that it makes by itself, and sees none of the
+/// other roles' writes but through a ring.
 static LogicalResult verifyHelper(KernelOp kernel, const GlobalWrites &writes,
                                   int64_t role) {
   Slice slice(*kernel.getBody(),
               [&](Operation *op) { return getRole(op) == role; });
   for (Operation *op : slice.getOps()) {
     if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
-        !op->getNumRegions())
+        !op->getNumRegions() && !staysInThread(op) && !isa<AsyncLoadOp>(op))
       return op->emitOpError()
              << "takes a register tile, which role " << role << " cannot hold";
     for (const MemoryAccess &access : getAccesses(op)) {
-      bool isSafe = access.isGlobal()
-                        ? access.writes || !writes.mayWrite(access.use->get())
-                        : getRingOf(access.use->get()) != nullptr;
+      bool isSafe = access.isGlobal() ? access.writes || isEarlyFill(op) ||
+                                            !writes.mayWrite(access.use->get())
+                                      : getRingOf(access.use->get()) != nullptr;
       if (!isSafe)
         return op->emitOpError() << "is needed by role " << role
                                  << ", but touches memory that no ring orders";

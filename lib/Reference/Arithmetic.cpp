@@ -120,15 +120,46 @@ void iota(int64_t dim, const Array &result) {
   });
 }
 
-void accumulate(const Window &window, const char *source, char *target) {
+void extendNibbles(const Array &source, const Array &result) {
+  forEachIndex(source.sizes, [&](const Shape &index) {
+    int64_t bits = *source.at(index) & 0xF;
+    writeInteger(result.type, result.at(index), bits < 8 ? bits : bits - 16);
+  });
+}
+
+void findPart(const SplitRange &range, int64_t part, const Array &bounds) {
+  int64_t steps = range.upper > range.lower
+                      ? (range.upper - range.lower - 1) / range.step + 1
+                      : 0;
+  int64_t begin = range.lower, end = range.lower;
+  for (int64_t each = 0; each <= part; ++each) {
+    begin = end;
+    end += (steps / range.parts + (each < steps % range.parts ? 1 : 0)) *
+           range.step;
+  }
+  writeInteger(bounds.type, bounds.at({0}), begin);
+  writeInteger(bounds.type, bounds.at({1}), std::min(end, range.upper));
+}
+
+void update(const Window &window, Access access, const char *source,
+            char *target) {
   Element type = window.memory.type;
+  Combiner combiner = access == Access::Add   ? Combiner::Add
+                      : access == Access::Max ? Combiner::Max
+                                              : Combiner::Min;
   if (!isFloat(type))
-    return writeInteger(
+    return writeInteger(type, target,
+                        combine(combiner, readInteger(type, target),
+                                readInteger(type, source)));
+  if (combiner != Combiner::Add)
+    return writeFloat(
         type, target,
-        addWrapping(readInteger(type, target), readInteger(type, source)));
-  // The GPU's atomic add of f32 has no subnormal numbers, going in or out.
+        combine(combiner, readNumber(type, target), readNumber(type, source)));
+  // An atomic add of f32 to global memory has no subnormal numbers, going in or
+  // out.
   auto flush = [&](double value) {
-    return type == Element::F32 && std::fabs(value) < FLT_MIN
+    return type == Element::F32 && !window.isShared &&
+                   std::fabs(value) < FLT_MIN
                ? std::copysign(0.0, value)
                : value;
   };

@@ -9,9 +9,11 @@ target_link_libraries(TileSemantics PUBLIC TileHarness)
 
 add_tile_library(TileReference
   Freedoms.cpp
+  LowerControl.cpp
   LowerScalars.cpp
   LowerTensors.cpp
   LowerTiles.cpp
+  LowerWindows.cpp
   Machine.cpp
   Reference.cpp
   WidenSums.cpp

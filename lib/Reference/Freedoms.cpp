@@ -29,6 +29,9 @@ constexpr double kFp8CoreUnit = 0x1p-14;
 /// The deepest tile that the compiler chooses for a linalg product.
 constexpr double kMaxTileDepth = 256;
 
+/// On an op of a combiner.
+constexpr StringLiteral kInTreeAttr = "reference.in_tree";
+
 static FastMathFlags getFlags(Operation *op) {
   auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
   arith::FastMathFlagsAttr flags = fast ? fast.getFastMathFlagsAttr() : nullptr;
@@ -74,6 +77,13 @@ void tiles::relax(func::FuncOp function) {
   });
 }
 
+void tiles::allowAnyOrder(Region &combiner) {
+  for (Operation &op : combiner.getOps())
+    if (isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
+            math::FmaOp>(op))
+      op.setDiscardableAttr(kInTreeAttr, UnitAttr::get(op.getContext()));
+}
+
 static void addApproximation(Operation *op, reference::OpFreedom &freedom) {
   freedom.mayFlush = true;
   if (isa<math::ExpOp>(op))
@@ -111,6 +121,10 @@ std::optional<reference::OpFreedom> tiles::getFreedom(Operation *op) {
   }
   if (has(FastMathFlags::reassoc) && isa<arith::AddFOp, arith::SubFOp>(op))
     freedom.absoluteGrowth = 2 * getRoundingUnit(freedom.type);
+  if (op->hasAttr(kInTreeAttr))
+    (isa<arith::AddFOp, arith::SubFOp>(op) ? freedom.absoluteGrowth
+                                           : freedom.relative) =
+        getRoundingUnit(freedom.type);
   if (isa<arith::DivFOp, math::SqrtOp>(op)
           ? has(FastMathFlags::afn | FastMathFlags::arcp)
           : isa<math::MathDialect>(op->getDialect()) && !isa<math::FmaOp>(op)) {
@@ -127,7 +141,7 @@ std::optional<reference::OpFreedom> tiles::getFreedom(Operation *op) {
 }
 
 reference::SumFreedom tiles::getFreedom(GemmOp op) {
-  Type factor = op.getB().getType().getElementType();
+  Type factor = op.getFactorType();
   reference::SumFreedom freedom{getRoundingUnit(getElement(op.getType()))};
   if (factor.getIntOrFloatBitWidth() > 16 && !op.getTf32())
     return freedom;

@@ -21,6 +21,9 @@ reference::SumFreedom getFreedom(ReduceOp op);
 /// For the sum of `term`, which is in the body of `op`.
 reference::SumFreedom getFreedom(linalg::LinalgOp op, Value term);
 
+/// Lets a combiner's ops round as they might in a tree.
+void allowAnyOrder(Region &combiner);
+
 } // namespace mlir::tiles
 
 #endif // TILE_LIB_REFERENCE_FREEDOMS_H

@@ -28,6 +28,18 @@ static harness::Element getNarrowElement(Type type) {
   return getRunnerElement(type).value_or(harness::Element::F16);
 }
 
+/// The value of each `f8E8M0FNU`.
+static const float *getScales() {
+  static const auto scales = [] {
+    std::array<float, 256> table{};
+    for (int bits = 0; bits < 255; ++bits)
+      table[bits] = std::ldexp(1.0F, bits - 127);
+    table.back() = NAN;
+    return table;
+  }();
+  return scales.data();
+}
+
 /// Extends a float exactly, to f32 or f64.
 static Value widen(ImplicitLocOpBuilder &builder, Value value, Type wide) {
   if (Type type = value.getType(); isNarrow(type)) {
@@ -36,8 +48,11 @@ static Value widen(ImplicitLocOpBuilder &builder, Value value, Type wide) {
     Type f32 = builder.getF32Type();
     value = LLVM::LoadOp::create(
         builder, f32,
-        emitElementAddress(
-            builder, getNarrowFloatValues(getNarrowElement(type)), f32, index));
+        emitElementAddress(builder,
+                           isEncodedElement(type)
+                               ? getScales()
+                               : getNarrowFloatValues(getNarrowElement(type)),
+                           f32, index));
   }
   if (value.getType() == wide)
     return value;
@@ -268,7 +283,9 @@ static LogicalResult lowerScalar(Operation *op, Machine &machine) {
       (llvm::none_of(types, isNarrow) && !freedom))
     return success();
   for (Type type : types)
-    if (op->getNumResults() != 1 || !getRunnerElement(type))
+    if (op->getNumResults() != 1 || !getRunnerElement(type) ||
+        (isa<Float8E8M0FNUType>(type) &&
+         !isa<arith::ExtFOp, arith::ConstantOp>(op)))
       return op->emitOpError()
              << "on " << type << " is unknown to the reference";
   op->getResult(0).replaceAllUsesWith(

@@ -1,51 +1,19 @@
-//===- LowerTiles.cpp - Tile ops to loops and steps -----------------------===//
-//
-// Every tile value gets one array, which each execution of its op overwrites.
-// That is sound because a value is dead when its op runs again, unless it has
-// gone through a yield; and a yield copies.
-//
-//===----------------------------------------------------------------------===//
+//===- LowerTiles.cpp - Ops on register tiles -----------------------------===//
 
-#include "Freedoms.h"
-#include "TileDialect/Analysis/Buffers.h"
-#include "mlir/Analysis/TopologicalSortUtils.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "Lowering.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
-#include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <cstring>
 
 using namespace mlir;
 using namespace mlir::tiles;
-using harness::Error;
-using reference::Access;
-using reference::Array;
-using reference::Window;
-
-static bool isTile(Type type) { return isa<TensorType, SharedType>(type); }
+using namespace mlir::tiles::interpreted;
 
 static bool touchesTiles(Operation *op) {
   return llvm::any_of(op->getOperandTypes(), isTile) ||
          llvm::any_of(op->getResultTypes(), isTile);
-}
-
-/// Whether a launch can write to the buffer that `memref` views.
-static bool mayWrite(LaunchOp launch, Value memref) {
-  return launch
-      .walk([&](Operation *op) {
-        for (Value operand : op->getOperands())
-          if (isa<MemRefType>(operand.getType()) &&
-              hasEffect<MemoryEffects::Write>(op, operand) &&
-              mayAlias(operand, memref))
-            return WalkResult::interrupt();
-        return WalkResult::advance();
-      })
-      .wasInterrupted();
 }
 
 static Array getTransposed(Array matrix, bool transpose) {
@@ -56,334 +24,6 @@ static Array getTransposed(Array matrix, bool transpose) {
   return matrix;
 }
 
-namespace {
-/// Rebuilds a function's body, op by op, with no tile in it.
-class Lowering {
-public:
-  Lowering(Machine &machine, func::FuncOp function)
-      : machine(machine), builder(function.getLoc(), function.getContext()) {}
-
-  LogicalResult lowerRegion(Region &source, Region &target);
-
-private:
-  using WindowAction = std::function<Error(const Window &)>;
-
-  LogicalResult lowerOps(iterator_range<Block::iterator> ops);
-  LogicalResult lowerOp(Operation *op);
-  LogicalResult lowerOther(Operation *op);
-  LogicalResult lowerLaunch(LaunchOp op);
-  LogicalResult lowerLoop(LoopLikeOpInterface op);
-  LogicalResult lowerIf(scf::IfOp op);
-  LogicalResult lowerConstant(arith::ConstantOp op);
-  LogicalResult lowerReshape(ReshapeOp op);
-  void lowerTileOp(Operation *op);
-  void lowerWindow(WindowOpInterface op);
-  void lowerElementwise(Operation *op);
-
-  /// Emits a step that needs no operands, and cannot fail.
-  template <typename Function>
-  void emit(Function function) {
-    machine.emitStep(builder, {}, [function](ArrayRef<int64_t>) {
-      function();
-      return Error();
-    });
-  }
-  void emitCopy(const Array *source, const Array *target) {
-    emit([=] { reference::copy(*source, *target); });
-  }
-  /// Emits a step on `window`, whose memory, offsets, edges and pad it fills
-  /// in.
-  void emitWindowStep(Operation *op, Value memref,
-                      ArrayRef<OpFoldResult> offsets,
-                      ArrayRef<OpFoldResult> edges, Value pad, Window window,
-                      WindowAction action);
-  /// Starts a loop, and gives it with its index. It counts its trips, so that
-  /// no index can wrap round.
-  std::pair<scf::ForOp, Value> emitLoop(OpFoldResult lower, OpFoldResult upper,
-                                        OpFoldResult step,
-                                        ValueRange inits = {},
-                                        bool isUnsigned = false);
-  /// Copies the tiles among `values` to `targets`, and returns the others.
-  SmallVector<Value> pass(ValueRange values, ValueRange targets);
-  void mapScalars(ValueRange from, ValueRange to);
-
-  Value getScalar(OpFoldResult value) {
-    if (auto dynamic = dyn_cast<Value>(value))
-      return scalars.lookup(dynamic);
-    return getValueOrCreateConstantIndexOp(builder, builder.getLoc(), value);
-  }
-  Array *getArray(Value tile) {
-    Array *&array = arrays[tile];
-    if (!array)
-      array = &machine.createArray(cast<ShapedType>(tile.getType()));
-    return array;
-  }
-
-  Machine &machine;
-  ImplicitLocOpBuilder builder;
-  IRMapping scalars;
-  DenseMap<Value, Array *> arrays;
-};
-} // namespace
-
-//===----------------------------------------------------------------------===//
-// Control flow
-//===----------------------------------------------------------------------===//
-
-LogicalResult Lowering::lowerRegion(Region &source, Region &target) {
-  OpBuilder::InsertionGuard guard(builder);
-  for (Block &block : source) {
-    Block *copy = &target.emplaceBlock();
-    scalars.map(&block, copy);
-    for (BlockArgument argument : block.getArguments()) {
-      if (isTile(argument.getType()))
-        return emitError(argument.getLoc(), "the reference takes a tile only "
-                                            "through scf.for, scf.if and "
-                                            "tile.pipeline");
-      scalars.map(argument,
-                  copy->addArgument(argument.getType(), argument.getLoc()));
-    }
-  }
-  if (source.empty())
-    return success();
-  // In this order, a value is defined before it is used.
-  for (Block *block : getBlocksSortedByDominance(source)) {
-    builder.setInsertionPointToEnd(scalars.lookup(block));
-    if (failed(lowerOps(*block)))
-      return failure();
-  }
-  return success();
-}
-
-LogicalResult Lowering::lowerOps(iterator_range<Block::iterator> ops) {
-  for (Operation &op : ops)
-    if (failed(lowerOp(&op)))
-      return failure();
-  return success();
-}
-
-std::pair<scf::ForOp, Value>
-Lowering::emitLoop(OpFoldResult lower, OpFoldResult upper, OpFoldResult step,
-                   ValueRange inits, bool isUnsigned) {
-  Value begin = getScalar(lower), end = getScalar(upper);
-  Value stride = getScalar(step);
-  Type type = stride.getType();
-  Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
-  Value one = arith::ConstantOp::create(builder, builder.getOneAttr(type));
-  auto isLess = [&](Value a, Value b) {
-    return arith::CmpIOp::create(builder,
-                                 isUnsigned ? arith::CmpIPredicate::ult
-                                            : arith::CmpIPredicate::slt,
-                                 a, b);
-  };
-  if (getConstantIntValue(step).value_or(0) <= 0)
-    machine.emitCheck(builder, isLess(zero, stride), "a step must be positive");
-  Value trips = arith::SelectOp::create(
-      builder, isLess(begin, end),
-      arith::CeilDivUIOp::create(
-          builder, arith::SubIOp::create(builder, end, begin), stride),
-      zero);
-  auto loop = scf::ForOp::create(builder, zero, trips, one, inits);
-  loop.setUnsignedCmp(true);
-  builder.setInsertionPointToStart(loop.getBody());
-  Value distance =
-      arith::MulIOp::create(builder, loop.getInductionVar(), stride);
-  return {loop, arith::AddIOp::create(builder, begin, distance)};
-}
-
-LogicalResult Lowering::lowerLaunch(LaunchOp op) {
-  reference::Footprints *footprints = &machine.getFootprints();
-  emit([=] { footprints->clear(); });
-  Operation *outermost = nullptr;
-  for (auto [point, bound, step] :
-       llvm::zip(op.getBody()->getArguments(), op.getMixedBounds(),
-                 op.getMixedSteps())) {
-    auto [loop, index] = emitLoop(builder.getIndexAttr(0), bound, step);
-    scalars.map(point, index);
-    outermost = outermost ? outermost : loop.getOperation();
-  }
-  emit([=] { footprints->startPoint(); });
-  if (failed(lowerOps(*op.getBody())))
-    return failure();
-  if (outermost)
-    builder.setInsertionPointAfter(outermost);
-  return success();
-}
-
-SmallVector<Value> Lowering::pass(ValueRange values, ValueRange targets) {
-  SmallVector<Value> others;
-  SmallVector<std::pair<Array *, Array *>> copies;
-  for (auto [value, target] : llvm::zip(values, targets)) {
-    if (!isTile(value.getType())) {
-      others.push_back(scalars.lookup(value));
-      continue;
-    }
-    // A loop may yield its own arguments in another order.
-    Array *source = getArray(value);
-    if (llvm::is_contained(targets, value)) {
-      source = &machine.createArray(cast<ShapedType>(value.getType()));
-      emitCopy(getArray(value), source);
-    }
-    copies.emplace_back(source, getArray(target));
-  }
-  for (auto [source, target] : copies)
-    emitCopy(source, target);
-  return others;
-}
-
-void Lowering::mapScalars(ValueRange from, ValueRange to) {
-  scalars.map(llvm::make_filter_range(
-                  from, [](Value value) { return !isTile(value.getType()); }),
-              to);
-}
-
-LogicalResult Lowering::lowerLoop(LoopLikeOpInterface op) {
-  // Both kinds of loop have one induction variable and its three bounds.
-  // NOLINTBEGIN(bugprone-unchecked-optional-access)
-  ValueRange arguments = op.getRegionIterArgs();
-  ValueRange inits = op->getOperands().take_back(arguments.size());
-  auto original = dyn_cast<scf::ForOp>(*op);
-  auto [loop, index] = emitLoop(
-      *op.getSingleLowerBound(), *op.getSingleUpperBound(), *op.getSingleStep(),
-      pass(inits, arguments), original && original.getUnsignedCmp());
-  scalars.map(*op.getSingleInductionVar(), index);
-  // NOLINTEND(bugprone-unchecked-optional-access)
-  mapScalars(arguments, loop.getRegionIterArgs());
-  Block &body = op->getRegion(0).front();
-  if (failed(lowerOps(body.without_terminator())))
-    return failure();
-  SmallVector<Value> yielded =
-      pass(body.getTerminator()->getOperands(), arguments);
-  if (!yielded.empty())
-    scf::YieldOp::create(builder, yielded);
-  builder.setInsertionPointAfter(loop);
-  mapScalars(op->getResults(), loop.getResults());
-  for (auto [result, argument] : llvm::zip(op->getResults(), arguments))
-    if (isTile(result.getType()))
-      arrays.try_emplace(result, getArray(argument));
-  return success();
-}
-
-LogicalResult Lowering::lowerIf(scf::IfOp op) {
-  SmallVector<Type> types(op.getResultTypes());
-  llvm::erase_if(types, isTile);
-  auto branch =
-      scf::IfOp::create(builder, types, scalars.lookup(op.getCondition()),
-                        /*addThenBlock=*/false, /*addElseBlock=*/false);
-  for (auto [source, target] :
-       llvm::zip(op->getRegions(), branch->getRegions())) {
-    if (source.empty())
-      continue;
-    builder.createBlock(&target);
-    if (failed(lowerOps(source.front().without_terminator())))
-      return failure();
-    scf::YieldOp::create(
-        builder,
-        pass(source.front().getTerminator()->getOperands(), op.getResults()));
-  }
-  builder.setInsertionPointAfter(branch);
-  mapScalars(op.getResults(), branch.getResults());
-  return success();
-}
-
-//===----------------------------------------------------------------------===//
-// Memory
-//===----------------------------------------------------------------------===//
-
-void Lowering::emitWindowStep(Operation *op, Value memref,
-                              ArrayRef<OpFoldResult> offsets,
-                              ArrayRef<OpFoldResult> edges, Value pad,
-                              Window window, WindowAction action) {
-  auto launch = op->getParentOfType<LaunchOp>();
-  if (launch && launch.getRank() && mayWrite(launch, memref))
-    window.footprints = &machine.getFootprints();
-  window.memory.type = getRunnerElement(getElementTypeOrSelf(memref))
-                           .value_or(harness::Element::I8);
-  memref = scalars.lookup(memref);
-  auto metadata = memref::ExtractStridedMetadataOp::create(builder, memref);
-  SmallVector<Value> operands = {
-      memref::ExtractAlignedPointerAsIndexOp::create(builder, memref),
-      metadata.getOffset(),
-      getScalar(pad ? OpFoldResult(pad) : builder.getIndexAttr(0))};
-  llvm::append_range(operands, metadata.getSizes());
-  llvm::append_range(operands, metadata.getStrides());
-  for (OpFoldResult value : llvm::concat<const OpFoldResult>(offsets, edges))
-    operands.push_back(getScalar(value));
-  machine.emitStep(builder, operands,
-                   [window = std::move(window), action = std::move(action),
-                    rank = offsets.size()](ArrayRef<int64_t> words) mutable {
-                     int64_t address = words.consume_front();
-                     address +=
-                         words.consume_front() * getBytes(window.memory.type);
-                     // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a
-                     // pointer.
-                     window.memory.data = reinterpret_cast<char *>(address);
-                     window.pad = words.consume_front();
-                     window.memory.sizes = words.take_front(rank);
-                     window.memory.strides = words.slice(rank, rank);
-                     window.offsets = words.slice(2 * rank, rank);
-                     window.edges = words.drop_front(3 * rank);
-                     return action(window);
-                   });
-}
-
-void Lowering::lowerWindow(WindowOpInterface op) {
-  const Array *tile = getArray(op.getMovedTile());
-  if (isTile(op.getMemory().getType())) {
-    const Array *shared = getArray(op.getMemory());
-    return op.isStore() ? emitCopy(tile, shared) : emitCopy(shared, tile);
-  }
-  Access access = op.isStore() ? Access::Write : Access::Read;
-  Value rows;
-  Value pad;
-  if (auto load = dyn_cast<LoadOp>(*op)) {
-    rows = load.getRows();
-    pad = load.getPad();
-  } else if (auto store = dyn_cast<StoreOp>(*op)) {
-    rows = store.getRows();
-    access = store.getAdd() ? Access::Add : access;
-  }
-  WindowAction action = [=](const Window &window) {
-    return reference::move(window, *tile, access);
-  };
-  if (auto copy = dyn_cast<CopyOp>(*op); copy && copy.getIm2colAttr()) {
-    Im2colAttr attr = copy.getIm2colAttr();
-    reference::Im2col im2col{attr.getFilter(), attr.getStrides(),
-                             attr.getDilations(), attr.getLow(),
-                             attr.getHigh()};
-    action = [=](const Window &window) {
-      return reference::gather(window, im2col, *tile);
-    };
-  }
-  Window window;
-  window.rows = rows ? getArray(rows) : nullptr;
-  if (access == Access::Add && isFloat(tile->type)) {
-    window.noise = &machine.getNoise();
-    window.site = window.noise->addSite();
-  }
-  emitWindowStep(op, op.getMemory(), op.getMixedOffsets(), op.getMixedEdges(),
-                 pad, window, action);
-}
-
-LogicalResult Lowering::lowerReshape(ReshapeOp op) {
-  const Array *source = getArray(op.getSource());
-  for (auto [size, stride, dense] :
-       llvm::zip(source->sizes, source->strides, computeStrides(source->sizes)))
-    if (size > 1 && stride != dense)
-      return op.emitOpError(
-          "needs a source that is contiguous in its allocation");
-  Array *view = &machine.createView(cast<ShapedType>(op.getType()));
-  arrays[op] = view;
-  // The elements of a register tile never move, but a slice's may.
-  view->data = source->data;
-  emit([=] { view->data = source->data; });
-  return success();
-}
-
-//===----------------------------------------------------------------------===//
-// Values
-//===----------------------------------------------------------------------===//
-
 LogicalResult Lowering::lowerConstant(arith::ConstantOp op) {
   auto elements = dyn_cast<DenseIntOrFPElementsAttr>(op.getValue());
   if (!elements)
@@ -391,7 +31,7 @@ LogicalResult Lowering::lowerConstant(arith::ConstantOp op) {
   const Array *array = getArray(op);
   int64_t bytes = getBytes(array->type);
   auto getBits = [&](int64_t i) {
-    return isFloat(array->type)
+    return isa<FloatType>(elements.getElementType())
                ? elements.getValues<APFloat>()[i].bitcastToAPInt()
                : elements.getValues<APInt>()[i];
   };
@@ -404,6 +44,41 @@ LogicalResult Lowering::lowerConstant(arith::ConstantOp op) {
   return success();
 }
 
+/// An array holds every element as an integer of its width.
+static Type getStored(Type type) {
+  return IntegerType::get(type.getContext(),
+                          type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
+}
+
+static Value reinterpret(ImplicitLocOpBuilder &builder, Value value,
+                         Type type) {
+  if (value.getType() == type)
+    return value;
+  if (type.isIndex() || value.getType().isIndex())
+    return arith::IndexCastOp::create(builder, type, value);
+  return arith::BitcastOp::create(builder, type, value);
+}
+
+Value Lowering::loadElement(const Array &array, Type type, Value position) {
+  Type stored = getStored(type);
+  Type whole = builder.getIntegerType(getBytes(array.type) * CHAR_BIT);
+  Value bits = LLVM::LoadOp::create(
+      builder, whole, emitElementAddress(builder, array.data, whole, position));
+  return reinterpret(
+      builder,
+      whole == stored ? bits : arith::TruncIOp::create(builder, stored, bits),
+      type);
+}
+
+void Lowering::storeElement(const Array &array, Value value, Value position) {
+  Value bits = reinterpret(builder, value, getStored(value.getType()));
+  Type whole = builder.getIntegerType(getBytes(array.type) * CHAR_BIT);
+  if (whole != bits.getType())
+    bits = arith::ExtUIOp::create(builder, whole, bits);
+  LLVM::StoreOp::create(
+      builder, bits, emitElementAddress(builder, array.data, whole, position));
+}
+
 void Lowering::lowerElementwise(Operation *op) {
   OpBuilder::InsertionGuard guard(builder);
   int64_t count = getArray(op->getResult(0))->getNumElements();
@@ -414,33 +89,12 @@ void Lowering::lowerElementwise(Operation *op) {
   builder.setInsertionPointToStart(loop.getBody());
   Value position = arith::IndexCastOp::create(builder, builder.getI64Type(),
                                               loop.getInductionVar());
-  // Memory holds every element as an integer of its width.
-  auto getStored = [&](Type type) -> Type {
-    return builder.getIntegerType(
-        type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
-  };
-  auto reinterpret = [&](Value value, Type type) -> Value {
-    if (value.getType() == type)
-      return value;
-    if (type.isIndex() || value.getType().isIndex())
-      return arith::IndexCastOp::create(builder, type, value);
-    return arith::BitcastOp::create(builder, type, value);
-  };
-  auto getAddress = [&](Value tile) {
-    return emitElementAddress(builder, getArray(tile)->data,
-                              getStored(getElementTypeOrSelf(tile)), position);
-  };
-
   SmallVector<Value> values;
-  for (Value operand : op->getOperands()) {
-    Type element = getElementTypeOrSelf(operand);
-    values.push_back(
-        isTile(operand.getType())
-            ? reinterpret(LLVM::LoadOp::create(builder, getStored(element),
-                                               getAddress(operand)),
-                          element)
-            : scalars.lookup(operand));
-  }
+  for (Value operand : op->getOperands())
+    values.push_back(isTile(operand.getType())
+                         ? loadElement(*getArray(operand),
+                                       getElementTypeOrSelf(operand), position)
+                         : scalars.lookup(operand));
   if (!isa<tensor::SplatOp>(op)) {
     OperationState state(op->getLoc(), op->getName(), values, {},
                          op->getAttrs());
@@ -448,10 +102,107 @@ void Lowering::lowerElementwise(Operation *op) {
       state.addTypes(getElementTypeOrSelf(type));
     values = builder.create(state)->getResults();
   }
-  for (auto [value, result] : llvm::zip(values, op->getResults())) {
-    Value bits = reinterpret(value, getStored(value.getType()));
-    LLVM::StoreOp::create(builder, bits, getAddress(result));
+  for (auto [value, result] : llvm::zip(values, op->getResults()))
+    storeElement(*getArray(result), value, position);
+}
+
+/// Goes along each line of a fold's or a scan's sources, one element at a time.
+LogicalResult Lowering::lowerCombining(Operation *op, int64_t dim) {
+  const Array *first = getArray(op->getOperand(0));
+  int64_t extent = first->sizes[dim], step = first->strides[dim];
+  auto number = [&](int64_t value) -> Value {
+    return arith::ConstantIntOp::create(builder, value, 64);
+  };
+  SmallVector<const Array *> results;
+  for (Value result : op->getResults())
+    results.push_back(isTile(result.getType())
+                          ? getArray(result)
+                          : &machine.createArray(
+                                RankedTensorType::get({1}, result.getType())));
+  auto load = [&](Value position) {
+    return llvm::map_to_vector(op->getOperands(), [&](Value source) {
+      return loadElement(*getArray(source), getElementTypeOrSelf(source),
+                         position);
+    });
+  };
+  auto store = [&](ValueRange values, Value position) {
+    for (auto [result, value] : llvm::zip(results, values))
+      storeElement(*result, value, position);
+  };
+
+  auto lines = scf::ForOp::create(
+      builder, number(0), number(first->getNumElements() / extent), number(1));
+  builder.setInsertionPointToStart(lines.getBody());
+  Value line = lines.getInductionVar();
+  Value outer = arith::DivUIOp::create(builder, line, number(step));
+  Value start = arith::AddIOp::create(
+      builder, line,
+      arith::MulIOp::create(builder, outer, number((extent - 1) * step)));
+  SmallVector<Value> values = load(start);
+  if (isa<ScanOp>(op))
+    store(values, start);
+  auto along = scf::ForOp::create(builder, number(step), number(extent * step),
+                                  number(step), values);
+  if (isa<FoldOp>(op))
+    store(along.getResults(), line);
+  builder.setInsertionPointToStart(along.getBody());
+  Value position =
+      arith::AddIOp::create(builder, start, along.getInductionVar());
+  Region &combiner = op->getRegion(0);
+  values.assign(along.getRegionIterArgs().begin(),
+                along.getRegionIterArgs().end());
+  values.append(load(position));
+  mapScalars(combiner.getArguments(), values);
+  allowAnyOrder(combiner);
+  std::optional<SmallVector<Value>> combined = lowerBlock(
+      combiner, combiner.getArguments().take_front(op->getNumOperands()));
+  if (!combined)
+    return failure();
+  if (isa<ScanOp>(op))
+    store(*combined, position);
+  scf::YieldOp::create(builder, *combined);
+  builder.setInsertionPointAfter(lines);
+  for (auto [result, array] : llvm::zip(op->getResults(), results))
+    if (!isTile(result.getType()))
+      scalars.map(result, loadElement(*array, result.getType(), number(0)));
+  return success();
+}
+
+void Lowering::lowerSlice(Value source, ArrayRef<OpFoldResult> offsets,
+                          ArrayRef<int64_t> sizes,
+                          ArrayRef<OpFoldResult> strides, const Array &result) {
+  SmallVector<Value> operands;
+  for (OpFoldResult value : llvm::concat<const OpFoldResult>(offsets, strides))
+    operands.push_back(getScalar(value));
+  machine.emitStep(builder, operands,
+                   [whole = getArray(source), shape = harness::Shape(sizes),
+                    result](ArrayRef<int64_t> words) {
+                     return reference::extract(
+                         *whole, words.take_front(shape.size()), shape,
+                         words.drop_front(shape.size()), result);
+                   });
+}
+
+void Lowering::lowerJoin(Operation *op, int64_t dim, bool interleaves) {
+  Array place = *getArray(op->getResult(0));
+  int64_t bytes = place.strides[dim] * getBytes(place.type);
+  if (interleaves)
+    place.strides[dim] *= op->getNumOperands();
+  for (Value operand : op->getOperands()) {
+    const Array *source = getArray(operand);
+    place.sizes = source->sizes;
+    emit([=] { reference::copy(*source, place); });
+    place.data += bytes * (interleaves ? 1 : source->sizes[dim]);
   }
+}
+
+const Array *Lowering::getFactor(Value tile) {
+  const Array *source = getArray(tile);
+  if (!getElementTypeOrSelf(tile).isInteger(4))
+    return source;
+  const Array *bytes = &machine.createArray(cast<ShapedType>(tile.getType()));
+  emit([=] { reference::extendNibbles(*source, *bytes); });
+  return bytes;
 }
 
 void Lowering::lowerTileOp(Operation *op) {
@@ -480,7 +231,7 @@ void Lowering::lowerTileOp(Operation *op) {
         reference::SumFreedom freedom;
         if (isFloat(result->type))
           freedom = machine.addSite(getFreedom(gemm));
-        emit([=, a = getArray(gemm.getA()), b = getArray(gemm.getB()),
+        emit([=, a = getFactor(gemm.getA()), b = getFactor(gemm.getRhs()),
               acc = getArray(gemm.getAcc()), flipA = gemm.getTransposeA(),
               flipB = gemm.getTransposeB(), tf32 = gemm.getTf32()] {
           reference::gemm(getTransposed(*a, flipA), getTransposed(*b, flipB),
@@ -561,9 +312,38 @@ LogicalResult Lowering::lowerOp(Operation *op) {
       .Case([&](LaunchOp launch) { return lowerLaunch(launch); })
       .Case<PipelineOp, scf::ForOp>([&](auto loop) { return lowerLoop(loop); })
       .Case([&](scf::IfOp branch) { return lowerIf(branch); })
+      .Case([&](scf::WhileOp loop) { return lowerWhile(loop); })
+      .Case([&](SplitOp split) { return lowerSplit(split); })
+      .Case<FoldOp, ScanOp>([&](auto combining) {
+        return lowerCombining(op, combining.getDimAttr().getInt());
+      })
+      .Case<tensor::ConcatOp, InterleaveOp>([&](auto join) {
+        lowerJoin(op, join.getDimAttr().getInt(), isa<InterleaveOp>(op));
+        return success();
+      })
+      .Case([&](tensor::ExtractSliceOp slice) {
+        lowerSlice(slice.getSource(), slice.getMixedOffsets(),
+                   slice.getStaticSizes(), slice.getMixedStrides(),
+                   *getArray(slice));
+        return success();
+      })
+      .Case([&](tensor::ExtractOp extract) {
+        size_t rank = extract.getIndices().size();
+        const Array &one =
+            machine.createArray(RankedTensorType::get({1}, extract.getType()));
+        lowerSlice(extract.getTensor(),
+                   llvm::to_vector_of<OpFoldResult>(extract.getIndices()),
+                   SmallVector<int64_t>(rank, 1),
+                   SmallVector<OpFoldResult>(rank, builder.getIndexAttr(1)),
+                   one);
+        scalars.map(extract.getResult(),
+                    loadElement(one, extract.getType(),
+                                arith::ConstantIntOp::create(builder, 0, 64)));
+        return success();
+      })
       .Case([&](ReshapeOp reshape) { return lowerReshape(reshape); })
       .Case([&](TmaStoreWaitOp) { return success(); })
-      .Case<CopyOp, LoadOp, StoreOp, TmaStoreOp>([&](auto window) {
+      .Case<AtomicOp, CopyOp, LoadOp, StoreOp, TmaStoreOp>([&](auto window) {
         lowerWindow(window);
         return success();
       })

@@ -2,6 +2,7 @@
 
 #include "Machine.h"
 
+#include "TileDialect/IR/TileDialect.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -15,6 +16,8 @@ using namespace mlir::tiles;
 static thread_local Machine *running = nullptr;
 
 std::optional<harness::Element> mlir::tiles::getRunnerElement(Type type) {
+  if (isEncodedElement(type))
+    return harness::Element::I8;
   return harness::parseElement(llvm::formatv("{0}", type).str());
 }
 
@@ -157,5 +160,6 @@ LogicalResult Machine::run(void (*entry)(void **), void **arguments,
   for (void *address : std::exchange(allocations, {}))
     std::free(address);
   footprints.clear();
+  partFootprints.clear();
   return success(finished);
 }

@@ -53,6 +53,8 @@ public:
   static void release(void *address);
 
   reference::Footprints &getFootprints() { return footprints; }
+  /// Those of the parts of the outermost split that is running.
+  reference::Footprints &getPartFootprints() { return partFootprints; }
   reference::Noise &getNoise() { return noise; }
   /// Gives a copy that has its own site, and lives as long as the machine.
   template <typename Freedom>
@@ -77,7 +79,7 @@ private:
   std::deque<Step> steps;
   std::deque<reference::Array> arrays;
   std::deque<std::vector<char>> storage;
-  reference::Footprints footprints;
+  reference::Footprints footprints, partFootprints;
   reference::Noise noise;
   std::tuple<std::deque<reference::OpFreedom>,
              std::deque<reference::SumFreedom>>

@@ -10,6 +10,8 @@ namespace tile::reference {
 
 using harness::getBytes;
 
+constexpr int kNibbleBits = 4, kNibble = 0xF;
+
 int64_t Array::getNumElements() const {
   int64_t count = 1;
   for (int64_t size : sizes)
@@ -68,29 +70,48 @@ public:
   Mover(const Window &window, Access access)
       : window(window), access(access), bytes(getBytes(window.memory.type)) {}
 
-  char *claim(const Shape &index) {
-    char *global = window.memory.at(index);
-    if (window.footprints &&
-        !window.footprints->record(global, bytes, access) && !error)
-      error =
-          Error("two grid points conflict at element " + format(index) +
-                ": one may touch what another writes only if both use {add}");
-    return global;
+  /// The element's byte, and its first bit there.
+  std::pair<char *, int> locate(const Shape &index) const {
+    char *address = window.memory.at(index);
+    if (!window.isPacked)
+      return {address, 0};
+    ptrdiff_t nibbles = address - window.memory.data;
+    return {window.memory.data + (nibbles >> 1), nibbles & 1 ? kNibbleBits : 0};
   }
 
-  void move(const Shape &index, char *local) {
+  void claim(const Shape &index) {
+    for (auto [footprints, who] : {std::pair(window.footprints, "grid points"),
+                                   {window.partFootprints, "parts of a split"}})
+      if (footprints &&
+          !footprints->record(locate(index).first, bytes, access) && !error)
+        error = Error(std::string("two ") + who + " conflict at element " +
+                      format(index) +
+                      ": one may touch what another writes only if both make "
+                      "the same kind of atomic update");
+  }
+
+  /// `old` is null unless the old value is wanted.
+  void move(const Shape &index, char *local, char *old = nullptr) {
     if (!isInside(window, index)) {
-      if (access == Access::Read)
-        std::memcpy(local, &window.pad, bytes);
+      if (access == Access::Read || old)
+        std::memcpy(old ? old : local, &window.pad, bytes);
       return;
     }
-    char *global = claim(index);
-    if (access == Access::Read)
+    claim(index);
+    auto [global, shift] = locate(index);
+    if (old)
+      std::memcpy(old, global, bytes);
+    if (window.isPacked && access == Access::Read)
+      *local = static_cast<char>(*global >> shift & kNibble);
+    else if (window.isPacked)
+      *global = static_cast<char>((*global & ~(kNibble << shift)) |
+                                  (*local & kNibble) << shift);
+    else if (access == Access::Read)
       std::memcpy(local, global, bytes);
     else if (access == Access::Write)
       std::memcpy(global, local, bytes);
     else
-      accumulate(window, local, global);
+      update(window, access, local, global);
   }
 
   const Error &getError() const { return error; }
@@ -128,10 +149,11 @@ Error move(const Window &window, const Array &tile, Access access) {
     return global;
   };
   forEachIndex(tile.sizes, [&](const Shape &index) {
-    mover.move(place(index), tile.at(index));
+    mover.move(place(index), tile.at(index),
+               window.old ? window.old->at(index) : nullptr);
   });
   Error error = mover.getError();
-  if (access != Access::Write)
+  if (access != Access::Write || window.isPacked)
     return error;
   // Strides may give two elements one address.
   forEachIndex(tile.sizes, [&](const Shape &index) {
@@ -194,6 +216,27 @@ Error slice(const Array &source, const Shape &offsets, Array &view) {
                    harness::formatShape(source.sizes));
   }
   view.data = source.at(offsets);
+  return {};
+}
+
+Error extract(const Array &source, const Shape &offsets, const Shape &sizes,
+              const Shape &steps, const Array &result) {
+  Array span = source;
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    if (steps[dim] < 1 || steps[dim] > INT32_MAX)
+      return Error("a slice's strides must be positive");
+    span.sizes[dim] = (sizes[dim] - 1) * steps[dim] + 1;
+  }
+  if (Error error = slice(source, offsets, span))
+    return error;
+  char *next = result.data;
+  int64_t bytes = getBytes(source.type);
+  forEachIndex(sizes, [&](Shape index) {
+    for (size_t dim = 0; dim < index.size(); ++dim)
+      index[dim] *= steps[dim];
+    std::memcpy(next, span.at(index), bytes);
+    next += bytes;
+  });
   return {};
 }
 

@@ -52,6 +52,22 @@ static bool contains(Operation *root) {
 // Reading the function
 //===----------------------------------------------------------------------===//
 
+static bool isPacked(Value argument) {
+  auto memref = dyn_cast<MemRefType>(argument.getType());
+  return memref && memref.getRank() && memref.getElementType().isInteger(4);
+}
+
+/// Converts a layout between bytes, which callers count, and their halves.
+static void scaleRows(harness::Layout &layout,
+                      function_ref<int64_t(int64_t)> scale) {
+  auto convert = [&](int64_t &count) {
+    count = ShapedType::isDynamic(count) ? count : scale(count);
+  };
+  convert(layout.offset);
+  convert(layout.sizes.back());
+  std::for_each(layout.strides.begin(), layout.strides.end() - 1, convert);
+}
+
 static FailureOr<harness::Parameter> describe(func::FuncOp function,
                                               BlockArgument argument) {
   harness::Parameter parameter;
@@ -75,6 +91,8 @@ static FailureOr<harness::Parameter> describe(func::FuncOp function,
     parameter.layout.sizes = memref.getShape();
     parameter.layout.strides = ArrayRef(strides);
   }
+  if (isPacked(argument))
+    scaleRows(parameter.layout, [](int64_t count) { return count / 2; });
   return parameter;
 }
 
@@ -86,9 +104,10 @@ static std::optional<double> findLeastTolerance(ModuleOp module) {
   module.walk([&](Operation *op) {
     if (auto store = dyn_cast<StoreOp>(op))
       computes |= store.getAdd();
+    computes |= isa<AtomicOp>(op);
     // Tensor cores keep about 14 bits of a sum of fp8 products.
     if (auto gemm = dyn_cast<GemmOp>(op);
-        gemm && gemm.getB().getType().getElementType().isFloat(8))
+        gemm && gemm.getFactorType().isFloat(8))
       least = std::max(least, getDefaultTolerance(harness::Element::F16));
     // Here linalg is exact, though its hint lets the device use tf32.
     if (isa<arith::MulFOp>(op) && op->getResult(0).getType().isF32() &&
@@ -264,6 +283,7 @@ Reference::create(ModuleOp original, StringRef name, bool isStrict) {
     if (failed(parameter))
       return failure();
     reference->parameters.push_back(*parameter);
+    reference->packed.push_back(isPacked(argument));
   }
   reference->leastTolerance = findLeastTolerance(*module);
   // Only linalg leaves long loops to the compiled code.
@@ -328,7 +348,8 @@ LogicalResult Reference::run(harness::Arguments &arguments, uint8_t undefined,
                              uint64_t noise) {
   // MLIR expands a memref to two pointers, an offset, sizes and strides.
   SmallVector<int64_t> words;
-  for (auto [parameter, argument] : llvm::zip_equal(parameters, arguments)) {
+  for (auto [parameter, argument, isHalved] :
+       llvm::zip_equal(parameters, arguments, packed)) {
     int64_t bytes = getBytes(argument.getType());
     if (!parameter.isMemRef) {
       std::memcpy(&words.emplace_back(), argument.getOrigin(), bytes);
@@ -339,9 +360,13 @@ LogicalResult Reference::run(harness::Arguments &arguments, uint8_t undefined,
                          : parameter.layout.offset;
     int64_t base =
         reinterpret_cast<intptr_t>(argument.getOrigin()) - offset * bytes;
-    words.append({base, base, offset});
-    llvm::append_range(words, argument.getLayout().sizes);
-    llvm::append_range(words, argument.getLayout().strides);
+    harness::Layout layout = argument.getLayout();
+    layout.offset = offset;
+    if (isHalved)
+      scaleRows(layout, [](int64_t count) { return count * 2; });
+    words.append({base, base, layout.offset});
+    llvm::append_range(words, layout.sizes);
+    llvm::append_range(words, layout.strides);
   }
   SmallVector<void *> pointers;
   for (int64_t &word : words)

@@ -46,7 +46,7 @@ void forEachIndex(const Shape &sizes, Visitor &&visit) {
 // Memory
 //===----------------------------------------------------------------------===//
 
-enum class Access : uint8_t { Read = 1, Write = 2, Add = 4 };
+enum class Access : uint8_t { Read = 1, Write = 2, Add = 4, Max = 8, Min = 16 };
 
 /// Who has touched each element of global memory during one launch.
 class Footprints {
@@ -60,13 +60,13 @@ public:
   bool record(const char *address, int64_t bytes, Access access);
 
 private:
-  static constexpr uint32_t kPoints = 1 << 26;
+  static constexpr uint32_t kPoints = 1 << 22;
   static constexpr uintptr_t kPageElements = 1 << 10;
   struct Cell {
     /// The last point to touch the element, its accesses, and those before.
-    uint32_t point : 26;
-    uint32_t latest : 3;
-    uint32_t earlier : 3;
+    uint32_t point : 22;
+    uint32_t latest : 5;
+    uint32_t earlier : 5;
   };
 
   std::unordered_map<uintptr_t, std::vector<Cell>> pages;
@@ -86,6 +86,14 @@ struct Window {
   int64_t pad = 0;
   /// Null where no other grid point can be in the way.
   Footprints *footprints = nullptr;
+  /// The same for the parts of a split.
+  Footprints *partFootprints = nullptr;
+  /// Where an atomic update leaves the old values, or null.
+  const Array *old = nullptr;
+  /// Whether each byte of the memory holds two elements, the first in its low
+  /// half.
+  bool isPacked = false;
+  bool isShared = false;
   /// For an add of floats.
   Noise *noise = nullptr;
   uint64_t site = 0;
@@ -99,13 +107,16 @@ struct Im2col {
   Shape high;
 };
 
-/// Reads a window into a tile, or writes or adds the tile to it.
+/// Reads a window into a tile, or writes or updates it with the tile.
 Error move(const Window &window, const Array &tile, Access access);
 Error gather(const Window &window, const Im2col &im2col, const Array &tile);
 /// Checks an access to the one element at `window.offsets`.
 Error touch(const Window &window, Access access);
 /// Points `view` into `source`.
 Error slice(const Array &source, const Shape &offsets, Array &view);
+/// Copies every so many elements of `source` into a dense array.
+Error extract(const Array &source, const Shape &offsets, const Shape &sizes,
+              const Shape &steps, const Array &result);
 /// Copies between arrays of one shape.
 void copy(const Array &source, const Array &target);
 
@@ -121,8 +132,17 @@ void gemm(const Array &a, const Array &b, const Array &acc, bool tf32,
 void reduce(Combiner combiner, const Array &source, int64_t dim,
             const Array &result, Noise &noise, const SumFreedom &freedom);
 void iota(int64_t dim, const Array &result);
-/// `*target += *source`, for one element of the window.
-void accumulate(const Window &window, const char *source, char *target);
+/// Makes signed bytes of integers of four bits.
+void extendNibbles(const Array &source, const Array &result);
+/// Combines `*source` into `*target`, which is one element of the window.
+void update(const Window &window, Access access, const char *source,
+            char *target);
+
+struct SplitRange {
+  int64_t lower, upper, step, parts;
+};
+/// Writes the two bounds of one part.
+void findPart(const SplitRange &range, int64_t part, const Array &bounds);
 
 } // namespace tile::reference
 

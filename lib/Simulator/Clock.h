@@ -28,6 +28,8 @@ enum class Channel : uint8_t {
   Plain,
   PlainFencedShared,
   PlainFencedGlobal,
+  /// Plain accesses that a release wider than a block has followed.
+  PlainPublished,
   CpAsync,
   CpAsyncFenced,
   BulkWrite,

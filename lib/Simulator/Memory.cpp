@@ -151,6 +151,17 @@ bool Accessor::check(const Access &old, const Span &span, bool changesNothing) {
          getAdvice(old.stamp.channel));
   }
 
+  // A block's reads of its own shared memory are over when it signals.
+  unsigned oldRank = old.warp / warp.grid.warpsPerBlock;
+  bool isLocalRead =
+      old.mode == Mode::Read && span.block && span.block->rank == oldRank;
+  if (old.stamp.channel == Channel::Plain && !isLocalRead &&
+      oldRank != warp.block.rank &&
+      !warp.knowledge.allKnow(lanes, old.stamp.on(Channel::PlainPublished)))
+    fail(
+        span.block ? Fault::SharedRace : Fault::GlobalRace, old, span,
+        "no release of '.cluster' scope lies between the two blocks' accesses");
+
   if (isGenericProxy(old.stamp.channel) &&
       !isGenericProxy(access.stamp.channel) &&
       (span.block || old.mode != Mode::Read)) {

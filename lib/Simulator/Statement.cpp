@@ -123,6 +123,13 @@ Ordering Statement::takeOrdering() {
              : Ordering::Release;
 }
 
+bool Statement::takeWideScope() {
+  if (!takeOneOf({"cluster", "gpu", "sys"}))
+    return false;
+  kernel.channels.insert(Channel::PlainPublished);
+  return true;
+}
+
 void Statement::ignoreCacheHint() {
   if (take("L2::cache_hint") && hasOperand())
     operands.pop_back();

@@ -87,6 +87,8 @@ public:
   void ignore(Names modifiers);
   /// Takes `.relaxed` or its opposites, and the scope.
   Ordering takeOrdering();
+  /// Whether its scope is wider than a block.
+  bool takeWideScope();
   /// Takes `.L2::cache_hint`, and the last operand with it.
   void ignoreCacheHint();
   /// Takes the first modifier that names a type.

@@ -20,6 +20,7 @@ static constexpr GpuTarget describeHopper() {
   target.hasDependentLaunch = target.hasSetMaxNReg = target.hasStMatrix = true;
   target.hasElect = target.hasTryWait = target.hasFp8 = true;
   target.hasFullBf16 = true;
+  target.hasVectorAtomics = true;
   return target;
 }
 

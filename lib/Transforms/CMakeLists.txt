@@ -11,13 +11,23 @@ add_tile_library(TileTransforms
   Kernel/ChooseThreads.cpp
   Kernel/ConvertLayouts.cpp
   Kernel/DeferSums.cpp
+  Kernel/Exchange.cpp
   Kernel/ExpandGemms.cpp
+  Kernel/ExpandSlices.cpp
+  Kernel/ExpandSplits.cpp
   Kernel/FoldSums.cpp
+  Kernel/FormCopies.cpp
+  Kernel/LegalizeFolds.cpp
   Kernel/LoopSteps.cpp
   Kernel/PrepareLaunch.cpp
+  Kernel/RepairGemms.cpp
   Kernel/SkipMasks.cpp
   Kernel/SplitGemms.cpp
   KernelPass.cpp
+  Program/CutLaunches.cpp
+  Program/EncodeTypes.cpp
+  Program/Parameters.cpp
+  Program/Specialize.cpp
   Schedule/AssignRoles.cpp
   Schedule/ChooseCopies.cpp
   Schedule/ExpandSchedules.cpp
@@ -29,5 +39,7 @@ add_tile_library(TileTransforms
   Schedule/Slots.cpp
   Schedule/StageStores.cpp
   Schedule/StartGemms.cpp
+  Splits.cpp
+  Tiles.cpp
   WindowEmitter.cpp
   LINK TilePlanning)

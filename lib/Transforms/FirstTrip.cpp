@@ -46,6 +46,10 @@ Value FirstTrip::getEntry(Block *block) {
                ? host.flip(condition, host.i1(true))
                : condition;
   }
+  if (isa<scf::WhileOp>(parent)) {
+    isTypical = false;
+    return nullptr;
+  }
   auto loop = dyn_cast<scf::ForOp>(parent);
   Value runs = host.i1(true);
   for (Value argument : block->getArguments()) {

@@ -69,7 +69,7 @@ Error CandidateBuilder::compile(ModuleOp program, Build &build) const {
 
 harness::Result<bool> CandidateBuilder::add(const Candidate &candidate) {
   if (!candidate.program)
-    return Error("its linalg ops cannot be converted");
+    return Error("its parameters or its tiling do not suit the program");
   harness::Result<std::shared_ptr<Build>> shared = harness::share<Build>();
   if (!shared)
     return shared.getError();

@@ -12,6 +12,7 @@
 #include "TileDialect/IR/TileOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -170,4 +171,40 @@ std::vector<Change> Lister::list() {
 
 std::vector<Change> mlir::tiles::listSchedules(func::FuncOp function) {
   return Lister(function).list();
+}
+
+std::vector<Change> mlir::tiles::listParameters(ModuleOp program,
+                                                ArrayRef<std::string> defines) {
+  constexpr size_t kMostSettings = 4096;
+  // A tile's size usually matters more than any attribute of its schedule.
+  constexpr double kDoubtEach = 0.6;
+  std::vector<Change> settings(1);
+  for (ParamOp param : program.getOps<ParamOp>()) {
+    std::string name = param.getSymName().str();
+    if (!param.getChoices() || llvm::any_of(defines, [&](StringRef define) {
+          return define.split('=').first == name;
+        }))
+      continue;
+    for (size_t index = 0, count = settings.size(); index < count; ++index) {
+      for (Attribute choice : param.getChoicesAttr()) {
+        if (choice == param.getValue())
+          continue;
+        std::string value;
+        llvm::raw_string_ostream stream(value);
+        choice.print(stream, /*elideType=*/true);
+        Change setting = settings[index];
+        setting.defines.push_back(llvm::formatv("{0}={1}", name, value));
+        setting.label += llvm::formatv(
+            "{0}{1} = {2}", setting.label.empty() ? "" : ", ", name, value);
+        setting.doubt += kDoubtEach;
+        settings.push_back(std::move(setting));
+      }
+    }
+    SmallVector<Change, 0> sorted(settings.begin(), settings.end());
+    sortByLargest(sorted, [](const Change &setting) { return -setting.doubt; });
+    settings.assign(sorted.begin(),
+                    sorted.begin() + std::min(sorted.size(), kMostSettings));
+  }
+  settings.erase(settings.begin());
+  return settings;
 }

@@ -17,6 +17,8 @@ struct Change {
   /// Changes with less doubt are tried first, and the doubts of several add up.
   /// One point weighs as much as a forecast loss of a few percent.
   double doubt = 0;
+  /// Values for parameters, each as NAME=VALUE.
+  std::vector<std::string> defines = {};
 
   bool conflictsWith(const Change &other) const;
   /// Sets the attributes on the copies of the ops.
@@ -31,6 +33,11 @@ std::vector<Change> listSchedules(func::FuncOp function);
 std::vector<Change> listTilings(func::FuncOp function,
                                 const ::tile::harness::Arguments &arguments,
                                 const GpuTarget &target, bool isStrict);
+
+/// Values for the parameters that list choices, and that `defines` leave open.
+/// The fewer differ from their defaults, the less doubt.
+std::vector<Change> listParameters(ModuleOp program,
+                                   ArrayRef<std::string> defines);
 
 /// Tells an op from others in a label: "line 12: ".
 std::string describePlace(Operation *op);

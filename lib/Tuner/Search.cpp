@@ -2,6 +2,7 @@
 
 #include "Search.h"
 
+#include "TileDialect/Transforms/Passes.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -9,8 +10,10 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 Search::Search(ModuleOp program, StringRef entry, std::vector<Change> tilings,
-               LinalgToTileOptions planning)
-    : program(program), entry(entry), planning(std::move(planning)) {
+               LinalgToTileOptions planning, Specializer specialize,
+               ArrayRef<std::string> schedule)
+    : program(program), entry(entry), planning(std::move(planning)),
+      specialize(std::move(specialize)), schedule(schedule) {
   bases.push_back({Change()});
   for (Change &tiling : tilings)
     bases.push_back({std::move(tiling)});
@@ -27,17 +30,24 @@ void Search::enqueue(const Node &node) {
 }
 
 void Search::convert(Base &base) {
-  IRMapping copies;
-  base.program = cast<ModuleOp>(program->clone(copies));
-  base.tiling.apply(copies);
-  auto function = base.program->lookupSymbol<func::FuncOp>(entry);
-  PassManager passes = PassManager::on<func::FuncOp>(program.getContext());
-  passes.addPass(createLinalgToTile(planning));
   // The default schedule says what there is to say about the program.
   ScopedDiagnosticHandler quiet(program.getContext(), [&](Diagnostic &) {
     return success(&base != &bases.front());
   });
-  if (succeeded(passes.run(function)))
+  IRMapping copies;
+  base.program = base.tiling.defines.empty()
+                     ? cast<ModuleOp>(program->clone(copies))
+                     : specialize(base.tiling.defines);
+  if (!base.program)
+    return;
+  base.tiling.apply(copies);
+  auto function = base.program->lookupSymbol<func::FuncOp>(entry);
+  PassManager passes = PassManager::on<func::FuncOp>(program.getContext());
+  passes.addPass(createLinalgToTile(planning));
+  PassManager setSchedule(program.getContext());
+  setSchedule.addPass(createTileSpecialize({schedule}));
+  if (succeeded(passes.run(function)) &&
+      succeeded(setSchedule.run(*base.program)))
     base.schedules = listSchedules(function);
   else
     base.program = nullptr;

@@ -16,16 +16,22 @@ struct Candidate {
   std::string label;
 };
 
-/// A candidate is a tiling and a set of changes to its schedule. One that is
-/// kept leads to those with one more change.
+/// A candidate is a tiling, or values for parameters, and a set of changes to
+/// its schedule. One that is kept leads to those with one more change.
 class Search {
 public:
-  /// `tilings` refer to the ops of `program`, which must outlive this.
-  Search(ModuleOp program, StringRef entry, std::vector<Change> tilings,
-         LinalgToTileOptions planning);
+  /// Gives the program with these values for its parameters, or null.
+  using Specializer =
+      std::function<OwningOpRef<ModuleOp>(ArrayRef<std::string>)>;
 
-  /// The first is the default schedule. The program is null if its linalg ops
-  /// could not be converted.
+  /// `tilings` refer to the ops of `program`, which must outlive this. Those
+  /// with `defines` start from what `specialize` gives instead.
+  Search(ModuleOp program, StringRef entry, std::vector<Change> tilings,
+         LinalgToTileOptions planning, Specializer specialize,
+         ArrayRef<std::string> schedule);
+
+  /// The first is the default schedule. The program is null if its parameters
+  /// do not suit it, or its linalg ops could not be converted.
   std::optional<Candidate> next();
   /// Says that the last candidate compiled, to code of its own.
   void keep();
@@ -51,6 +57,9 @@ private:
   ModuleOp program;
   std::string entry;
   LinalgToTileOptions planning;
+  Specializer specialize;
+  /// The attributes that `-D` sets on the launches.
+  SmallVector<std::string> schedule;
   std::vector<Base> bases;
   std::multimap<double, Node> queue;
   Node last;

@@ -48,7 +48,7 @@ void TuneOptions::addTo(harness::CommandLine &commandLine) {
   commandLine.addNumber("--sms",
                         "The SMs to plan for, or 0 for the target's own",
                         compile.sms, 0, kMaxSms);
-  addNumberFlags(commandLine, compile);
+  addProgramFlags(commandLine, compile);
 }
 
 /// The steps of --tensors-to-tile before the one that the candidates differ in.
@@ -125,8 +125,24 @@ static Error buildCandidates(Search &search, timing::Folder &folder,
   return {};
 }
 
-static Error prepare(ModuleOp program, timing::Folder &folder,
+/// Null if the parameters do not suit the program.
+static OwningOpRef<ModuleOp> specialize(ModuleOp generic,
+                                        CompileOptions options,
+                                        ArrayRef<std::string> more) {
+  OwningOpRef<ModuleOp> program = generic.clone();
+  llvm::append_range(options.defines, more);
+  if (failed(specializeProgram(*program, options)))
+    return nullptr;
+  return program;
+}
+
+static Error prepare(ModuleOp generic, timing::Folder &folder,
                      const TuneOptions &options) {
+  OwningOpRef<ModuleOp> usual = generic.clone();
+  ModuleOp program = *usual;
+  CompileOptions rest = options.compile;
+  if (failed(specializeProgram(program, rest)))
+    return Error("the program does not compile");
   Result<std::string> entry = findEntry(program, options.entry);
   if (!entry)
     return entry.getError();
@@ -151,9 +167,20 @@ static Error prepare(ModuleOp program, timing::Folder &folder,
       UnknownLoc::get(program.getContext()), planning.arch, planning.sms);
   if (failed(target))
     return Error("there is no such target");
-  Search search(*bufferized, folder.entry,
-                listTilings(function, *arguments, *target, planning.strictMath),
-                planning);
+  std::vector<Change> tilings =
+      listTilings(function, *arguments, *target, planning.strictMath);
+  llvm::append_range(tilings, listParameters(generic, options.compile.defines));
+  auto withParameters = [&](ArrayRef<std::string> defines) {
+    OwningOpRef<ModuleOp> other = specialize(generic, options.compile, defines);
+    // All candidates get the same arguments.
+    if (!other || failed(bufferize(*other, options.compile.tf32)) ||
+        other->lookupSymbol<func::FuncOp>(*entry).getFunctionType() !=
+            function.getFunctionType())
+      other = nullptr;
+    return other;
+  };
+  Search search(*bufferized, folder.entry, std::move(tilings), planning,
+                withParameters, rest.defines);
   // Each candidate's process would have to map them all.
   arguments->clear();
 

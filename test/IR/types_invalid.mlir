@@ -13,8 +13,8 @@
 !huge = !tile.shared<4294967296x4294967296xf32>
 
 // -----
-// expected-error @below {{a shared tile cannot hold 'i4'}}
-!nibbles = !tile.shared<8xi4>
+// expected-error @below {{a shared tile cannot hold 'i2'}}
+!pairs = !tile.shared<8xi2>
 
 // -----
 // expected-error @below {{needs one stride for each dimension}}

@@ -4,6 +4,7 @@ add_library(TileTestSupport STATIC
   Case.cpp
   Generator/Builder.cpp
   Generator/Control.cpp
+  Generator/Layers.cpp
   Generator/Linalg.cpp
   Generator/LinalgWriter.cpp
   Generator/LoopControl.cpp

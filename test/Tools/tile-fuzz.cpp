@@ -117,9 +117,11 @@ static Error fuzz(const std::string &familyName, const Options &options) {
                     .Case("register", generator::Family::Register)
                     .Case("linalg", generator::Family::Linalg)
                     .Case("loop", generator::Family::Loop)
+                    .Case("layer", generator::Family::Layer)
                     .Default(std::nullopt);
   if (!family)
-    return Error("the family must be 'copy', 'register', 'linalg' or 'loop'");
+    return Error(
+        "the family must be 'copy', 'register', 'linalg', 'loop' or 'layer'");
   DialectRegistry registry;
   registerCompilerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
@@ -144,9 +146,10 @@ static Error fuzz(const std::string &familyName, const Options &options) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  harness::CommandLine commandLine("tile-fuzz", "FAMILY",
-                                   "Checks generated programs of the family "
-                                   "'copy', 'register', 'linalg' or 'loop'.");
+  harness::CommandLine commandLine(
+      "tile-fuzz", "FAMILY",
+      "Checks generated programs of the family "
+      "'copy', 'register', 'linalg', 'loop' or 'layer'.");
   Options options;
   options.device.kind = "sim";
   options.device.addTo(commandLine, {"reference"});

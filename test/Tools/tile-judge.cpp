@@ -85,6 +85,10 @@ static Error judge(const std::string &path, const Options &options,
   });
   llvm::SourceMgr sources;
   OwningOpRef<ModuleOp> program = readProgram(path, sources, context);
+  // Shapes are verified in full only once the parameters have their values.
+  if (CompileOptions compile = options.compile;
+      program && failed(specializeProgram(*program, compile)))
+    program = nullptr;
   auto refuse = [&] {
     return judgeRefusal(complaint.value_or(Complaint()),
                         /*wasValid=*/!!program);

@@ -54,8 +54,8 @@ func.func @selects_a_memref(%which: i1, %A: memref<8xf32>, %B: memref<8xf32>) {
 
 // -----
 tile.launch {
-  // expected-error @below {{a launch cannot hold 'tensor<8xi4>'}}
-  %x = arith.constant dense<1> : tensor<8xi4>
+  // expected-error @below {{a launch cannot hold 'tensor<8xi2>'}}
+  %x = arith.constant dense<1> : tensor<8xi2>
 }
 
 // -----

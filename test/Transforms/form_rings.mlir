@@ -53,7 +53,7 @@ func.func @reads_back(%A: !global, %n: index) {
     %a = tile.alloc : !shared
     // expected-remark @below {{'stages' went unused: no copy in this loop can run ahead}}
     tile.pipeline %k = 0 to %n step 8 stages(2) {
-      // expected-remark @below {{this copy does not run ahead: the launch may write the memory that it reads}}
+      // expected-remark @below {{this copy does not run ahead: the store at line 58 may write what the read at line 57 needs}}
       tile.copy %A[%k, 0], %a : !global to !shared
       tile.copy %a, %A[16, 0] : !shared to !global
     }

@@ -61,7 +61,7 @@ func.func @in_place(%A: !global, %B: !global, %end: index) {
     tile.grid {
       %tile = tile.alloc : !shared
       tile.pipeline %k = 0 to %end step 64 {
-        // expected-remark @below {{this copy does not run ahead: the launch may write the memory that it reads}}
+        // expected-remark @below {{this copy does not run ahead: the store at line 68 may write what the read at line 65 needs}}
         tile.copy %A[%k, 0], %tile : !global to !shared
         %other = tile.load %B[0, 0] : !global to !half
         tile.store %other, %B[%k, 0] : !half to !global

@@ -41,7 +41,7 @@ func.func @threads_then_tma(%A: !global, %B: !global) {
 func.func @next_trip(%A: !global, %B: !global, %n: index) {
   tile.launch {
     %s = tile.alloc : !shared
-    tile.pipeline %k = 0 to %n step 8 {
+    tile.pipeline %k = 0 to %n step 8 stages(1) {
       %x = tile.load %A[%k, 0] : !global to !tile
       tile.store %x, %s : !tile to !shared
       tile.copy %s, %B[%k, 0] : !shared to !global

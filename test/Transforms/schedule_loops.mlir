@@ -39,13 +39,13 @@
 // ATTENTION-NEXT: tile.release %[[V_RING]]
 
 // Each step has its switch.
-// RUN: sed 's/step (1, 128)/& attributes {overlap = false}/' %kernels/attention.mlir \
+// RUN: tile-opt --tile-specialize -D tile.overlap=false %kernels/attention.mlir \
 // RUN:   | %after_schedule_loops | %essence | FileCheck %s --check-prefix=IN-ORDER --implicit-check-not=tile.async_gemm
 // IN-ORDER: tile.async_gemm
 // IN-ORDER: %[[P:.+]] = arith.truncf
 // IN-ORDER: tile.async_gemm %[[P]],
 
-// RUN: sed 's/step (1, 128)/& attributes {take_turns = false}/; s/, reassoc//' %kernels/attention.mlir \
+// RUN: sed 's/, reassoc//' %kernels/attention.mlir | tile-opt --tile-specialize -D tile.take_turns=false \
 // RUN:   | %after_schedule_loops | %essence | FileCheck %s --check-prefix=PLAIN \
 // RUN:     --implicit-check-not='tile.take_turn' --implicit-check-not=tile.partial_reduce
 // PLAIN-COUNT-4: tile.async_gemm

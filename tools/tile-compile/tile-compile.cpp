@@ -27,6 +27,8 @@ int main(int argc, char **argv) {
   cl::opt<unsigned> sms(
       "sms", cl::value_desc("N"), cl::cat(category),
       cl::desc("The SMs to plan for (default: the target's own)"));
+  cl::list<std::string> defines("D", cl::Prefix, cl::value_desc("NAME=VALUE"),
+                                cl::cat(category), cl::desc("Set a parameter"));
   cl::opt<bool> explain("explain", cl::cat(category),
                         cl::desc("Say what the compiler chose, and why"));
   cl::opt<bool> tf32("tf32", cl::cat(category),
@@ -52,13 +54,13 @@ int main(int argc, char **argv) {
 
   if (output.empty() && header.empty())
     output = "-";
-  tiles::CompileJob job{
-      input,
-      output,
-      header,
-      tiles::findRuntime(argv[0]),
-      {arch, explain, /*verifyEach=*/false, tf32, strictMath, entryName, sms},
-      remarks,
-      remarksFilter};
+  tiles::CompileJob job{input,
+                        output,
+                        header,
+                        tiles::findRuntime(argv[0]),
+                        {arch, explain, /*verifyEach=*/false, tf32, strictMath,
+                         entryName, sms, defines},
+                        remarks,
+                        remarksFilter};
   return succeeded(tiles::compileFile(job)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

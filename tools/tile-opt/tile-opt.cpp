@@ -2,10 +2,12 @@
 
 #include "TileDialect/Pipelines/Registration.h"
 #include "TileDialect/Support/Files.h"
+#include "TileDialect/Transforms/Passes.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/InitLLVM.h"
@@ -13,6 +15,23 @@
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
+
+namespace {
+struct RunPipeline : PassWrapper<RunPipeline, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RunPipeline)
+
+  explicit RunPipeline(const OpPassManager &passes) : passes(passes) {}
+  void getDependentDialects(DialectRegistry &registry) const override {
+    passes.getDependentDialects(registry);
+  }
+  void runOnOperation() override {
+    if (failed(runPipeline(passes, getOperation())))
+      signalPassFailure();
+  }
+
+  OpPassManager passes;
+};
+} // namespace
 
 static LogicalResult report(const std::string &message) {
   if (!message.empty())
@@ -22,13 +41,28 @@ static LogicalResult report(const std::string &message) {
 
 static LogicalResult optimize(int argc, char **argv,
                               DialectRegistry &registry) {
+  llvm::cl::list<std::string> defines(
+      "D", llvm::cl::Prefix, llvm::cl::value_desc("NAME=VALUE"),
+      llvm::cl::desc("Set a parameter, before any pass runs"));
   auto [input, output] = registerAndParseCLIOptions(
       argc, argv, "Tile optimizer driver\n", registry);
   if (failed(report(tile::checkOutputs({output}, {input}))))
     return failure();
   auto config = MlirOptMainConfig::createFromCLOptions();
-  if (output == "-" || config.shouldShowDialects() || config.shouldListPasses())
+  if ((output == "-" && defines.empty()) || config.shouldShowDialects() ||
+      config.shouldListPasses())
     return MlirOptMain(argc, argv, input, output, registry);
+  if (!defines.empty())
+    config.setPassPipelineSetupFn([&, given = config](PassManager &passes) {
+      // A textual pipeline would replace whatever its manager holds.
+      PassManager asked(passes.getContext(), passes.getOpAnchorName(),
+                        PassManager::Nesting::Implicit);
+      if (failed(given.setupPassPipeline(asked)))
+        return failure();
+      passes.addPass(tiles::createTileSpecialize({llvm::to_vector(defines)}));
+      passes.addPass(std::make_unique<RunPipeline>(asked));
+      return success();
+    });
 
   // Upstream would empty the file first, and delete it after a failure.
   llvm::InitLLVM init(argc, argv);

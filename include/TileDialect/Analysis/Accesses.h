@@ -12,7 +12,7 @@ struct MemoryAccess {
   OpOperand *use;
   Agent agent;
   bool writes;
-  /// It reads and writes in one step, so two of them need no order.
+  /// It adds in one step and gives nothing back, so two of them need no order.
   bool isAtomic;
 
   Operation *getOp() const { return use->getOwner(); }
@@ -23,6 +23,9 @@ struct MemoryAccess {
 
 /// The accesses of `op` itself, from its memory effects on its operands.
 SmallVector<MemoryAccess, 2> getAccesses(Operation *op);
+
+/// Whether the text of `first` comes before that of `second`, in one function.
+bool isBefore(Operation *first, Operation *second);
 
 /// Reports an op in a kernel that may touch memory in a way that `getAccesses`
 /// would miss, or whose regions run in an unknown order.

@@ -16,6 +16,10 @@ bool isCheap(Value tile);
 /// it is repeated wherever it is needed.
 bool isFloating(Operation *op);
 
+/// Whether each thread makes its share of the op's tile from its own shares of
+/// the operands and from global memory, whatever other threads do.
+bool staysInThread(Operation *op);
+
 /// The tile or future whose registers hold `value`, or null if it takes none.
 Value getHome(Value value);
 

@@ -52,8 +52,10 @@ harness::Result<Outcome> runProgram(ModuleOp program,
 void addTolerance(harness::CommandLine &commandLine, const std::string &help,
                   std::optional<double> &tolerance);
 
-/// Adds `--tf32` and `--strict-math`.
-void addNumberFlags(harness::CommandLine &commandLine, CompileOptions &options);
+/// Adds the options that change what a program means: `-D`, `--tf32` and
+/// `--strict-math`.
+void addProgramFlags(harness::CommandLine &commandLine,
+                     CompileOptions &options);
 
 /// The reference for `program` as `options` would compile it.
 FailureOr<std::unique_ptr<Reference>>

@@ -52,7 +52,13 @@ struct CompileOptions {
   std::string entryName = {};
   /// The SMs to plan for, or 0 for the target's own.
   uint64_t sms = 0;
+  /// What `-D` gives: each is NAME=VALUE.
+  std::vector<std::string> defines = {};
 };
+
+/// Gives the program's parameters their values, and takes those out of
+/// `options`.
+LogicalResult specializeProgram(ModuleOp module, CompileOptions &options);
 
 /// Lowers a program, or the IR from between any two passes, until its host code
 /// and its kernels are all in the LLVM dialect.

@@ -8,12 +8,15 @@ include "TileDialect/IR/TileInterfaces.td"
 include "TileDialect/IR/TileTypes.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
+def Tile_RightOperand : Type<Or<[Tile_SharedType.predicate, Tile_Registers.predicate]>,
+    "a tile in shared memory or in registers", "::mlir::tiles::SharedType">;
+
 def Tile_GemmOp : Tile_Op<"gemm", [AllTypesMatch<["acc", "result"]>,
     DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
     Tile_Layouts<["sharesLayout", "inferOperandLayout", "getNativeLayout"]>]> {
   let summary = "`acc + a·b`, as a new value";
   let description = [{
-    `a` is M×K, in shared memory or registers, and `b` is K×N, in shared memory.
+    `a` is M×K and `b` is K×N, each in shared memory or registers.
     `transpose_a` and `transpose_b` say that the operand is stored transposed.
     Integers are signed. The order of the sum is unspecified.
 
@@ -24,6 +27,9 @@ def Tile_GemmOp : Tile_Op<"gemm", [AllTypesMatch<["acc", "result"]>,
     | `f8E4M3FN` and `f8E5M2`, in any mix | `f32` or `f16` |
     | `i8` | `i32` |
     | `f64` | `f64` |
+
+    Beside an operand of `f16` or `bf16`, the other may be `i4`, `i8` or fp8, and
+    beside one of `i8` it may be `i4`. It is then widened, which is exact.
 
     Two attributes trade accuracy for speed. `tf32` lets `f32` operands lose the
     low 13 bits of their mantissas. `fast_accumulate` lets fp8 products be summed
@@ -36,7 +42,7 @@ def Tile_GemmOp : Tile_Op<"gemm", [AllTypesMatch<["acc", "result"]>,
     ```
   }];
   let arguments = (ins AnyTypeOf<[Tile_SharedType, Tile_Registers]>:$a,
-                       Tile_SharedType:$b, Tile_Registers:$acc,
+                       Tile_RightOperand:$b, Tile_Registers:$acc,
                        UnitAttr:$transpose_a, UnitAttr:$transpose_b,
                        UnitAttr:$tf32, UnitAttr:$fast_accumulate);
   let results = (outs Tile_Registers:$result);
@@ -46,15 +52,18 @@ def Tile_GemmOp : Tile_Op<"gemm", [AllTypesMatch<["acc", "result"]>,
     build($_builder, $_state, acc.getType(), a, b, acc, transposeA, transposeB,
           false, false);
   }]>];
-  let assemblyFormat = [{
-    $a `,` $b `,` $acc attr-dict
-    `:` type($a) `,` qualified(type($b)) `->` type($result)
-  }];
+  let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
   let extraClassDeclaration = [{
+    /// `b`, wherever it is. `getB` is only for one in shared memory.
+    ::mlir::TypedValue<::mlir::ShapedType> getRhs() {
+      return ::llvm::cast<::mlir::TypedValue<::mlir::ShapedType>>(getBMutable().get());
+    }
+    /// The wider of the operands' element types.
+    ::mlir::Type getFactorType();
     /// The extent K that the product sums over.
     int64_t getDepth() {
-      return getB().getType().getShape()[getTransposeB() ? 1 : 0];
+      return getRhs().getType().getShape()[getTransposeB() ? 1 : 0];
     }
   }];
 }
@@ -75,6 +84,71 @@ def Tile_ReduceOp : Tile_Op<"reduce", [Pure, Tile_Layouts<["inferMainLayout"]>]>
   let assemblyFormat = [{
     $kind $source `dim` $dim attr-dict `:` type($source) `to` type($result)
   }];
+  let hasVerifier = 1;
+}
+
+def Tile_FoldOp : Tile_CombiningOp<"fold", [Tile_Layouts<["inferMainLayout"]>]> {
+  let summary = "Removes a dimension from several tiles at once, with a combiner";
+  let description = [{
+    The combiner takes an element of each source, and then a later one of each. It
+    must be associative, since it is applied as a tree, and it holds only `arith`
+    and `math` ops on values of its own. `commutative` lets it take the elements in
+    any order, which is faster. Sources of rank 1 give scalars.
+
+    ```mlir
+    %best, %at = tile.fold %x, %j dim 1 commutative
+        : tensor<16x256xf32>, tensor<16x256xi32> to tensor<16xf32>, tensor<16xi32>
+        combine (%a: f32, %i: i32, %b: f32, %k: i32) {
+      %more = arith.cmpf ogt, %b, %a : f32
+      ...
+      tile.yield %value, %index : f32, i32
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<Tile_Registers>:$sources, I64Attr:$dim,
+                       UnitAttr:$commutative);
+  let results = (outs Variadic<AnyType>:$results);
+  let assemblyFormat = [{
+    $sources `dim` $dim (`commutative` $commutative^)? attr-dict
+    `:` type($sources) `to` type($results) custom<Combiner>($combiner)
+  }];
+}
+
+def Tile_ScanOp : Tile_CombiningOp<"scan", [Tile_Layouts<["sharesLayout"]>,
+    RangedTypesMatchWith<"the results have the sources' types", "sources", "results",
+                         "$_self">]> {
+  let summary = "Each element, combined with all those before it along a dimension";
+  let description = [{
+    The combiner is as in `tile.fold`. This one solves `h[t] = a[t]·h[t-1] + x[t]`:
+
+    ```mlir
+    %decay, %h = tile.scan %a, %x dim 1 : tensor<4x512xf32>, tensor<4x512xf32>
+        combine (%a0: f32, %h0: f32, %a1: f32, %h1: f32) {
+      %both = arith.mulf %a0, %a1 : f32
+      %next = math.fma %a1, %h0, %h1 : f32
+      tile.yield %both, %next : f32, f32
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<Tile_Registers>:$sources, I64Attr:$dim);
+  let results = (outs Variadic<Tile_Registers>:$results);
+  let assemblyFormat = [{
+    $sources `dim` $dim attr-dict `:` type($sources) custom<Combiner>($combiner)
+  }];
+}
+
+def Tile_InterleaveOp : Tile_Op<"interleave", [Pure, SameTypeOperands]> {
+  let summary = "Takes elements from several tiles in turn, along a dimension";
+  let description = [{
+    It undoes `tensor.extract_slice`s that have a stride.
+
+    ```mlir
+    %pairs = tile.interleave %even, %odd dim 1 : tensor<32x64xf32> to tensor<32x128xf32>
+    ```
+  }];
+  let arguments = (ins Variadic<Tile_Registers>:$sources, I64Attr:$dim);
+  let results = (outs Tile_Registers:$result);
+  let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
 }
 

@@ -14,8 +14,8 @@ def Tile_LaunchOp : Tile_GridLikeOp<"launch",
   let summary = "Runs a body on the GPU, once for each point of a grid";
   let description = [{
     The grid has up to three dimensions that start at 0. Its points run in any
-    order, so one may not touch what another writes unless both use `{add}`.
-    With no grid the body runs once; with an empty one it does not run. The body
+    order, so one may not touch what another writes unless both make the same
+    kind of atomic update. With no grid the body runs once; with an empty one it does not run. The body
     uses outer values directly, and means what it would mean run one op after
     another. Launches are asynchronous, and ordered on one stream.
 
@@ -92,9 +92,50 @@ def Tile_PipelineOp : Tile_Op<"pipeline", [
   }];
 }
 
-def Tile_YieldOp : Tile_Op<"yield",
-    [Pure, ReturnLike, Terminator, HasParent<"PipelineOp">]> {
-  let summary = "Ends a trip of a pipeline, and gives the next its `iter_args`";
+def Tile_SplitOp : Tile_Op<"split", [RecursiveMemoryEffects, SingleBlock]> {
+  let summary = "Cuts a range into parts that different blocks may run, and combines them";
+  let description = [{
+    The body runs once for each of `parts` consecutive ranges of whole steps, of
+    which the first take a step more than the rest if need be. A range may be empty. The step and `parts` must
+    be positive. Like the points of a grid, one part may not touch global memory
+    that another writes.
+
+    The combiner takes the results of the parts so far, and then those of the next
+    part. It works on whole tiles, and touches no memory. The order is fixed, so
+    every run gives the same bits. A split with no results has no combiner.
+
+    ```mlir
+    %sum = tile.split (%begin, %end) = 0 to %K step 64 parts 4 -> (!acc) {
+      %part = tile.pipeline %k = %begin to %end step 64 iter_args(%acc = %zero) -> (!acc) {
+        ...
+      }
+      tile.yield %part : !acc
+    } combine (%a: !acc, %b: !acc) {
+      %both = arith.addf %a, %b : !acc
+      tile.yield %both : !acc
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<Index>:$range, DenseI64ArrayAttr:$static_range);
+  let results = (outs Variadic<AnyType>:$results);
+  let regions = (region SizedRegion<1>:$region, MaxSizedRegion<1>:$combiner);
+  let hasCustomAssemblyFormat = 1;
+  let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    /// The lower bound, the upper bound, the step and the number of parts.
+    ::llvm::SmallVector<::mlir::OpFoldResult> getMixedRange() {
+      return getMixedValues(getStaticRange(), getRange(), getContext());
+    }
+  }];
+}
+
+def Tile_YieldOp : Tile_Op<"yield", [Pure, ReturnLike, Terminator]> {
+  let summary = "Ends a trip of a pipeline, a part of a split, or a combiner";
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// Null in any other op.
+    PipelineOp getParentOp() { return ::llvm::dyn_cast<PipelineOp>((*this)->getParentOp()); }
+  }];
   let arguments = (ins Variadic<AnyType>:$values);
   let builders = [OpBuilder<(ins), [{ /* No values. */ }]>];
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";

@@ -52,7 +52,7 @@ def Tile_SliceOp : Tile_Op<"slice", [Pure, ViewLikeOpInterface]> {
 }
 
 def Tile_CopyOp : Tile_Op<"copy",
-    [AttrSizedOperandSegments, Tile_WindowOpInterface]> {
+    [AttrSizedOperandSegments, Tile_WindowOpInterface, Tile_Layouts<["getMainTile", "getNativeLayout"]>]> {
   let summary = "Copies a tile from global to shared memory, or back";
   let description = [{
     The compiler picks the instruction, and places every barrier, fence and wait.
@@ -60,6 +60,14 @@ def Tile_CopyOp : Tile_Op<"copy",
     ```mlir
     tile.copy %A[%m, %k], %a : memref<?x?xf16> to !tile.shared<128x64xf16>
     tile.copy %a, %B[%m, 0] until [%end, 64] : !tile.shared<128x64xf16> to memref<?x64xf16>
+    ```
+
+    `rows` gathers or scatters as in `tile.load` and `tile.store`. A row may be a
+    whole page of a cache:
+
+    ```mlir
+    tile.copy %X[0, %k] rows(%ids : tensor<128xi32>), %a : memref<?x?xf16> to !tile.shared<128x64xf16>
+    tile.copy %K[0, 0, 0] rows(%pages : tensor<4xi32>), %k : memref<?x16x64xf16> to !tile.shared<4x16x64xf16>
     ```
 
     With `im2col`, it gathers convolution windows from an image whose dimensions
@@ -78,7 +86,7 @@ def Tile_CopyOp : Tile_Op<"copy",
   let arguments = !con(
     (ins Arg<AnyTypeOf<[Tile_Global, Tile_SharedType]>, "", [MemRead]>:$source,
          Arg<AnyTypeOf<[Tile_Global, Tile_SharedType]>, "", [MemWrite]>:$target),
-    Tile_WindowArguments, (ins OptionalAttr<Tile_Im2colAttr>:$im2col));
+    Tile_GatherArguments, (ins OptionalAttr<Tile_Im2colAttr>:$im2col));
   let builders = [OpBuilder<(ins "::mlir::Value":$source, "::mlir::Value":$target,
       "::llvm::ArrayRef<::mlir::OpFoldResult>":$offsets,
       CArg<"::llvm::ArrayRef<::mlir::OpFoldResult>", "{}">:$edges)>];
@@ -88,6 +96,7 @@ def Tile_CopyOp : Tile_Op<"copy",
     bool isStore() { return ::llvm::isa<SharedType>(getSource().getType()); }
     ::mlir::Value getMemory() { return isStore() ? getTarget() : getSource(); }
     ::mlir::Value getMovedTile() { return isStore() ? getSource() : getTarget(); }
+    ::mlir::Value getRowIndices() { return findRows(getOffsets()); }
   }];
 }
 
@@ -124,6 +133,7 @@ def Tile_LoadOp : Tile_Op<"load",
   let extraClassDeclaration = [{
     bool isStore() { return false; }
     ::mlir::Value getMovedTile() { return getResult(); }
+    ::mlir::Value getRowIndices() { return getRows(); }
   }];
 }
 
@@ -157,6 +167,43 @@ def Tile_StoreOp : Tile_Op<"store",
   let extraClassDeclaration = [{
     bool isStore() { return true; }
     ::mlir::Value getMovedTile() { return getValue(); }
+    ::mlir::Value getRowIndices() { return getRows(); }
+  }];
+}
+
+def Tile_AtomicOp : Tile_Op<"atomic",
+    [AttrSizedOperandSegments, Tile_WindowOpInterface,
+     Tile_Layouts<["getMainTile", "inferOperandLayout"]>]> {
+  let summary = "Updates global or shared memory with `add`, `max` or `min`";
+  let description = [{
+    Each element is updated in one step, in an unspecified order, so `rows` may
+    name a row twice and other points may make the same kind of update. The
+    elements are `i32`, `i64`, `f16`, `bf16`, `f32` or `f64`, and combine as in
+    `tile.reduce`. Rows outside the memory are left out, of a shared tile too.
+
+    The result, if it is asked for, is what each element held just before its
+    update, or zero past an edge.
+
+    ```mlir
+    tile.atomic max %t, %Peak[0] : tensor<64xf32> to memref<64xf32>
+    %place = tile.atomic add %ones, %counts rows(%bins : tensor<512xi32>)
+        : tensor<512xi32> to !tile.shared<64xi32> -> tensor<512xi32>
+    ```
+  }];
+  let arguments = !con(
+    (ins Tile_ReduceKind:$kind, Tile_Registers:$value,
+         Arg<AnyTypeOf<[Tile_Global, Tile_SharedType]>, "", [MemRead, MemWrite]>:$memory),
+    Tile_WindowArguments, (ins Optional<Tile_Registers>:$rows));
+  let results = (outs Optional<Tile_Registers>:$old);
+  let assemblyFormat = !strconcat("$kind $value `,` $memory", Tile_WindowFormat, [{
+    (`rows` `(` $rows^ `:` type($rows) `)`)? attr-dict
+    `:` type($value) `to` type($memory) (`->` type($old)^)?
+  }]);
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    bool isStore() { return true; }
+    ::mlir::Value getMovedTile() { return getValue(); }
+    ::mlir::Value getRowIndices() { return getRows(); }
   }];
 }
 

@@ -48,6 +48,10 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
     helper of one thread has a warp to itself. `helper_threads` are launched for
     them all, and `registers` is the budget of a computing thread. With `recompute`,
     that leaves no room to keep shared addresses from trip to trip.
+
+    With `parts`, a cluster of that many blocks runs each point. The barriers at
+    which they meet are the last of `shared_bytes`. With `resident`, that many blocks
+    share an SM's registers and shared memory.
   }];
   let arguments = !con((ins Optional<Index>:$clusters, Tile_Form:$form,
                             OptionalAttr<StrAttr>:$arch, OptionalAttr<I64Attr>:$sms,
@@ -55,7 +59,9 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
                             DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$helpers,
                             DefaultValuedAttr<I64Attr, "0">:$helper_threads,
                             OptionalAttr<I64Attr>:$registers, UnitAttr:$recompute,
-                            DefaultValuedAttr<I64Attr, "0">:$shared_bytes),
+                            DefaultValuedAttr<I64Attr, "0">:$shared_bytes,
+                            OptionalAttr<I64Attr>:$parts,
+                            ConfinedAttr<OptionalAttr<I64Attr>, [IntPositive]>:$resident),
                        Tile_ScheduleAttrs);
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = [{
@@ -70,7 +76,8 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
     int64_t getConsumerThreads() { return getTeamThreads() * getTeamCount(); }
     int64_t getBlockThreads() { return getConsumerThreads() + getHelperThreads(); }
     int64_t getClusterSize();
-    /// The default target, unless `arch` or `sms` say otherwise.
+    /// The default target, unless `arch` or `sms` say otherwise, with one block's
+    /// share of an SM.
     GpuTarget getTarget();
   }];
 }
@@ -87,6 +94,33 @@ def Tile_RolesOp : Tile_OrderedOp<"roles",
                         VariadicRegion<SizedRegion<1>>:$helpers);
   let assemblyFormat = "`helpers` $helpers `consumers` $consumers attr-dict";
   let hasVerifier = 1;
+}
+
+def Tile_BlockRankOp : Tile_InternalOp<"block_rank", [Pure]> {
+  let summary = "Which of its kernel's `parts` this block runs";
+  let results = (outs Index:$result);
+  let assemblyFormat = "attr-dict";
+}
+
+def Tile_MeetOp : Tile_OrderedOp<"meet"> {
+  let summary = "A barrier among the computing threads of all the blocks of a point";
+  let description = [{
+    It orders their accesses to global memory, and to the `tiles` that they read
+    from one another. Without `publishes`, it only lets later writes follow earlier
+    reads, and so waits for no TMA store.
+  }];
+  let arguments = (ins Arg<Variadic<Tile_SharedType>, "", [MemRead]>:$tiles,
+                       UnitAttr:$publishes);
+  let assemblyFormat = "attr-dict ($tiles^ `:` qualified(type($tiles)))?";
+}
+
+def Tile_PeerLoadOp : Tile_InternalOp<"peer_load"> {
+  let summary = "Loads a shared tile of the block that runs part `rank`";
+  let arguments = (ins Arg<Tile_SharedType, "", [MemRead]>:$tile, Index:$rank);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = [{
+    $tile `of` $rank attr-dict `:` qualified(type($tile)) `to` type($result)
+  }];
 }
 
 //===----------------------------------------------------------------------===//
@@ -204,17 +238,19 @@ def Tile_AsyncLoadOp : Tile_OrderedOp<"async_load",
   let arguments = !con(
     (ins Arg<Tile_Global, "", [MemRead]>:$memory,
          Arg<Tile_SharedType, "", [MemWrite]>:$tile, Tile_RingType:$ring),
-    Tile_WindowArguments,
+    Tile_GatherArguments,
     (ins Tile_CopyMethod:$method, OptionalAttr<I64Attr>:$bytes,
          OptionalAttr<DenseI64ArrayAttr>:$multicast,
          OptionalAttr<Tile_Im2colAttr>:$im2col,
          OptionalAttr<Tile_BoxesAttr>:$boxes));
   let hasVerifier = 1;
-  let assemblyFormat = !strconcat("$method $memory", Tile_WindowFormat, [{
+  let assemblyFormat = !strconcat("$method $memory", [{
+    `` custom<Gather>($offsets, type($offsets), $static_offsets, $edges, $static_edges)
     `,` $tile `,` $ring attr-dict `:` type($memory) `to` qualified(type($tile))
   }]);
   let extraClassDeclaration = [{
     bool isStore() { return false; }
+    ::mlir::Value getRowIndices() { return findRows(getOffsets()); }
     ::mlir::Value getMovedTile() { return getTile(); }
   }];
 }
@@ -355,6 +391,81 @@ def Tile_PartialReduceOp : Tile_InternalOp<"partial_reduce", [Pure, Tile_Layouts
     $kind $source `dim` $dim attr-dict `:` type($source) `to` type($result)
   }];
   let hasVerifier = 1;
+}
+
+def Tile_WarpFoldOp : Tile_CombiningOp<"warp_fold", [Tile_Internal]> {
+  let summary = "Combines each run of `span` elements along `dim`, within a warp";
+  let description = [{
+    The results keep the dimension, with one element for each run. With no `span`,
+    each warp combines all that it holds, in any order.
+  }];
+  let arguments = (ins Variadic<Tile_Registers>:$sources, I64Attr:$dim,
+                       OptionalAttr<I64Attr>:$span);
+  let results = (outs Variadic<Tile_Registers>:$results);
+  let assemblyFormat = [{
+    $sources `dim` $dim (`span` $span^)? attr-dict
+    `:` type($sources) `to` type($results) custom<Combiner>($combiner)
+  }];
+}
+
+def Tile_WarpScanOp : Tile_CombiningOp<"warp_scan", [Tile_Internal, AttrSizedOperandSegments,
+    RangedTypesMatchWith<"the results have the sources' types", "sources", "results",
+                         "$_self">]> {
+  let summary = "Scans each run of `span` elements along `dim`, within a warp";
+  let description = [{
+    Each run but the first goes on from its element of `carries`. An `exclusive`
+    scan leaves out each element itself, and so has junk in its first.
+  }];
+  let arguments = (ins Variadic<Tile_Registers>:$sources, Variadic<Tile_Registers>:$carries,
+                       I64Attr:$dim, I64Attr:$span, UnitAttr:$exclusive);
+  let results = (outs Variadic<Tile_Registers>:$results);
+  let assemblyFormat = [{
+    $sources (`from` `(` $carries^ `:` type($carries) `)`)? `dim` $dim `span` $span
+    attr-dict `:` type($sources) custom<Combiner>($combiner)
+  }];
+}
+
+def Tile_PartOp : Tile_InternalOp<"part",
+    [Pure, Tile_Layouts<["inferOperandLayout", "inferMainLayout"]>]> {
+  let summary = "The elements of a register tile from `offset` on, along `dim`";
+  let description = [{
+    From offset 0, the result may be the longer, and then ends in junk.
+  }];
+  let arguments = (ins Tile_Registers:$source, I64Attr:$dim, I64Attr:$offset);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = [{
+    $source `dim` $dim `from` $offset attr-dict `:` type($source) `to` type($result)
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// Whether no element would leave its thread, if both tiles had `layout`.
+    bool isLocal(const ThreadLayout &layout);
+  }];
+}
+
+def Tile_JoinOp : Tile_InternalOp<"join",
+    [Pure, Tile_Layouts<["inferOperandLayout", "inferMainLayout"]>]> {
+  let summary = "Register tiles one after another, along `dim`";
+  let arguments = (ins Variadic<Tile_Registers>:$sources, I64Attr:$dim);
+  let results = (outs Tile_Registers:$result);
+  let assemblyFormat = [{
+    $sources `dim` $dim attr-dict `:` type($sources) `to` type($result)
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// Whether no element would leave its thread, if all tiles had `layout`.
+    bool isLocal(const ThreadLayout &layout);
+  }];
+}
+
+def Tile_HeldOp : Tile_InternalOp<"held", [Pure, Tile_Layouts<["getMainTile", "getNativeLayout"]>]> {
+  let summary = "The elements of a register tile that this thread holds";
+  let description = [{
+    Until copies are lowered, every thread gets the whole tile.
+  }];
+  let arguments = (ins Tile_Registers:$source);
+  let results = (outs Variadic<AnyType>:$results);
+  let assemblyFormat = "$source attr-dict `:` type($source) `to` type($results)";
 }
 
 def Tile_ShuffleOp : Tile_InternalOp<"shuffle", [Pure, Tile_Layouts<[]>]> {

@@ -75,6 +75,23 @@ def Tile_Im2colAttr : Tile_Attr<"Im2col", "im2col"> {
   let genVerifyDecl = 1;
 }
 
+def Tile_ShapeAttr : Tile_Attr<"Shape", "shape"> {
+  let summary = "The extents of a type that parameters give";
+  let description = [{
+    It has one entry for each `?` of a tensor, a shared tile or a memref. An
+    entry is made of names and integers, with `+`, `-`, `*` and a `/` that must
+    leave no remainder. In a memref, an entry of `?` stays dynamic.
+
+    ```mlir
+    !scores = tensor<?x?xf32, #tile.shape<queries, keys>>
+    !halves = !tile.shared<?x64xbf16, #tile.shape<2 * rows>>
+    !heads = memref<?x?xbf16, #tile.shape<?, size>>
+    ```
+  }];
+  let parameters = (ins ArrayRefParameter<"::mlir::Attribute">:$extents);
+  let hasCustomAssemblyFormat = 1;
+}
+
 def Tile_ThreadLayoutAttr : Tile_Attr<"ThreadLayout", "threads"> {
   let summary = "Internal: which thread holds which element of a register tile";
   let description = [{

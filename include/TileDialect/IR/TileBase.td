@@ -4,6 +4,7 @@
 #define TILEDIALECT_IR_TILEBASE_TD
 
 include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Tile_Dialect : Dialect {
   let name = "tile";
@@ -21,9 +22,12 @@ def Tile_Dialect : Dialect {
     | Shared memory | `!tile.shared<128x64xf16>` | reference |
     | Registers | `tensor<128x256xf32>` | SSA value |
 
-    Elementwise work is `arith`, `math` and `tensor.splat` on tensors. Control
-    flow is `scf.for` and `scf.if` on scalars, which `memref.dim` and
-    `memref.load` can supply.
+    Elementwise work is `arith`, `math` and `tensor.splat` on tensors.
+    `tensor.extract_slice` takes a part of a register tile, `tensor.concat` joins
+    several, and `tensor.extract` gives one element. What they name must lie inside
+    the tile, and only their offsets may vary at run time. Control flow is
+    `scf.for`, `scf.while` and `scf.if` on scalars, which `memref.dim` and
+    `memref.load` can also supply.
 
     An access to global memory names a *window*: one offset for each dimension
     of the memref. The tile covers the trailing dimensions, and the leading
@@ -78,6 +82,13 @@ def Tile_Internal : NativeOpTrait<"Internal"> {
 }
 class Tile_InternalOp<string mnemonic, list<Trait> traits = []>
     : Tile_Op<mnemonic, traits # [Tile_Internal]>;
+
+// An op on several tiles of one shape, whose region combines their elements.
+class Tile_CombiningOp<string mnemonic, list<Trait> traits = []>
+    : Tile_Op<mnemonic, traits # [Pure, IsolatedFromAbove, SingleBlock]> {
+  let regions = (region SizedRegion<1>:$combiner);
+  let hasRegionVerifier = 1;
+}
 
 // A loop over a grid of one to three dimensions, in any order.
 class Tile_GridLikeOp<string mnemonic, list<Trait> traits = []>

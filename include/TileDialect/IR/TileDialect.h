@@ -29,10 +29,16 @@ constexpr int64_t kMaxNesting = 16;
 /// Whether memory can hold it: a signless integer of 8 to 64 bits, `f16`,
 /// `bf16`, `f32`, `f64`, `f8E4M3FN` or `f8E5M2`.
 bool isStorableElement(Type type);
+/// Whether it is `i4` or `f8E8M0FNU`, which are bytes in memory and to the GPU.
+bool isEncodedElement(Type type);
 /// Whether a tile may have this shape: static, not empty and within the limits.
 bool isTileShape(ArrayRef<int64_t> shape);
 bool isRegisterTile(Type type);
+/// The same, or a tensor whose shape waits for parameters.
+bool mayBeRegisterTile(Type type);
 bool isGlobalMemRef(Type type);
+/// The `#tile.shape` of a type, or null.
+ShapeAttr getNamedExtents(Type type);
 
 /// The size of an element of a shaped type, or of a scalar.
 int64_t getElementBytes(Type type);

@@ -3,7 +3,7 @@
 #ifndef TILEDIALECT_IR_TILEINTERFACES_TD
 #define TILEDIALECT_IR_TILEINTERFACES_TD
 
-include "mlir/IR/OpBase.td"
+include "TileDialect/IR/TileTypes.td"
 
 def Tile_WindowOpInterface : OpInterface<"WindowOpInterface"> {
   let cppNamespace = "::mlir::tiles";
@@ -19,9 +19,12 @@ def Tile_WindowOpInterface : OpInterface<"WindowOpInterface"> {
     InterfaceMethod<"One offset for each dimension of the memref.",
                     "::llvm::SmallVector<::mlir::OpFoldResult>",
                     "getMixedOffsets", (ins), [{
-      return getMixedValues($_op.getStaticOffsets(), $_op.getOffsets(),
-                            $_op.getContext());
+      ::llvm::ArrayRef<int64_t> literals = $_op.getStaticOffsets();
+      return getMixedValues(literals, $_op.getOffsets().take_front(
+          ::llvm::count_if(literals, ::mlir::ShapedType::isDynamic)), $_op.getContext());
     }]>,
+    InterfaceMethod<"The indices that place the tile's rows, or null.",
+                    "::mlir::Value", "getRowIndices", (ins), "", [{ return {}; }]>,
     InterfaceMethod<"The edges that `until` gives, if any.",
                     "::llvm::SmallVector<::mlir::OpFoldResult>",
                     "getMixedEdges", (ins), [{
@@ -101,12 +104,16 @@ def Tile_EvictAttr : StringBasedAttr<
              ::llvm::cast<::mlir::StringAttr>($_self) == "last")}]>,
     "the string 'first' or 'last'">;
 
-defvar Tile_WindowArguments = (ins
-  Variadic<Index>:$offsets,
+defvar Tile_WindowLimits = (ins
   DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$static_offsets,
   Variadic<Index>:$edges,
   DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$static_edges,
-    OptionalAttr<Tile_EvictAttr>:$evict);
+  OptionalAttr<Tile_EvictAttr>:$evict);
+defvar Tile_WindowArguments = !con((ins Variadic<Index>:$offsets), Tile_WindowLimits);
+// A copy's rows follow its offsets. One more group of operands would change the
+// generic form, in which programs are stored.
+defvar Tile_GatherArguments = !con(
+  (ins Variadic<AnyTypeOf<[Index, Tile_Registers]>>:$offsets), Tile_WindowLimits);
 defvar Tile_WindowFormat =
     " `` custom<Window>($offsets, $static_offsets, $edges, $static_edges) ";
 

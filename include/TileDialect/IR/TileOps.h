@@ -7,6 +7,7 @@
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OpImplementation.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -17,6 +18,13 @@ namespace mlir::tiles {
 /// Marks the ops that only the passes make.
 template <typename OpT>
 struct Internal : OpTrait::TraitBase<OpT, Internal> {};
+
+/// The register tile that ends a copy's `offsets`, or null.
+inline Value findRows(ValueRange offsets) {
+  return !offsets.empty() && isa<TensorType>(offsets.back().getType())
+             ? offsets.back()
+             : Value();
+}
 } // namespace mlir::tiles
 
 #include "TileDialect/IR/TileInterfaces.h.inc"

@@ -6,5 +6,6 @@
 include "TileDialect/IR/ControlOps.td"
 include "TileDialect/IR/MemoryOps.td"
 include "TileDialect/IR/ComputeOps.td"
+include "TileDialect/IR/ParameterOps.td"
 
 #endif // TILEDIALECT_IR_TILEOPS_TD

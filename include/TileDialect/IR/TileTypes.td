@@ -21,11 +21,16 @@ def Tile_SharedType : Tile_Type<"Shared", "shared", [ShapedTypeInterface]> {
   }];
   let parameters = (ins ArrayRefParameter<"int64_t">:$shape,
                         "::mlir::Type":$elementType,
-                        OptionalParameter<"SharedLayoutAttr">:$layout);
+                        OptionalParameter<"SharedLayoutAttr">:$layout,
+                        OptionalParameter<"ShapeAttr">:$named_extents);
   let builders = [
     TypeBuilderWithInferredContext<(ins "::llvm::ArrayRef<int64_t>":$shape,
         "::mlir::Type":$elementType, CArg<"SharedLayoutAttr", "{}">:$layout), [{
-      return $_get(elementType.getContext(), shape, elementType, layout);
+      return $_get(elementType.getContext(), shape, elementType, layout, ShapeAttr());
+    }]>,
+    TypeBuilder<(ins "::llvm::ArrayRef<int64_t>":$shape, "::mlir::Type":$elementType,
+        "SharedLayoutAttr":$layout), [{
+      return $_get($_ctxt, shape, elementType, layout, ShapeAttr());
     }]>];
   let hasCustomAssemblyFormat = 1;
   let genVerifyDecl = 1;
@@ -52,7 +57,7 @@ def Tile_TensorMapType : Tile_Type<"TensorMap", "tensor_map"> {
   let summary = "internal: a TMA tensor map that the host has encoded";
 }
 
-def Tile_Registers : Type<CPred<"::mlir::tiles::isRegisterTile($_self)">,
+def Tile_Registers : Type<CPred<"::mlir::tiles::mayBeRegisterTile($_self)">,
     "a tensor of static shape, with rank 1 to 12 and 1 to 2^20 elements",
     "::mlir::RankedTensorType">;
 def Tile_Global : Type<CPred<"::mlir::tiles::isGlobalMemRef($_self)">,

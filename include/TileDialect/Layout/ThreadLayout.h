@@ -60,6 +60,11 @@ public:
   static ThreadLayout getBlocked(ArrayRef<int64_t> shape, int64_t threads,
                                  int64_t run, int64_t minor);
 
+  /// How a gather's threads share a tile, in vectors along its last dimension.
+  /// No more than a warpgroup has a share, so that a producer could do it too.
+  static ThreadLayout getCopying(ArrayRef<int64_t> shape, int64_t elementBytes,
+                                 int64_t threads);
+
   /// The fragments of wgmma, for warpgroups arranged `down` by `across`, each
   /// of which has `columns` columns. A lane holds `run` neighbours in a row:
   /// two of an accumulator, or four bytes of an A operand. With no `columns`,
@@ -79,6 +84,8 @@ public:
   int64_t getElementCount(ArrayRef<int64_t> shape) const;
   /// How far the digits can move a thread along `dim`.
   int64_t getReach(int64_t dim) const;
+  /// After how many elements along `dim` the digits' pattern repeats.
+  int64_t getPeriod(int64_t dim) const;
   /// How many neighbours along `dim` a thread holds, from an aligned start.
   int64_t getRun(int64_t dim, int64_t extent) const;
   /// Whether each warp holds 16 whole rows as a wgmma accumulator does.
@@ -86,6 +93,8 @@ public:
 
   /// The layout of a reduction along `dim`, or of the source of a broadcast.
   ThreadLayout removeDim(int64_t dim) const;
+  /// The layout of one value for each row.
+  ThreadLayout keepFirstDim() const;
   /// A layout with a new dimension, of which `removeDim` gives this one.
   ThreadLayout insertDim(int64_t dim, int64_t extent) const;
   ThreadLayout permute(ArrayRef<int64_t> permutation) const;

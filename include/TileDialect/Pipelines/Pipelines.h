@@ -22,6 +22,9 @@ struct CommonOptions : PassPipelineOptions<OptionsT> {
       llvm::cl::init(0)};
   Option<bool> explain{*this, "explain",
                        llvm::cl::desc("Say what was chosen, in remarks")};
+  mlir::detail::PassOptions::ListOption<std::string> defines{
+      *this, "define",
+      llvm::cl::desc("Values for parameters, each as NAME=VALUE")};
 };
 
 struct PipelineOptions : CommonOptions<PipelineOptions> {};

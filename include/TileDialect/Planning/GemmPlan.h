@@ -5,6 +5,7 @@
 
 #include "TileDialect/IR/ScheduledOps.h"
 #include "TileDialect/Layout/Fragments.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace mlir::tiles {
 
@@ -13,10 +14,23 @@ std::optional<std::string> whyNotWgmma(GemmOp gemm, int64_t threads);
 
 /// Whether wgmma can do `gemm` only once its A is transposed, or its product is
 /// added outside the tensor cores.
-bool needsRepair(GemmOp gemm);
+bool needsExpansion(GemmOp gemm);
 
 /// Whether `mma.sync` has the types and the shape for `gemm`.
 bool fitsMma(GemmOp gemm);
+
+/// A product that tensor cores take, in place of one that they do not.
+struct GemmRepair {
+  /// Whether it is the transposed product, whose operands have changed places.
+  bool transposes;
+  int64_t rows, columns, depth;
+
+  /// For a remark.
+  std::string describe(GemmOp gemm) const;
+};
+
+/// For each gemm that cannot stay as it is.
+llvm::MapVector<GemmOp, GemmRepair> planRepairs(KernelOp kernel);
 
 /// A shared operand of a gemm, as wgmma sees it.
 struct SharedOperand {

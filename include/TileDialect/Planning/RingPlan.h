@@ -30,6 +30,9 @@ struct RingCandidate {
 /// The innermost block that holds all of these.
 Block *findCommonBlock(ArrayRef<OpOperand *> uses);
 
+/// Why the copies into a tile cannot run ahead, or nothing.
+std::string whyNotRing(AllocOp alloc);
+
 /// The tiles whose fills may move earlier without changing the program's
 /// meaning, grouped by when they are read. `refuse` hears about the others.
 SmallVector<RingCandidate>

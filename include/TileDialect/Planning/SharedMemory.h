@@ -7,6 +7,10 @@
 
 namespace mlir::tiles {
 
+/// The blocks of a point meet at two barriers in turn, so that no arrival can
+/// count for the meeting before.
+constexpr int64_t kMeetingBytes = 2 * kMbarrierBytes;
+
 struct SharedMemoryPlan {
   struct Item {
     /// A `tile.buffer` or a `tile.ring`.
@@ -23,6 +27,13 @@ struct SharedMemoryPlan {
 /// Places a kernel's buffers and barriers. Buffers share memory only if the
 /// kernel would not fit otherwise, since sharing costs barriers.
 SharedMemoryPlan planSharedMemory(KernelOp kernel);
+
+/// Before there are rings: the slots that an allocation will get, if a pipeline
+/// that states no stages has `unstated`.
+int64_t countSlots(Value alloc, int64_t unstated);
+/// Likewise the bytes that are left, less a reserve for what later passes
+/// allocate.
+int64_t estimateSpareShared(KernelOp kernel, int64_t unstated);
 
 } // namespace mlir::tiles
 

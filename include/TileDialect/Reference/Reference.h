@@ -53,6 +53,8 @@ private:
   explicit Reference(Location location);
 
   ::tile::harness::Parameters parameters;
+  /// For each parameter: whether its bytes each hold two elements.
+  SmallVector<bool> packed;
   std::optional<double> leastTolerance;
   std::unique_ptr<Machine> machine;
   std::unique_ptr<ExecutionEngine> engine;

@@ -41,6 +41,7 @@ struct GpuTarget {
   /// For one block.
   int64_t maxSharedBytes;
   SmRates rates;
+  int64_t blockRegisters = kRegistersPerSm;
 
   /// With it come transaction counts on mbarriers, and the async proxy.
   bool hasTma = false;
@@ -56,6 +57,8 @@ struct GpuTarget {
   bool hasFp8 = false;
   /// Atomic adds of bf16, and directed rounding to it.
   bool hasFullBf16 = false;
+  /// One atomic adds 16 bytes of floats to global memory.
+  bool hasVectorAtomics = false;
 };
 
 /// Every target, the default first.

@@ -7,6 +7,9 @@
 
 namespace mlir::tiles {
 
+/// What starts a definition that sets a schedule's attribute, not a parameter.
+constexpr StringLiteral kSchedulePrefix = "tile.";
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "TileDialect/Transforms/Passes.h.inc"

@@ -9,7 +9,41 @@ include "mlir/Pass/PassBase.td"
 class Tile_KernelPass<string name> : Pass<name> {
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
-                           "::mlir::scf::SCFDialect", "::mlir::tiles::TileDialect"];
+                           "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
+                           "::mlir::tiles::TileDialect"];
+}
+
+def TileSpecialize : Tile_KernelPass<"tile-specialize"> {
+  let summary = "Give the parameters their values";
+  let description = [{
+    Each `#tile.shape` becomes static extents, each `tile.constant` an
+    `arith.constant`, and each `tile.call` its function's body. Branches on flags are
+    decided. No `tile.param` is left, and the ops are then verified in full.
+
+    A name that starts with `tile.` is no parameter. `tile.stages` goes on every
+    pipeline, and any other on every launch, as the attribute of that name.
+  }];
+  let options = [ListOption<"defines", "define", "std::string",
+                            "Values for parameters, each as NAME=VALUE">];
+}
+
+def TileEncodeTypes : Tile_KernelPass<"tile-encode-types"> {
+  let summary = "Keep `i4` and `f8E8M0FNU` as bytes";
+  let description = [{
+    Memory of `i4` becomes half as many bytes along its last dimension, which loads
+    unpack and stores pack. `f8E8M0FNU` becomes `i8` everywhere, and its conversions
+    become integer arithmetic.
+  }];
+}
+
+def TileCutLaunches : Tile_KernelPass<"tile-cut-launches"> {
+  let summary = "Cut a launch in two at a split that no cluster can run";
+  let description = [{
+    The first launch has a point for each part, and leaves its results in a
+    temporary. The second combines them in order, and runs what follows the split.
+  }];
+  let options = [Option<"arch", "arch", "std::string", "\"sm_90a\"",
+                        "The target GPU: sm_90a or sm_80">];
 }
 
 def TileBuildKernels : Tile_KernelPass<"tile-build-kernels"> {
@@ -35,6 +69,50 @@ def TileBuildKernels : Tile_KernelPass<"tile-build-kernels"> {
            "The target GPU: sm_90a or sm_80">,
     Option<"sms", "sms", "int64_t", "0",
            "The SMs to plan for; 0 for the target's own">];
+}
+
+def TileExpandSplits : Tile_KernelPass<"tile-expand-splits"> {
+  let summary = "Give the parts of each split to the blocks of a cluster";
+  let description = [{
+    Each block runs its own part, leaves the results in shared memory, and reads all
+    the blocks' in order. Every block runs what lies outside the splits, but only the
+    first stores there. Where a cluster cannot be used, a split becomes a loop.
+
+    ```mlir
+    tile.store %own, %sums
+    tile.meet %sums
+    %first = tile.peer_load %sums of %c0
+    %second = tile.peer_load %sums of %c1
+    %both = arith.addf %first, %second
+    tile.meet %sums
+    ```
+  }];
+}
+
+def TileExpandSlices : Tile_KernelPass<"tile-expand-slices"> {
+  let summary = "Write every slice of a register tile as parts, joins and reshapes";
+  let description = [{
+    It takes `tensor.extract_slice`, `tensor.concat`, `tensor.extract` and
+    `tile.interleave`. An offset that is not constant goes through shared memory.
+  }];
+}
+
+def TileRepairGemms : Tile_KernelPass<"tile-repair-gemms"> {
+  let summary = "Bring every gemm to a form that the tensor cores take";
+  let description = [{
+    It widens a narrow operand, transposes the product where that saves work, pads
+    M, N and K, and puts B in shared memory. A loop carries the accumulator in its
+    new form.
+  }];
+}
+
+def TileFormCopies : Tile_KernelPass<"tile-form-copies"> {
+  let summary = "Turn loads and gathers into copies that can run ahead";
+  let description = [{
+    In a `tile.pipeline`, a load from global memory becomes a copy and a load from
+    its shared tile. A gather of whole pages becomes one copy for each. Any other
+    gather gets its own copy of the ops that make its rows, for a producer to run.
+  }];
 }
 
 def TileFoldSums : Tile_KernelPass<"tile-fold-sums"> {

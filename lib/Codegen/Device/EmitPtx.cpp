@@ -30,7 +30,7 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 static FailureOr<std::unique_ptr<llvm::TargetMachine>>
-createMachine(Location loc, const GpuTarget &target) {
+createMachine(Location loc, const GpuTarget &target, StringRef ptxFeature) {
   static std::mutex mutex;
   std::lock_guard<std::mutex> lock(mutex);
   LLVMInitializeNVPTXTargetInfo();
@@ -46,7 +46,7 @@ createMachine(Location loc, const GpuTarget &target) {
   shortPointers = true;
   auto machine =
       createTargetMachine(loc, llvm::Triple("nvptx64-nvidia-cuda"), target.name,
-                          target.ptxFeature, llvm::CodeGenOptLevel::Aggressive);
+                          ptxFeature, llvm::CodeGenOptLevel::Aggressive);
   shortPointers = before;
   return machine;
 }
@@ -161,6 +161,18 @@ static LogicalResult linkLibdevice(ModuleOp lowered, llvm::Module &module) {
   return success();
 }
 
+/// All kernels share one file, which needs the latest PTX that any asks for.
+static StringRef getPtxFeature(ModuleOp lowered, const GpuTarget &target) {
+  StringRef latest = target.ptxFeature;
+  for (gpu::GPUModuleOp kernels : getKernelModules(lowered))
+    for (Attribute each : kernels.getTargets().value_or(
+             ArrayAttr::get(lowered.getContext(), {})))
+      if (auto nvvm = dyn_cast<NVVM::NVVMTargetAttr>(each);
+          nvvm && nvvm.getFeatures().starts_with("+ptx"))
+        latest = std::max(latest, nvvm.getFeatures());
+  return latest;
+}
+
 namespace {
 /// One kernel on its way to PTX. Only `compile` may run beside other work.
 class KernelJob {
@@ -170,7 +182,7 @@ public:
   /// With no `kernels`, the PTX is only a header.
   LogicalResult prepare(ModuleOp lowered, const GpuTarget &target,
                         gpu::GPUModuleOp kernels, ArrayRef<Operation *> ops) {
-    auto created = createMachine(loc, target);
+    auto created = createMachine(loc, target, getPtxFeature(lowered, target));
     if (failed(created))
       return failure();
     machine = std::move(*created);

@@ -38,8 +38,7 @@ static LogicalResult nameEntry(ModuleOp module, StringRef name) {
 }
 
 static void allowTf32(Operation *op) {
-  if (auto gemm = dyn_cast<GemmOp>(op);
-      gemm && gemm.getB().getType().getElementType().isF32())
+  if (auto gemm = dyn_cast<GemmOp>(op); gemm && gemm.getFactorType().isF32())
     gemm.setTf32(true);
   if (auto structured = dyn_cast<linalg::LinalgOp>(op);
       structured && structured.getNumReductionLoops())

@@ -3,6 +3,7 @@
 #include "Distribute.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
 
 #include <map>
 
@@ -40,6 +41,55 @@ static Values truncateInPairs(const Site &site, arith::TruncFOp op) {
   return results;
 }
 
+/// Two integers of four bits, at the low end of each half of a word. Other bits
+/// are junk.
+static Value spreadNibbles(Emitter &e, Value low, Value high) {
+  auto widen = [&](Value value) -> Value {
+    return arith::ExtUIOp::create(e, e.getI32Type(), value);
+  };
+  Value byte, shifted;
+  APInt distance;
+  // Most often they are the halves of one byte, which one product spreads.
+  if (matchPattern(low, m_Op<arith::TruncIOp>(matchers::m_Any(&byte))) &&
+      byte.getType().isInteger(CHAR_BIT) &&
+      matchPattern(high,
+                   m_Op<arith::TruncIOp>(m_Op<arith::ShRUIOp>(
+                       matchers::m_Any(&shifted), m_ConstantInt(&distance)))) &&
+      shifted == byte && distance == 4)
+    return e.mul(widen(byte), 0x1001);
+  Value second = e.shiftLeft(widen(high), 16);
+  return e.either(widen(low), second);
+}
+
+/// Converts integers of four bits with no instruction that converts, as those
+/// are slow. Put into the mantissa of a float whose last bit is worth 1, an
+/// integer is added to it.
+static Values convertNibbles(Emitter &e, ArrayRef<Value> inputs,
+                             FloatType element, bool isSigned) {
+  constexpr int64_t kBothHalves = 0x10001, kNibble = 0xF, kSign = 8;
+  int64_t offset = (int64_t{1} << (element.getFPMantissaWidth() - 1)) +
+                   (isSigned ? kSign : 0);
+  FloatAttr bias = e.getFloatAttr(element, static_cast<double>(offset));
+  auto pair = VectorType::get(2, element);
+  Value biases = arith::ConstantOp::create(
+      e, DenseElementsAttr::get(pair, Attribute(bias)));
+  Value mask = e.i32(kNibble * kBothHalves);
+  Value bits =
+      e.i32(bias.getValue().bitcastToAPInt().getSExtValue() * kBothHalves);
+  Values results;
+  for (; !inputs.empty(); inputs = inputs.drop_front(2)) {
+    // (a & b) ^ c, which ptxas makes two instructions where both are constants.
+    Value word =
+        emitInlinePtx(e, "lop3.b32 $0, $1, $2, $3, 0x6A;", e.getI32Type(),
+                      {spreadNibbles(e, inputs[0], inputs[1]), mask, bits})[0];
+    Value values = arith::SubFOp::create(
+        e, LLVM::BitcastOp::create(e, pair, word), biases);
+    for (int64_t half : {0, 1})
+      results.push_back(vector::ExtractOp::create(e, values, half));
+  }
+  return results;
+}
+
 /// A divisor that many elements share is inverted once.
 static Values divideByReciprocal(Emitter &e, arith::DivFOp op,
                                  ArrayRef<Value> dividends,
@@ -64,6 +114,12 @@ SmallVector<Values> tiles::lowerElementwise(const Site &site, Operation *op) {
       truncate && count % 2 == 0 &&
       getElementTypeOrSelf(truncate.getIn()).isF32())
     return {truncateInPairs(site, truncate)};
+  if (Type element = getElementTypeOrSelf(op->getResult(0));
+      isa<arith::SIToFPOp, arith::UIToFPOp>(op) && count % 2 == 0 &&
+      element.isFloat(16) &&
+      getElementTypeOrSelf(op->getOperand(0)).isInteger(4))
+    return {convertNibbles(site.e, site[op->getOperand(0)],
+                           cast<FloatType>(element), isa<arith::SIToFPOp>(op))};
   if (auto divide = dyn_cast<arith::DivFOp>(op);
       divide &&
       bitEnumContainsAll(divide.getFastmath(), arith::FastMathFlags::arcp) &&
@@ -171,11 +227,37 @@ Values tiles::lowerElements(const Site &site, ElementOpInterface op) {
   });
 }
 
+Values tiles::lowerPart(const Site &site, PartOp op) {
+  Share from(op.getSource().getType()), to(op.getType());
+  return llvm::map_to_vector(to.elements, [&](Coordinates element) -> Value {
+    if ((element[op.getDim()] += op.getOffsetAttr().getInt()) <
+        from.shape[op.getDim()])
+      return site[op.getSource()][from.find(element)];
+    return arith::ConstantOp::create(
+        site.e, site.e.getZeroAttr(op.getType().getElementType()));
+  });
+}
+
+Values tiles::lowerJoin(const Site &site, JoinOp op) {
+  Share to(op.getType());
+  Values results(to.elements.size());
+  int64_t offset = 0;
+  for (Value source : op.getSources()) {
+    Share from(source.getType());
+    for (auto [place, value] : llvm::zip(from.elements, site[source])) {
+      place[op.getDim()] += offset;
+      results[to.find(place)] = value;
+    }
+    offset += from.shape[op.getDim()];
+  }
+  return results;
+}
+
 //===----------------------------------------------------------------------===//
 // Reductions
 //===----------------------------------------------------------------------===//
 
-static arith::AtomicRMWKind getArithKind(ReduceKind kind, Type type) {
+arith::AtomicRMWKind tiles::getArithKind(ReduceKind kind, Type type) {
   using Kind = arith::AtomicRMWKind;
   if (kind == ReduceKind::Add)
     return type.isInteger() ? Kind::addi : Kind::addf;

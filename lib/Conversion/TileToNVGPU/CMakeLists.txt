@@ -1,5 +1,8 @@
 add_tile_library(TileToNVGPU
   Arithmetic.cpp
+  Atomics.cpp
+  Folds.cpp
+  Meetings.cpp
   ThreadBlock.cpp
   Distribute.cpp
   Gemms.cpp

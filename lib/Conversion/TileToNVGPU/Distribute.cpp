@@ -55,6 +55,27 @@ static bool isBundle(Operation *op) {
          op->getOperandTypes() == op->getResultTypes();
 }
 
+/// The only use of the product before `gemm`, if that folds it into a loop's
+/// value, and `gemm` starts another like it.
+static OpOperand *findSpentProduct(AsyncGemmOp gemm) {
+  if (gemm.getAcc())
+    return nullptr;
+  Type type = gemm.getType().getTile();
+  for (Operation *op = gemm->getPrevNode(); op && !isa<AsyncGemmOp>(op);
+       op = op->getPrevNode()) {
+    if (!op->hasTrait<OpTrait::Scalarizable>() || op->use_empty() ||
+        !llvm::all_of(op->getUsers(), llvm::IsaPred<scf::YieldOp>))
+      continue;
+    for (OpOperand &use : op->getOpOperands())
+      if (Value product = use.get();
+          product.getDefiningOp<AwaitOp>() && product.hasOneUse() &&
+          product.getParentBlock() == op->getBlock() &&
+          product.getType() == type && getElementTypeOrSelf(type).isF32())
+        return &use;
+  }
+  return nullptr;
+}
+
 namespace {
 /// What the lowerings of one kernel's ops share.
 class KernelLowering {
@@ -65,6 +86,9 @@ public:
     for (StagedStore &store : llvm::make_second_range(staged))
       if (store.defers())
         deferred.push_back(&store);
+    for (AsyncGemmOp gemm : collectOps<AsyncGemmOp>(kernel))
+      if (OpOperand *use = findSpentProduct(gemm))
+        heirs[use->getOwner()] = {use, gemm};
   }
 
   /// The scalars of each result, or nothing for an op that it does not know.
@@ -103,7 +127,25 @@ public:
           return Results{lowerReduce(site, reduce.getKind(), reduce.getSource(),
                                      reduce.getDim(), reduce.getType())};
         })
-        .Case([&](AsyncGemmOp gemm) { return Results{lowerGemm(site, gemm)}; })
+        .Case([&](PartOp part) { return Results{lowerPart(site, part)}; })
+        .Case([&](JoinOp join) { return Results{lowerJoin(site, join)}; })
+        .Case([&](HeldOp held) {
+          return llvm::map_to_vector(site[held.getSource()], [](Value scalar) {
+            return Values{scalar};
+          });
+        })
+        .Case([&](WarpFoldOp fold) { return lowerFold(site, fold); })
+        .Case([&](WarpScanOp scan) { return lowerScan(site, scan); })
+        .Case(
+            [&](PeerLoadOp load) { return Results{lowerPeerLoad(site, load)}; })
+        .Case([&](AtomicOp atomic) {
+          Values old = (isShared(atomic) ? lowerSharedAtomic
+                                         : lowerGlobalAtomic)(site, atomic);
+          return atomic.getOld() ? Results{old} : Results();
+        })
+        .Case([&](AsyncGemmOp gemm) {
+          return Results{lowerGemm(site, gemm, std::exchange(spent[gemm], {}))};
+        })
         .Case([&](AwaitOp await) { return lowerAwait(site, await); })
         .Case([&](MmaOp mma) { return Results{lowerMma(site, mma)}; })
         .Case([&](memref::LoadOp load) {
@@ -134,7 +176,15 @@ public:
         .Default([&](Operation *) -> std::optional<Results> {
           if (!op->hasTrait<OpTrait::Scalarizable>())
             return std::nullopt;
-          return lowerElementwise(site, op);
+          Results results = lowerElementwise(site, op);
+          // Otherwise LLVM sinks this past the gemm, or ptxas starts the gemm
+          // early. Either keeps two products alive.
+          if (auto [use, gemm] = heirs.lookup(op); gemm) {
+            results[0] = pin(e, results[0]);
+            spent[gemm] = Values(site[use->get()]);
+            heirs.erase(op);
+          }
+          return results;
         });
   }
 
@@ -194,6 +244,10 @@ private:
   llvm::MapVector<Operation *, StagedStore> staged;
   SmallVector<StagedStore *> deferred;
   DenseMap<Value, int64_t> chainLengths;
+  /// For an op that uses up a product: that use, and the gemm that takes its
+  /// registers.
+  DenseMap<Operation *, std::pair<OpOperand *, Operation *>> heirs;
+  DenseMap<Operation *, Values> spent;
 };
 
 class LowerTileOp : public ConversionPattern {

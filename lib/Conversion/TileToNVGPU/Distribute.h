@@ -38,6 +38,9 @@ private:
   SmallVector<SmallVector<int64_t>> offsets;
 };
 
+/// Combines two elements as `tile.reduce` does.
+arith::AtomicRMWKind getArithKind(ReduceKind kind, Type type);
+
 /// What lowering one op needs: where to emit, and its operands' scalars.
 struct Site {
   Emitter &e;
@@ -60,12 +63,19 @@ Values lowerElements(const Site &site, ElementOpInterface op);
 Values lowerShuffle(const Site &site, ShuffleOp op);
 Values lowerReduce(const Site &site, ReduceKind kind, Value source, int64_t dim,
                    RankedTensorType result);
-Values lowerGemm(const Site &site, AsyncGemmOp op);
+Values lowerPart(const Site &site, PartOp op);
+Values lowerJoin(const Site &site, JoinOp op);
+SmallVector<Values> lowerFold(const Site &site, WarpFoldOp op);
+SmallVector<Values> lowerScan(const Site &site, WarpScanOp op);
+/// `spent`, unless empty, are the registers that it is to overwrite.
+Values lowerGemm(const Site &site, AsyncGemmOp op, ArrayRef<Value> spent);
 SmallVector<Values> lowerAwait(const Site &site, AwaitOp op);
 
 Values lowerMma(const Site &site, MmaOp op);
 
 Values lowerSharedLoad(const Site &site, LoadOp op);
+Values lowerPeerLoad(const Site &site, PeerLoadOp op);
+Values lowerSharedAtomic(const Site &site, AtomicOp op);
 void lowerSharedStore(const Site &site, StoreOp op);
 /// Each warp stores a tile of its own, at an aligned `offset`.
 void storeWarpTile(const Site &site, const Share &share,
@@ -73,6 +83,7 @@ void storeWarpTile(const Site &site, const Share &share,
                    ArrayRef<Value> values);
 Values lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly);
 void lowerGlobalStore(const Site &site, StoreOp op);
+Values lowerGlobalAtomic(const Site &site, AtomicOp op);
 Value lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly);
 
 } // namespace mlir::tiles

@@ -78,7 +78,7 @@ public:
         grid(WarpgroupGrid::get(type.getShape(), getThreadLayout(type))),
         share(type), perRegister(kRegisterBytes / getElementBytes(type)) {}
 
-  Values run() {
+  Values run(ArrayRef<Value> spent) {
     Value warpgroup = e.div(site.role.warp, kWarpgroupWarps);
     Descriptors b(site,
                   SharedOperand::getB(op.getB(), op.getTransposeB(), grid),
@@ -91,7 +91,7 @@ public:
       aRegisters = getRegistersOfA();
     int64_t length =
         op.getAcc() ? site.chainLengths.lookup(site[op.getAcc()].front()) : 0;
-    Values acc = getAccumulator();
+    Values acc = spent.empty() ? getAccumulator() : Values(spent);
     SmallVector<Part> parts = getParts();
     if (op.getStaggered()) {
       for (const Part &part : parts) {
@@ -218,6 +218,12 @@ private:
         Value index = e.toI32(loop.getInductionVar());
         trip = trip ? e.add(trip, index) : index;
       }
+    if (op.getCopyA() && op->getParentOfType<scf::WhileOp>()) {
+      Emitter start = site.cta.atStart();
+      Value count = start.declare(start.i32(0));
+      trip = e.add(e.read(count), 1);
+      e.write(count, trip);
+    }
     if (trip)
       for (Value &word : words)
         word = emitInlinePtx(e, "prmt.b32 $0, $1, $2, 0x3210;", word.getType(),
@@ -318,8 +324,9 @@ private:
 };
 } // namespace
 
-Values tiles::lowerGemm(const Site &site, AsyncGemmOp op) {
-  return GemmLowering(site, op).run();
+Values tiles::lowerGemm(const Site &site, AsyncGemmOp op,
+                        ArrayRef<Value> spent) {
+  return GemmLowering(site, op).run(spent);
 }
 
 SmallVector<Values> tiles::lowerAwait(const Site &site, AwaitOp op) {

@@ -1,7 +1,9 @@
 //===- GlobalAccesses.cpp - Between registers and global memory -----------===//
 
+#include "Atomics.h"
 #include "Distribute.h"
 #include "GlobalTile.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -10,9 +12,9 @@ namespace {
 /// A thread's view of a window.
 class GlobalAccess {
 public:
-  GlobalAccess(const Site &site, WindowOpInterface op, Value rows)
+  GlobalAccess(const Site &site, WindowOpInterface op)
       : site(site), e(site.e), window(op), global(e, window),
-        share(op.getMovedTile().getType()), rows(rows),
+        share(op.getMovedTile().getType()), rows(op.getRowIndices()),
         minor(window.getTileMinor().value_or(0)) {}
 
   struct Run {
@@ -22,11 +24,11 @@ public:
   };
 
   /// The elements in one access, and what the code must check to use so many.
-  std::pair<int64_t, Conditions> chooseRun() const {
+  std::pair<int64_t, Conditions> chooseRun(int64_t most = kVectorBytes) const {
     if (!window.getTileMinor())
       return {1, {}};
     int64_t run = std::gcd(share.layout.getRun(minor, share.shape[minor]),
-                           kVectorBytes / window.elementBytes);
+                           std::min(most, kVectorBytes / window.elementBytes));
     for (; run > 1; run /= 2) {
       Conditions guard = window.getVectorConditions(run * window.elementBytes);
       guard.push_back(
@@ -37,7 +39,26 @@ public:
     return {1, {}};
   }
 
-  Value test(const Conditions &guard) { return global.getValues().test(guard); }
+  /// Emits `access` with runs of `length` and, for where `guard` does not hold,
+  /// with single elements. Many single elements get a version without masks
+  /// too.
+  Values emitVersions(int64_t length, const Conditions &guard,
+                      function_ref<Values(int64_t)> access) {
+    constexpr size_t kManyAccesses = 16;
+    if (length > 1 || site.cta.hasGemms() || rows ||
+        share.elements.size() < kManyAccesses)
+      return choose(
+          global.getValues().test(guard), [&] { return access(length); },
+          [&] { return access(1); });
+    return choose(
+        global.isWhole(),
+        [&] {
+          llvm::SaveAndRestore known(isWhole, true);
+          return access(1);
+        },
+        [&] { return access(1); });
+  }
+
   const Share &getShare() const { return share; }
 
   void forEachRun(int64_t length, function_ref<void(const Run &)> visit) {
@@ -61,6 +82,8 @@ public:
       });
     for (const auto &run : runs) {
       GlobalTile::Step at = global.getStart();
+      if (isWhole)
+        at.inside = e.i1(true);
       for (int64_t dim : order) {
         int64_t offset = share.elements[run[0]][dim];
         GlobalTile::Step &step = steps[{dim, offset}];
@@ -79,7 +102,28 @@ private:
     constexpr size_t kFewElements = 32;
     return share.elements.size() <= kFewElements || !site.cta.hasGemms();
   }
+  Values choose(Value condition, function_ref<Values()> then,
+                function_ref<Values()> otherwise) {
+    if (getConstantIntValue(condition))
+      return isZeroInteger(condition) ? otherwise() : then();
+    OpBuilder::InsertionGuard restore(e);
+    auto emitSide = [&](function_ref<Values()> body) {
+      return [&, body](OpBuilder &side, Location) {
+        e.setInsertionPointToEnd(side.getInsertionBlock());
+        scf::YieldOp::create(e, body());
+      };
+    };
+    OpBuilder outside(e.getInsertionBlock(), e.getInsertionPoint());
+    return scf::IfOp::create(outside, e.getLoc(), condition, emitSide(then),
+                             emitSide(otherwise))
+        .getResults();
+  }
+
   GlobalTile::Step getStep(int64_t dim, Value base, int64_t offset) {
+    if (isWhole)
+      return {
+          global.getStep(dim, base, share.layout.getReach(dim), offset).bytes,
+          share.isInside(e, site.role.thread, dim, offset)};
     if (!rows || dim > 0)
       return global.getStep(dim, base, share.layout.getReach(dim), offset);
     GlobalTile::Step step =
@@ -96,15 +140,27 @@ private:
   Share share;
   Value rows;
   int64_t minor;
+  /// Whether the code being emitted runs only for windows that no edge cuts.
+  bool isWhole = false;
 };
 } // namespace
 
+static void explainRun(WindowOpInterface op, StringRef verb, int64_t length,
+                       const Conditions &guard) {
+  explain(op, Topic::Copies,
+          llvm::formatv("{0} {1} bytes at a time{2}", verb,
+                        length * getElementBytes(op.getMovedTile().getType()),
+                        guard.empty() ? "" : " where they are aligned"));
+}
+
 Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
   Emitter &e = site.e;
-  GlobalAccess access(site, op, op.getRows());
+  GlobalAccess access(site, op);
   Type element = op.getType().getElementType();
   Value policy = getCachePolicy(e, op.getEvictAttr());
-  auto load = [&](int64_t length) {
+  auto [widest, guard] = access.chooseRun();
+  explainRun(op, "loaded", widest, guard);
+  return access.emitVersions(widest, guard, [&](int64_t length) {
     Values padding = op.getPad()
                          ? packWords(e, Values(length, op.getPad()))
                          : getZeroWords(e, length * getElementBytes(element));
@@ -117,79 +173,49 @@ Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
         results[index] = value;
     });
     return results;
-  };
-
-  auto [length, guard] = access.chooseRun();
-  explain(op, Topic::Copies,
-          llvm::formatv("loaded {0} bytes at a time{1}",
-                        length * getElementBytes(element),
-                        guard.empty() ? "" : " where they are aligned"));
-  if (guard.empty())
-    return load(length);
-  SmallVector<Type> types(access.getShare().elements.size(), element);
-  auto branch =
-      scf::IfOp::create(e, types, access.test(guard), /*withElseRegion=*/true);
-  OpBuilder::InsertionGuard restore(e);
-  e.setInsertionPointToStart(branch.thenBlock());
-  scf::YieldOp::create(e, load(length));
-  e.setInsertionPointToStart(branch.elseBlock());
-  scf::YieldOp::create(e, load(1));
-  return branch.getResults();
-}
-
-/// Before Hopper no instruction adds a bf16, so this loops on a
-/// compare-and-swap. It starts from a guess, since a plain load would race with
-/// other blocks.
-static void addByExchange(Emitter &e, Value address, Value predicate,
-                          Value element) {
-  e.when(predicate, [&] {
-    Value guess = getZeroWords(e, getElementBytes(element.getType()))[0];
-    Type bits = guess.getType();
-    auto loop = scf::WhileOp::create(e, bits, guess);
-    OpBuilder::InsertionGuard guard(e);
-    Value old =
-        e.createBlock(&loop.getBefore(), {}, bits, e.getLoc())->getArgument(0);
-    Value sum = arith::AddFOp::create(
-        e, unpackWords(e, old, element.getType())[0], element);
-    Value found =
-        emitInlinePtx(e, "atom.global.cas.b16 $0, [$1], $2, $3;", bits,
-                      {e.toI64(address), old, packWords(e, sum)[0]})[0];
-    scf::ConditionOp::create(e, e.flip(e.eq(found, old), e.i1(true)), found);
-    Block *again = e.createBlock(&loop.getAfter(), {}, bits, e.getLoc());
-    scf::YieldOp::create(e, again->getArguments());
   });
 }
 
-void tiles::lowerGlobalStore(const Site &site, StoreOp op) {
+/// Stores the op's tile or, with a `kind`, updates memory with it.
+static Values write(const Site &site, WindowOpInterface op,
+                    std::optional<ReduceKind> kind) {
   Emitter &e = site.e;
-  GlobalAccess access(site, op, op.getRows());
-  ArrayRef<Value> values = site[op.getValue()];
+  GlobalAccess access(site, op);
+  ArrayRef<Value> values = site[op.getMovedTile()];
   Value owner = access.getShare().isOwner(e, site.role.thread);
-  Value policy = getCachePolicy(e, op.getEvictAttr());
-  auto store = [&](int64_t length) {
+  AtomicUpdate update{kind.value_or(ReduceKind::Add), /*isShared=*/false,
+                      op->getNumResults() > 0,
+                      getCachePolicy(e, op.getEvictAttr())};
+  const GpuTarget &target = site.cta.getTarget();
+  auto [widest, guard] = access.chooseRun(
+      kind ? update.getMostElements(target, values[0].getType())
+           : kVectorBytes);
+  explainRun(op, kind ? "updated atomically," : "stored", widest, guard);
+  return access.emitVersions(widest, guard, [&](int64_t length) {
+    Values results(update.wantsOld ? values.size() : 0);
     access.forEachRun(length, [&](const GlobalAccess::Run &run) {
       Value predicate = e.both(run.inside, owner);
       Values elements = llvm::map_to_vector(
           run.registers, [&](size_t index) { return values[index]; });
-      if (!op.getAdd())
-        storeGlobal(e, run.address, predicate, packWords(e, elements), policy);
-      else if (site.cta.getTarget().hasFullBf16 ||
-               !elements[0].getType().isBF16())
-        addGlobal(e, run.address, predicate, elements[0], policy);
-      else
-        addByExchange(e, run.address, predicate, elements[0]);
+      if (!kind)
+        return storeGlobal(e, run.address, predicate, packWords(e, elements),
+                           update.policy);
+      for (auto [index, old] :
+           llvm::zip(run.registers,
+                     update.emit(e, target, run.address, predicate, elements)))
+        if (update.wantsOld)
+          results[index] = old;
     });
-  };
-  if (op.getAdd())
-    return store(1);
-  auto [length, guard] = access.chooseRun();
-  explain(op, Topic::Copies,
-          llvm::formatv("stored {0} bytes at a time{1}",
-                        length * getElementBytes(op.getValue().getType()),
-                        guard.empty() ? "" : " where they are aligned"));
-  e.when(
-      access.test(guard), [&, length = length] { store(length); },
-      [&] { store(1); });
+    return results;
+  });
+}
+
+void tiles::lowerGlobalStore(const Site &site, StoreOp op) {
+  write(site, op, op.getAdd() ? std::optional(ReduceKind::Add) : std::nullopt);
+}
+
+Values tiles::lowerGlobalAtomic(const Site &site, AtomicOp op) {
+  return write(site, op, op.getKind());
 }
 
 Value tiles::lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly) {

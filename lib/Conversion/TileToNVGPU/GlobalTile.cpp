@@ -50,6 +50,19 @@ GlobalTile::Step GlobalTile::getStep(int64_t tileDim, Value base, int64_t reach,
   return {e.add(e.mul(e.toIndex(base), stride), e.mul(stride, offset)), inside};
 }
 
+Value GlobalTile::isWhole() {
+  Value whole = start.inside;
+  for (auto [dim, range] : llvm::enumerate(ranges)) {
+    whole = e.both(
+        e.eq(range.end,
+             window.extents[window.getMemRefDim(static_cast<int64_t>(dim))]),
+        whole);
+    if (range.begin)
+      whole = e.both(e.eq(range.begin, 0), whole);
+  }
+  return whole;
+}
+
 GlobalTile::Step GlobalTile::getRowStep(Value row) {
   int64_t dim = window.getMemRefDim(0);
   Value offset = values.getOffset(dim);

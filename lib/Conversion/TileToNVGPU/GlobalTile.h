@@ -27,6 +27,8 @@ public:
   /// The step to coordinate `base + offset`. `base` is an `i32`, and at most
   /// `reach`.
   Step getStep(int64_t tileDim, Value base, int64_t reach, int64_t offset = 0);
+  /// Whether no edge cuts the window.
+  Value isWhole();
   /// The step to a row that an index names.
   Step getRowStep(Value row);
   /// How many of the elements from coordinate `index` on lie before the end.

@@ -1,5 +1,6 @@
 //===- LowerRings.cpp - Rings, copies and barriers ------------------------===//
 
+#include "Meetings.h"
 #include "Rings.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/ReadOnly.h"
@@ -37,6 +38,8 @@ public:
     SmallVector<Operation *> ops = collectOps<Operation *>(kernel);
     for (RingOp ring : collectOps<RingOp>(kernel))
       rings.try_emplace(ring, cta, ring);
+    if (containsOp<MeetOp>(kernel))
+      meetings.emplace(cta);
     startAndFinishTurns();
     // Ops are erased last, since a fill is lowered by looking at all of it.
     llvm::erase_if(ops, [&](Operation *op) { return !lower(op); });
@@ -47,8 +50,9 @@ public:
            llvm::zip(roles.getHelpers(), cta.getHelpers())) {
         Emitter e(roles);
         e.setInsertionPointToEnd(&region.front());
+        bool hasWaited = false;
         for (const auto &ring : rings)
-          ring.second.finish(e, helper);
+          ring.second.finish(e, helper, hasWaited);
       }
     }
     for (Operation *op : llvm::reverse(ops))
@@ -58,12 +62,14 @@ public:
 
 private:
   void initializeBarriers() {
-    if (rings.empty())
+    if (rings.empty() && !meetings)
       return;
     Emitter e = cta.atStart();
     e.when(e.eq(cta.getThread(), 0), [&] {
       for (const auto &ring : rings)
         ring.second.initialize(e);
+      if (meetings)
+        meetings->initialize(e);
       if (cta.getTarget().hasClusters)
         NVVM::FenceMbarrierInitOp::create(e);
     });
@@ -71,7 +77,8 @@ private:
       NVVM::Barrier0Op::create(e);
       return;
     }
-    NVVM::ClusterArriveOp::create(e, e.getUnitAttr());
+    // The fence above is all the release that is needed, and far cheaper.
+    NVVM::ClusterArriveRelaxedOp::create(e, e.getUnitAttr());
     NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
   }
 
@@ -175,6 +182,10 @@ private:
         })
         .Case([&](StagedWaitOp wait) { waitForStores(0, wait.getRead()); })
         .Case([&](SyncOp) { sync(e, cta.getRole(op)); })
+        .Case([&](MeetOp meet) {
+          sync(e, cta.getRole(op));
+          meetings->meet(e);
+        })
         .Case([&](ProxyFenceOp fence) {
           ThreadBlock::fenceProxy(e, fence.getGlobal());
         })
@@ -200,6 +211,7 @@ private:
   ThreadBlock cta;
   TmaEmitter tma;
   llvm::MapVector<Value, LoweredRing> rings;
+  std::optional<Meetings> meetings;
 };
 } // namespace
 

@@ -1,5 +1,6 @@
 //===- OutlineKernels.cpp - Kernels as functions of a gpu.module ----------===//
 
+#include "Atomics.h"
 #include "ThreadBlock.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
@@ -144,7 +145,8 @@ private:
     // needs.
     if (containsOp<NVVM::SetMaxRegisterOp, NVVM::WgmmaFenceAlignedOp>(kernel))
       function->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
-                        builder.getI32IntegerAttr(1));
+                        builder.getI32IntegerAttr(static_cast<int32_t>(
+                            kernel.getResident().value_or(1))));
     for (auto [index, argument] : llvm::enumerate(arguments))
       if (isa<TensorMapType>(argument.getType()))
         function.setArgAttr(index, TileDialect::kTensorMapAttr,
@@ -173,7 +175,13 @@ struct OutlineKernelsPass
               findTarget(kernel.getTarget().name)}]
           .push_back(kernel);
     for (auto &[key, kernels] : groups) {
-      KernelModule module(key.first, *key.second);
+      GpuTarget target = *key.second;
+      if (llvm::any_of(kernels, [](KernelOp kernel) {
+            return llvm::any_of(collectOps<Operation *>(kernel),
+                                isVectorUpdate);
+          }))
+        target.ptxFeature = "+ptx81";
+      KernelModule module(key.first, target);
       for (KernelOp kernel : kernels)
         module.outline(kernel);
     }

@@ -98,19 +98,9 @@ Mbarrier LoweredRing::get(Emitter &e, const Barriers &barriers,
 /// Without `try_wait`, a thread can only test a barrier, and not sleep on it.
 static void spin(Emitter &e, Value barrier, Value phase) {
   Value parity = arith::ExtUIOp::create(e, e.getI32Type(), phase);
-  Value yes = e.i1(true);
-  scf::WhileOp::create(
-      e, TypeRange(), ValueRange(),
-      [&](OpBuilder &test, Location loc, ValueRange) {
-        Value done = NVVM::MBarrierTestWaitOp::create(
-            test, loc, test.getI1Type(), barrier, parity);
-        scf::ConditionOp::create(test, loc,
-                                 arith::XOrIOp::create(test, loc, done, yes),
-                                 ValueRange());
-      },
-      [](OpBuilder &body, Location loc, ValueRange) {
-        scf::YieldOp::create(body, loc);
-      });
+  ThreadBlock::spin(e, [&] {
+    return NVVM::MBarrierTestWaitOp::create(e, e.getI1Type(), barrier, parity);
+  });
 }
 
 void LoweredRing::waitFor(Emitter &e, const Barriers &barriers,
@@ -242,9 +232,8 @@ void LoweredRing::release(Emitter &e) const {
       tells = e.both(e.eq(e.both(rest, 1), 1), tells);
     }
     e.when(tells, [&] {
-      Value remote = NVVM::MapaOp::create(
-          e, getPointerType(e, NVVM::NVVMMemorySpace::SharedCluster),
-          cta.getSharedPointer(e, barrier.offset), cta.getLane());
+      Value remote = getPeerPointer(e, cta.getSharedPointer(e, barrier.offset),
+                                    cta.getLane());
       NVVM::MBarrierArriveOp::create(e, Type(), remote, Value());
     });
   } else {
@@ -260,10 +249,11 @@ void LoweredRing::skip(Emitter &e) const {
   advance(e, releasing);
 }
 
-void LoweredRing::finish(Emitter &e, const Role &helper) const {
+void LoweredRing::finish(Emitter &e, const Role &helper,
+                         bool &hasWaited) const {
   if (writer.number != helper.number)
     return;
-  if (byCpAsync) {
+  if (byCpAsync && !std::exchange(hasWaited, true)) {
     NVVM::CpAsyncCommitGroupOp::create(e);
     NVVM::CpAsyncWaitGroupOp::create(e, 0);
   }

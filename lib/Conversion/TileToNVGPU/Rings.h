@@ -28,8 +28,9 @@ public:
   Value wait(Emitter &e) const;
   void release(Emitter &e) const;
   void skip(Emitter &e) const;
-  /// For each helper to run before it exits.
-  void finish(Emitter &e, const Role &helper) const;
+  /// For each helper to run before it exits. One wait for its `cp.async`s
+  /// serves all rings.
+  void finish(Emitter &e, const Role &helper, bool &hasWaited) const;
 
 private:
   struct Counter {

@@ -1,5 +1,6 @@
 //===- SharedAccesses.cpp - Between registers and shared memory -----------===//
 
+#include "Atomics.h"
 #include "Distribute.h"
 #include "TileDialect/Planning/CopyPlan.h"
 
@@ -12,9 +13,10 @@ class SharedAddresses {
 public:
   /// `bases` are the coordinates that the thread's digits give.
   SharedAddresses(const Site &site, const SharedLayout &layout,
-                  Value tileOffset, ArrayRef<Value> bases, bool separable)
+                  Value tileOffset, ArrayRef<Value> bases, bool separable,
+                  bool keepsToChunks)
       : site(site), e(site.e), layout(layout), minorBase(bases[layout.minor]),
-        separable(separable), base(tileOffset) {
+        separable(separable), keepsToChunks(keepsToChunks), base(tileOffset) {
     for (auto [dim, index] : llvm::enumerate(bases))
       if (separable || static_cast<int64_t>(dim) != layout.minor)
         base = e.add(base, ThreadBlock::getSharedStep(
@@ -36,6 +38,9 @@ public:
     // instruction.
     int64_t bytes = layout.getOffset(offsets);
     int64_t within = layout.swizzle ? bytes % layout.getAlignment() : 0;
+    // So does a place within 16 bytes, which the swizzle moves as one.
+    if (keepsToChunks)
+      within -= within % kVectorBytes;
     Value &start = swizzled[within];
     if (!start)
       start = site.cta.getSharedPointer(
@@ -50,7 +55,7 @@ private:
   Emitter &e;
   const SharedLayout &layout;
   Value minorBase;
-  bool separable;
+  bool separable, keepsToChunks;
   Value base;
   DenseMap<int64_t, Value> swizzled;
 };
@@ -93,7 +98,14 @@ struct SharedAccess {
     Values bases;
     for (int64_t dim = 0; dim < of.getRank(); ++dim)
       bases.push_back(of.getBase(site.e, thread, dim));
-    return {site, layout, tileOffset, bases, isSeparable(of)};
+    bool keepsToChunks =
+        alignment % kVectorBytes == 0 &&
+        llvm::all_of(of.layout.getDigits(), [&](ThreadDigit digit) {
+          return digit.dim != layout.minor ||
+                 llvm::isPowerOf2_64(digit.size * digit.stride) ||
+                 digit.stride * layout.getElementBytes() % kVectorBytes == 0;
+        });
+    return {site, layout, tileOffset, bases, isSeparable(of), keepsToChunks};
   }
 
   int64_t getRunLength() const {
@@ -261,11 +273,13 @@ void tiles::lowerSharedStore(const Site &site, StoreOp op) {
       .store(site[op.getValue()]);
 }
 
-Values tiles::lowerSharedLoad(const Site &site, LoadOp op) {
+/// Loads from this block's tile or, with a `rank`, from that of another block.
+static Values load(const Site &site, RankedTensorType type, Value tile,
+                   Value rank) {
   Emitter &e = site.e;
-  SharedAccess access(site, op.getType(), op.getMemory());
+  SharedAccess access(site, type, tile);
   Values results(access.share.elements.size());
-  if (access.tryLdMatrix(op.getType().getElementType(), results))
+  if (!rank && access.tryLdMatrix(type.getElementType(), results))
     return results;
   SharedAddresses addresses = access.getAddresses(access.share);
   int64_t length = access.getRunLength();
@@ -278,11 +292,54 @@ Values tiles::lowerSharedLoad(const Site &site, LoadOp op) {
           inside, pointer,
           site.cta.getSharedPointer(
               e, ThreadBlock::swizzle(e, access.layout, access.tileOffset)));
+    if (rank)
+      pointer = getPeerPointer(e, pointer, e.toI32(rank));
     Values words =
         loadShared(e, pointer, length * access.layout.getElementBytes());
     for (auto [index, value] :
-         llvm::zip(run, unpackWords(e, words, op.getType().getElementType())))
+         llvm::zip(run, unpackWords(e, words, type.getElementType())))
       results[index] = value;
+  }
+  return results;
+}
+
+Values tiles::lowerSharedLoad(const Site &site, LoadOp op) {
+  return load(site, op.getType(), op.getMemory(), /*rank=*/nullptr);
+}
+
+Values tiles::lowerPeerLoad(const Site &site, PeerLoadOp op) {
+  return load(site, op.getType(), op.getTile(), op.getRank());
+}
+
+Values tiles::lowerSharedAtomic(const Site &site, AtomicOp op) {
+  Emitter &e = site.e;
+  SharedAccess access(site, op.getValue().getType(), op.getMemory());
+  const Share &share = access.share;
+  AtomicUpdate update{op.getKind(), /*isShared=*/true, op.getOld() != nullptr,
+                      /*policy=*/nullptr};
+  Value owner = share.isOwner(e, access.thread);
+  Values results;
+  for (auto [element, value] : llvm::zip(share.elements, site[op.getValue()])) {
+    Value predicate = e.both(access.isInside(element), owner),
+          offset = access.tileOffset;
+    for (int64_t dim = 0; dim < share.getRank(); ++dim) {
+      Value index = e.add(share.getBase(e, access.thread, dim), element[dim]);
+      if (Value rows = op.getRows(); rows && dim == 0) {
+        Value row =
+            e.toIndex(site[rows][Share(rows.getType()).find(element[0])]);
+        predicate = e.both(
+            e.below(row,
+                    cast<ShapedType>(op.getMemory().getType()).getDimSize(0)),
+            predicate);
+        index = e.toI32(row);
+      }
+      offset = e.add(offset,
+                     ThreadBlock::getSharedStep(e, access.layout, dim, index));
+    }
+    Value address = site.cta.getSharedAddress(
+        e, ThreadBlock::swizzle(e, access.layout, offset));
+    results.append(
+        update.emit(e, site.cta.getTarget(), address, predicate, value));
   }
   return results;
 }

@@ -70,6 +70,10 @@ static void sinkFrom(Block *block, Block::iterator begin) {
     else
       pullDown(&op, waiting);
   }
+  // Nothing uses what still waits, and its operands may have moved past it.
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
+    if (waiting.contains(&op))
+      op.erase();
   separateBatches(
       {before ? before->getIterator() : block->begin(), block->end()});
 }

@@ -17,6 +17,12 @@ Value tiles::getGlobalPointer(Emitter &e, Value address) {
       e, getPointerType(e, NVVM::NVVMMemorySpace::Global), e.toI64(address));
 }
 
+Value tiles::getPeerPointer(Emitter &e, Value pointer, Value rank) {
+  return NVVM::MapaOp::create(
+      e, getPointerType(e, NVVM::NVVMMemorySpace::SharedCluster), pointer,
+      rank);
+}
+
 /// The same value in all lanes. Only one that comes out of a shuffle is uniform
 /// in ptxas's eyes, and so may live in the registers that TMA and wgmma take
 /// their operands from.
@@ -84,6 +90,16 @@ void ThreadBlock::asLeader(Emitter &e, const Role &role,
     return body();
   e.when(role.threads == kWarpThreads ? e.i1(true) : e.eq(role.warp, 0),
          [&] { inOneLane(e, body); });
+}
+
+void ThreadBlock::spin(Emitter &e, function_ref<Value()> test) {
+  auto loop = scf::WhileOp::create(e, TypeRange(), ValueRange());
+  OpBuilder::InsertionGuard guard(e);
+  e.createBlock(&loop.getBefore());
+  Value isDone = test();
+  scf::ConditionOp::create(e, e.flip(isDone, e.i1(true)), ValueRange());
+  e.createBlock(&loop.getAfter());
+  scf::YieldOp::create(e);
 }
 
 void ThreadBlock::syncWarp(Emitter &e) {

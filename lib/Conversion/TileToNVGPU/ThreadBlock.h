@@ -58,6 +58,8 @@ public:
                    function_ref<void()> body) const;
   /// Runs `body` in one thread of `role`; always the same one.
   void asLeader(Emitter &e, const Role &role, function_ref<void()> body) const;
+  /// Repeats `test` until it gives true.
+  static void spin(Emitter &e, function_ref<Value()> test);
   static void syncWarp(Emitter &e);
   static void fenceProxy(Emitter &e, bool global = false);
 
@@ -84,6 +86,8 @@ private:
 
 Type getPointerType(Builder &builder, NVVM::NVVMMemorySpace space);
 Value getGlobalPointer(Emitter &e, Value address);
+/// The same place in the shared memory of another block of the cluster.
+Value getPeerPointer(Emitter &e, Value pointer, Value rank);
 
 } // namespace mlir::tiles
 

@@ -1,9 +1,10 @@
 //===- ThreadCopies.cpp - Copies that TMA cannot do -----------------------===//
 
 #include "Copies.h"
+#include "Distribute.h"
 #include "GlobalTile.h"
-#include "Words.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -70,14 +71,13 @@ private:
 } // namespace
 
 /// It takes no hint for L2: ptxas 13.0 would make an illegal instruction of it.
-static void emitCpAsync(Emitter &e, Chunks &chunks, Value number, int64_t bytes,
-                        int64_t elementBytes) {
-  Chunks::Chunk chunk = chunks.locate(number);
+static void emitCpAsync(Emitter &e, const Chunks::Chunk &chunk, Value base,
+                        int64_t bytes, int64_t elementBytes) {
   // What is not read is filled with zeros.
   Value read = e.select(chunk.inside,
                         e.min(e.mul(chunk.remaining, elementBytes), bytes), 0);
-  Value source = getGlobalPointer(
-      e, e.select(chunk.inside, chunk.address, chunks.getBase()));
+  Value source =
+      getGlobalPointer(e, e.select(chunk.inside, chunk.address, base));
   auto cache = bytes == kVectorBytes ? NVVM::LoadCacheModifierKind::CG
                                      : NVVM::LoadCacheModifierKind::CA;
   NVVM::CpAsyncOp::create(e, chunk.sharedPointer, source, bytes, cache, read);
@@ -109,6 +109,66 @@ static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
   });
 }
 
+/// Each thread keeps to the rows whose indices it holds.
+static void emitGather(Emitter &e, const ThreadBlock &cta, WindowOpInterface op,
+                       CopyMethod method, int64_t bytes) {
+  Window window(op);
+  GlobalTile global(e, window);
+  auto type = cast<SharedType>(op.getMovedTile().getType());
+  SharedLayout layout = getSharedLayout(type);
+  Value tileOffset = ThreadBlock::getSharedOffset(e, op.getMovedTile());
+  const Role &role = cta.getRole(op);
+  int64_t team = cta.getKernel().getTeamThreads();
+  Share share(
+      ThreadLayout::getCopying(type.getShape(), window.elementBytes, team),
+      type.getShape());
+  Share rows(op.getRowIndices().getType());
+  auto held = HeldOp::create(
+      e,
+      SmallVector<Type>(rows.elements.size(),
+                        getElementTypeOrSelf(op.getRowIndices())),
+      op.getRowIndices());
+  Value policy =
+      method == CopyMethod::Plain ? getCachePolicy(e, window.evict) : nullptr;
+  Value isOwner = share.isOwner(e, role.thread);
+  if (role.threads > team)
+    isOwner = e.both(e.lt(role.thread, team), isOwner);
+  e.when(isOwner, [&] {
+    for (const auto &run :
+         share.getRuns(layout.minor, bytes / window.elementBytes)) {
+      GlobalTile::Step step = global.getStart();
+      Value exists = e.i1(true), offset = tileOffset, remaining = e.i32(1);
+      for (auto [position, first] : llvm::enumerate(share.elements[run[0]])) {
+        auto dim = static_cast<int64_t>(position);
+        Value base = share.getBase(e, role.thread, dim),
+              index = e.add(base, first);
+        step = step.then(
+            e,
+            dim ? global.getStep(dim, base, share.layout.getReach(dim), first)
+                : global.getRowStep(held.getResult(rows.find(first))));
+        exists = e.both(share.isInside(e, role.thread, dim, first), exists);
+        offset =
+            e.add(offset, ThreadBlock::getSharedStep(e, layout, dim, index));
+        if (dim && dim == layout.minor)
+          remaining = global.countRemaining(dim, index);
+      }
+      Chunks::Chunk chunk{
+          step.bytes, step.inside,
+          cta.getSharedPointer(e, ThreadBlock::swizzle(e, layout, offset)),
+          remaining};
+      e.when(exists, [&] {
+        if (method == CopyMethod::CpAsync)
+          return emitCpAsync(e, chunk, global.getValues().getBase(), bytes,
+                             window.elementBytes);
+        storeShared(e, chunk.sharedPointer,
+                    loadGlobal(e, chunk.address, chunk.inside,
+                               getZeroWords(e, bytes), /*readOnly=*/false,
+                               policy));
+      });
+    }
+  });
+}
+
 void tiles::emitThreadStore(Emitter &e, const ThreadBlock &cta,
                             const Window &window, const SharedLayout &layout,
                             Value tileOffset, Value thread, int64_t threads,
@@ -125,6 +185,8 @@ void tiles::emitThreadStore(Emitter &e, const ThreadBlock &cta,
 void tiles::emitThreadCopy(Emitter &e, const ThreadBlock &cta,
                            WindowOpInterface op, CopyMethod method,
                            int64_t bytes) {
+  if (op.getRowIndices())
+    return emitGather(e, cta, op, method, bytes);
   const Role &role = cta.getRole(op);
   Window window(op);
   SharedLayout layout = getSharedLayout(op.getMovedTile().getType());
@@ -139,6 +201,7 @@ void tiles::emitThreadCopy(Emitter &e, const ThreadBlock &cta,
     return emitPlainLoads(e, chunks, role, thread, bytes,
                           getCachePolicy(e, window.evict));
   e.loop(thread, chunks.getCount(), role.threads, [&](Value number) {
-    emitCpAsync(e, chunks, number, bytes, window.elementBytes);
+    emitCpAsync(e, chunks.locate(number), chunks.getBase(), bytes,
+                window.elementBytes);
   });
 }

@@ -276,15 +276,3 @@ void tiles::storeGlobal(Emitter &e, Value address, Value predicate,
   emitAccess(e, "st.global", getAccessSuffix(words), widenBytes(e, words),
              address, predicate, policy);
 }
-
-void tiles::addGlobal(Emitter &e, Value address, Value predicate, Value element,
-                      Value policy) {
-  Type type = element.getType();
-  unsigned bits = type.getIntOrFloatBitWidth();
-  std::string suffix =
-      type.isBF16() ? ".bf16"
-                    : (type.isInteger() ? ".u" : ".f") + std::to_string(bits);
-  emitAccess(e, bits == 16 ? "red.global.add.noftz" : "red.global.add", suffix,
-             bits == 16 ? packWords(e, element) : Values{element}, address,
-             predicate, policy);
-}

@@ -36,8 +36,6 @@ Values loadGlobal(Emitter &e, Value address, Value predicate,
 bool isReadOnlyLoad(Operation *op);
 void storeGlobal(Emitter &e, Value address, Value predicate,
                  ArrayRef<Value> words, Value policy);
-void addGlobal(Emitter &e, Value address, Value predicate, Value element,
-               Value policy);
 
 /// One instruction that NVVM lacks. In `text`, `$0` is the first result, and
 /// the operands follow the results. The first `tied` operands share the

@@ -142,6 +142,7 @@ void Cluster::settleBarrier() {
 
 static void decodeClusterArrive(Statement &s) {
   Ordering ordering = s.takeOrdering();
+  s.kernel.channels.insert(Channel::PlainPublished);
   s.instruction.flow = s.take("aligned") ? Flow::Together : Flow::Next;
   s.instruction.run = [=](Warp &warp, LaneMask lanes) {
     if (warp.owingClusterWait & lanes)
@@ -149,6 +150,8 @@ static void decodeClusterArrive(Statement &s) {
                 "comes twice with no barrier.cluster.wait between");
     warp.owingClusterWait |= lanes;
     warp.atClusterBarrier |= lanes;
+    if (ordering == Ordering::Release)
+      warp.knowledge.fence(lanes, Channel::Plain, Channel::PlainPublished);
     warp.knowledge.release(lanes, warp.cluster.barrierGathered, ordering);
     ++warp.cluster.signals;
     warp.cluster.settleBarrier();

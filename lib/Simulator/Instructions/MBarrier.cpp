@@ -244,6 +244,7 @@ static void decodeInvalidate(Statement &s) {
 static void decodeArrive(Statement &s) {
   bool expects = s.take("expect_tx");
   s.take("noComplete");
+  bool isWide = s.takeWideScope();
   Ordering ordering = s.takeOrdering();
   Space space = takeBarrierSpace(s);
   Reg state = s.def();
@@ -260,6 +261,9 @@ static void decodeArrive(Statement &s) {
                    forEachLane(group, [&](unsigned lane) {
                      warp[state][lane] = barrier.phases - barrier.phasesAtInit;
                    });
+                   if (isWide && ordering == Ordering::Release)
+                     warp.knowledge.fence(group, Channel::Plain,
+                                          Channel::PlainPublished);
                    warp.knowledge.release(group, barrier.gathered, ordering);
                    count(warp, barrier, expects ? threads : amount,
                          expects ? amount : 0);

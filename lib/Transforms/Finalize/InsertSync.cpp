@@ -44,9 +44,12 @@ public:
       : kernel(kernel), writes(kernel),
         defersStores(containsOp<StagedFlushOp>(kernel)) {
     kernel.walk([&](AsyncOpInterface op) {
-      for (const MemoryAccess &access : getAccesses(op))
+      for (const MemoryAccess &access : getAccesses(op)) {
         if (access.isAsync() && !access.isGlobal() && !access.writes)
           readAsync.insert(getSharedRoot(access.use->get()));
+        sharesWithTma |= access.isAsync() && access.isGlobal() &&
+                         writes.mayWrite(access.use->get());
+      }
     });
   }
 
@@ -78,7 +81,7 @@ private:
 
   void visit(Block &block, UnorderedSet &state) {
     for (Operation &op : block) {
-      if (op.getNumRegions()) {
+      if (isa<RegionBranchOpInterface, GridOp>(op)) {
         visitRegions(&op, state);
       } else {
         order(&op, state);
@@ -122,6 +125,7 @@ private:
 
     UnorderedSet exit;
     llvm::SetVector<Region *> pending;
+    llvm::SmallPtrSet<Region *, 2> reached;
     auto leave = [&](Region *from, const UnorderedSet &end) {
       for (Region *next : getSuccessors(op, from)) {
         if (!next) {
@@ -135,7 +139,7 @@ private:
           if (heads[next].add(entry))
             pending.insert(next);
         }
-        if (!from)
+        if (reached.insert(next).second)
           pending.insert(next);
       }
     };
@@ -168,8 +172,26 @@ private:
     if (isa<ReleaseOp>(op) ||
         (isa<CommitOp>(op) && getRingLoads(op->getOperand(0)).empty()))
       orderHandOver(op, state, repair);
+    if (auto meet = dyn_cast<MeetOp>(op))
+      orderMeeting(meet, state, repair);
     Emitter e(op);
     apply(repair, e, state);
+  }
+
+  /// Other blocks may do anything to global memory after a meeting, which is a
+  /// barrier itself.
+  void orderMeeting(MeetOp meet, const UnorderedSet &state,
+                    Repair &repair) const {
+    for (const Unordered &entry : state.entries) {
+      if (!entry.access.isGlobal() || !meet.getPublishes())
+        continue;
+      if (entry.lacks & Completion)
+        repair.addWait(entry.access);
+      repair.globalFence |=
+          sharesWithTma && entry.lacks & Fence && entry.access.writes;
+    }
+    repair.fence |= repair.globalFence;
+    repair.barrier = false;
   }
 
   static void addRepair(const Unordered &entry, const MemoryAccess &later,
@@ -278,7 +300,7 @@ private:
     auto finishes = [&](Agent agent, bool read) {
       return access.agent == agent && !(read && access.isGlobal());
     };
-    if (isa<SyncOp>(op))
+    if (isa<SyncOp, MeetOp>(op))
       return lacks & Completion && !entry.isManual() ? lacks : lacks & ~Barrier;
     if (auto fence = dyn_cast<ProxyFenceOp>(op))
       if (lacks & Fence && (fence.getGlobal() || !access.isGlobal()))
@@ -299,6 +321,8 @@ private:
   KernelOp kernel;
   GlobalWrites writes;
   bool defersStores;
+  /// Whether TMA touches global memory that the kernel writes.
+  bool sharesWithTma = false;
   /// The buffers that TMA or wgmma reads.
   DenseSet<Value> readAsync;
   /// What has reached the start of each region of a loop so far. It keeps

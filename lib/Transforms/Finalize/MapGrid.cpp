@@ -65,6 +65,8 @@ public:
     int64_t clusterSize = kernel.getClusterSize();
     Value block = e.toI32(gpu::BlockIdOp::create(e, gpu::Dimension::x));
     rankInCluster = e.rem(block, clusterSize);
+    for (BlockRankOp rank : collectOps<BlockRankOp>(grid))
+      rank.replaceAllUsesWith(e.toIndex(rankInCluster));
     Value first = e.div(block, clusterSize);
     if (kernel.getPersistent() != true) {
       runUnit(first, nullptr);

@@ -108,7 +108,7 @@ static LogicalResult assignLayouts(KernelOp kernel) {
     return success();
   for (GemmOp gemm : collectOps<GemmOp>(kernel))
     if (!kernel.getTarget().hasWgmma ||
-        whyNotWgmma(gemm, kernel.getTeamThreads()) || needsRepair(gemm))
+        whyNotWgmma(gemm, kernel.getTeamThreads()) || needsExpansion(gemm))
       return reportMissingPass(gemm, "tile-expand-gemms");
   return failure(failed(layOutOperands(kernel)) ||
                  failed(layOutRegisters(kernel)) || failed(checkSizes(kernel)));

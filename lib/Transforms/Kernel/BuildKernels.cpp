@@ -27,6 +27,11 @@ static llvm::SetVector<Value> findVectorMemRefs(LaunchOp launch) {
     if (!isa<MemRefType>(op.getMemory().getType()))
       return;
     Window window(op);
+    // Nor must a few values for each row, which gain nothing by vectors.
+    constexpr int64_t kFewBytes = 32;
+    if (isa<TensorType>(op.getMovedTile().getType()) &&
+        computeProduct(window.extents) * window.elementBytes <= kFewBytes)
+      return;
     if (window.getTileMinor() &&
         (window.isContiguous() ? computeProduct(window.extents)
                                : window.extents[*window.minor]) *

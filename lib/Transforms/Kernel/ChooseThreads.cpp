@@ -30,14 +30,15 @@ struct Faults {
 
 /// The most usual first.
 static SmallVector<int64_t> listThreads(KernelOp kernel) {
-  int64_t largestBytes = 0;
+  int64_t largestBytes = 0, mostElements = 0;
   GemmOp largest;
   kernel.walk([&](Operation *op) {
     for (Type type :
-         llvm::make_filter_range(op->getResultTypes(), isRegisterTile))
-      largestBytes =
-          std::max(largestBytes, cast<ShapedType>(type).getNumElements() *
-                                     getElementBytes(type));
+         llvm::make_filter_range(op->getResultTypes(), isRegisterTile)) {
+      int64_t elements = cast<ShapedType>(type).getNumElements();
+      largestBytes = std::max(largestBytes, elements * getElementBytes(type));
+      mostElements = std::max(mostElements, elements);
+    }
     auto gemm = dyn_cast<GemmOp>(op);
     if (gemm && !whyNotWgmma(gemm, kWarpgroupThreads) &&
         (!largest ||
@@ -58,8 +59,15 @@ static SmallVector<int64_t> listThreads(KernelOp kernel) {
     while (count < 4 &&
            largestBytes > count * kWarpgroupThreads * kComfortableBytes)
       count *= 2;
+    // Whole vectors of 16-bit elements are worth up to twice as many.
+    int64_t vectors = count * kWarpgroupThreads * kVectorBytes / 2;
+    int64_t first =
+        count > 1 && mostElements % vectors == vectors / 2 &&
+                largestBytes <= count * kWarpgroupThreads * kComfortableBytes
+            ? count / 2
+            : count;
     // Two can have all of an SM's registers.
-    warpgroups = {count, std::max<int64_t>(count, 2), 1};
+    warpgroups = {first, std::max<int64_t>(count, 2), 1};
   }
   llvm::SmallSetVector<int64_t, 4> choices;
   for (int64_t count : warpgroups)

@@ -1,12 +1,15 @@
-//===- ConvertLayouts.cpp - Moving tiles between threads ------------------===//
+//===- ConvertLayouts.cpp - Each operand in the layout that it needs ------===//
 
+#include "Exchange.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Analysis/Window.h"
 #include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Planning/CopyPlan.h"
 #include "TileDialect/Planning/Layouts.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::tiles {
 #define GEN_PASS_DEF_TILECONVERTLAYOUTS
@@ -15,55 +18,6 @@ namespace mlir::tiles {
 
 using namespace mlir;
 using namespace mlir::tiles;
-
-/// Moves a tile between threads, through shared memory unless shuffles will do.
-/// `type` gives the new layout, and perhaps a new shape.
-static Value exchange(Emitter &e, Value value, RankedTensorType type) {
-  auto from = cast<RankedTensorType>(value.getType());
-  if (from == type)
-    return value;
-  if (from.getShape() == type.getShape() &&
-      planConversion(from, getThreadLayout(type)) == Conversion::WithinWarps)
-    return ShuffleOp::create(e, type, value);
-  Type element = type.getElementType();
-  if (element.isIndex()) {
-    Value wide =
-        arith::IndexCastOp::create(e, from.clone(e.getI64Type()), value);
-    return arith::IndexCastOp::create(
-        e, type, exchange(e, wide, type.clone(e.getI64Type())));
-  }
-  if (element.isInteger(1)) {
-    Value wide = arith::ExtUIOp::create(e, from.clone(e.getI8Type()), value);
-    return arith::TruncIOp::create(
-        e, type, exchange(e, wide, type.clone(e.getI8Type())));
-  }
-
-  auto inRowMajor = [&](ArrayRef<int64_t> shape) {
-    return withLayout(SharedType::get(shape, element),
-                      SharedLayout::get(shape, getElementBytes(element),
-                                        shape.size() - 1, shape.back(), false));
-  };
-  bool reshapes = from.getShape() != type.getShape();
-  Value tile = AllocOp::create(
-      e, reshapes ? inRowMajor(from.getShape())
-                  : withLayout(SharedType::get(from.getShape(), element),
-                               chooseExchangeLayout(from, type)));
-  StoreOp::create(e, value, tile);
-  if (reshapes)
-    tile = ReshapeOp::create(e, inRowMajor(type.getShape()), tile);
-  return LoadOp::create(e, type, tile);
-}
-
-static void explainConversion(Operation *op, Conversion conversion,
-                              StringRef why) {
-  explain(op, Topic::Layouts,
-          Twine("converted a layout ") +
-              (conversion == Conversion::WithinWarps
-                   ? "within each warp: "
-                   : "through shared memory: ") +
-              why,
-          Verdict::Missed);
-}
 
 static void convertOperand(OpOperand &use, const ThreadLayout &layout,
                            StringRef why) {
@@ -76,10 +30,7 @@ static void convertOperand(OpOperand &use, const ThreadLayout &layout,
   if (conversion == Conversion::WithinWarps || !isa<GemmOp>(use.getOwner()))
     return use.set(exchange(e, use.get(), withLayout(type, layout)));
   // wgmma reads it from there by itself.
-  Value tile = AllocOp::create(
-      e, SharedType::get(type.getShape(), type.getElementType()));
-  StoreOp::create(e, use.get(), tile);
-  use.set(tile);
+  use.set(storeInShared(e, use.get()));
 }
 
 /// Leaves a reduction only the threads of one warp to cross, and converts its
@@ -132,6 +83,42 @@ static void legalizeReduce(ReduceOp reduce) {
     use->set(converted);
 }
 
+/// Stores a transposed accumulator through a transposed view of the memory, so
+/// that it can be staged like any other.
+static bool storeUntransposed(StoreOp store) {
+  RankedTensorType type = store.getValue().getType();
+  auto aligned = store.getMemory().getDefiningOp<AlignedOp>();
+  if (type.getRank() != 2 || store.getRows() || !aligned ||
+      !llvm::is_contained(Window(store).strides, 1))
+    return false;
+  ThreadLayout layout = getThreadLayout(type).permute({1, 0});
+  RankedTensorType turned =
+      withLayout(type.clone({type.getDimSize(1), type.getDimSize(0)}), layout);
+  if (getStagedPieces(turned).empty())
+    return false;
+  auto swapLast = [](auto list) {
+    if (!list.empty())
+      std::swap(list.back(), list[list.size() - 2]);
+    return list;
+  };
+  Emitter e(aligned);
+  auto order = swapLast(
+      llvm::to_vector(llvm::seq<unsigned>(aligned.getType().getRank())));
+  Value view = memref::TransposeOp::create(
+      e, aligned.getSource(),
+      AffineMapAttr::get(AffineMap::getPermutationMap(order, e.getContext())));
+  view = AlignedOp::create(e, view);
+  e = Emitter(store);
+  auto window = cast<WindowOpInterface>(*store);
+  Value value =
+      TransposeOp::create(e, turned, store.getValue(), ArrayRef<int64_t>{1, 0});
+  StoreOp::create(e, value, view, swapLast(window.getMixedOffsets()),
+                  swapLast(window.getMixedEdges()), store.getAdd())
+      .setEvictAttr(store.getEvictAttr());
+  store.erase();
+  return true;
+}
+
 /// A store in which a warp's lanes run across the rows would waste most of each
 /// memory transaction.
 static void coalesceStore(StoreOp store, int64_t threads) {
@@ -157,11 +144,108 @@ static void coalesceStore(StoreOp store, int64_t threads) {
                    "the store would not be coalesced");
 }
 
+/// The view of a shared tile that holds `piece`, from `offset` along `dim`.
+static Value sliceAlong(Emitter &e, Value tile, RankedTensorType piece,
+                        uint64_t dim, int64_t offset) {
+  SmallVector<OpFoldResult> offsets(piece.getRank(), e.getIndexAttr(0));
+  offsets[dim] = e.getIndexAttr(offset);
+  return SliceOp::create(e, piece.getShape(), tile, offsets);
+}
+
+static void replaceByLoad(Emitter &e, Value result, Value tile) {
+  RankedTensorType type = getTileType(result);
+  explainConversion(
+      result.getDefiningOp(), Conversion::ThroughShared,
+      "a piece starts within the elements that the threads share out");
+  result.replaceAllUsesWith(fromStored(
+      e, LoadOp::create(e, type.clone(getElementTypeOrSelf(tile)), tile),
+      type.getElementType()));
+}
+
+/// Moves no more between threads than the part needs.
+static void legalizePart(PartOp part) {
+  Emitter e(part);
+  Value source = part.getSource();
+  int64_t dim = part.getDimAttr().getInt(),
+          offset = part.getOffsetAttr().getInt();
+  int64_t extent = part.getType().getDimSize(dim);
+  ThreadLayout from = getThreadLayout(source.getType()),
+               to = getThreadLayout(part.getType());
+  if (extent > getTileType(source).getDimSize(dim))
+    return convertOperand(part.getSourceMutable(), to,
+                          "this op needs its operand in another");
+  int64_t rest = offset % from.getPeriod(dim);
+  if (!rest && from == to)
+    return;
+  source = takePart(e, source, dim, offset - rest, rest + extent);
+  if (rest) {
+    // A few lanes can hand one another all that they hold.
+    ThreadLayout whole = from.removeDim(dim).insertDim(dim, 1);
+    if (planConversion(source.getType(), whole) != Conversion::WithinWarps)
+      return replaceByLoad(e, part,
+                           sliceAlong(e, storeInShared(e, toStored(e, source)),
+                                      part.getType(), dim, rest));
+    source =
+        takePart(e, exchange(e, source, withLayout(source.getType(), whole)),
+                 dim, rest, extent);
+    if (whole == to)
+      return part.replaceAllUsesWith(source);
+  }
+  explainConversion(part, planConversion(source.getType(), to),
+                    "the result's users need another");
+  part.replaceAllUsesWith(exchange(e, source, part.getType()));
+}
+
+static void joinInShared(JoinOp join) {
+  Emitter e(join);
+  RankedTensorType type = join.getType();
+  Value tile = AllocOp::create(
+      e, SharedType::get(type.getShape(),
+                         getStoredElement(type.getElementType())));
+  int64_t offset = 0;
+  for (Value source : join.getSources()) {
+    Value stored = toStored(e, source);
+    StoreOp::create(
+        e, stored,
+        sliceAlong(e, tile, getTileType(source), join.getDim(), offset));
+    offset += getTileType(source).getDimSize(join.getDim());
+  }
+  replaceByLoad(e, join, tile);
+}
+
+/// Of the threads that hold the same elements, only the first makes the update.
+static void shareOldValues(AtomicOp atomic) {
+  Value old = atomic.getOld();
+  if (!old || llvm::none_of(getThreadLayout(old.getType()).getDigits(),
+                            std::mem_fn(&ThreadDigit::isSame)))
+    return;
+  auto uses = llvm::to_vector(llvm::make_pointer_range(old.getUses()));
+  Emitter e(atomic);
+  e.setInsertionPointAfter(atomic);
+  Value shared = spreadFromOwners(e, old);
+  for (OpOperand *use : uses)
+    use->set(shared);
+}
+
 static void insertConversions(Operation *op, int64_t threads) {
+  if (auto fold = dyn_cast<FoldOp>(op))
+    return legalize(fold);
+  if (auto scan = dyn_cast<ScanOp>(op))
+    return legalize(scan);
+  if (auto part = dyn_cast<PartOp>(op))
+    return legalizePart(part);
+  if (auto join = dyn_cast<JoinOp>(op);
+      join && !join.isLocal(getThreadLayout(join.getType())))
+    return joinInShared(join);
+  if (auto atomic = dyn_cast<AtomicOp>(op))
+    shareOldValues(atomic);
   if (auto reduce = dyn_cast<ReduceOp>(op))
     return legalizeReduce(reduce);
-  if (auto store = dyn_cast<StoreOp>(op))
+  if (auto store = dyn_cast<StoreOp>(op)) {
+    if (storeUntransposed(store))
+      return;
     coalesceStore(store, threads);
+  }
   for (OpOperand &use : op->getOpOperands()) {
     if (!isRegisters(use.get()))
       continue;
@@ -183,7 +267,11 @@ static LogicalResult convertLayouts(KernelOp kernel) {
   if (!kernel.getThreads() || hasThreadLayouts(kernel) == false)
     return reportMissingPass(kernel, "tile-assign-layouts");
   int64_t threads = kernel.getTeamThreads();
-  for (Operation *op : collectOps<Operation *>(kernel))
+  // The ops of a combiner go with their fold or scan.
+  for (Operation *op : llvm::filter_to_vector(
+           collectOps<Operation *>(kernel), [](Operation *op) {
+             return !isa_and_present<FoldOp, ScanOp>(op->getParentOp());
+           }))
     insertConversions(op, threads);
   eraseDeadOps(kernel);
   for (AllocOp alloc : collectOps<AllocOp>(kernel))

@@ -126,7 +126,8 @@ static LogicalResult deferSums(KernelOp kernel) {
     return reportMissingPass(kernel, "tile-assign-layouts");
   for (LoopLikeOpInterface loop : collectOps<LoopLikeOpInterface>(kernel))
     for (unsigned index = 0; index < loop->getNumResults(); ++index)
-      if (loop.getInits()[index].getDefiningOp<arith::ConstantOp>())
+      if (!isa<scf::WhileOp>(loop) &&
+          loop.getInits()[index].getDefiningOp<arith::ConstantOp>())
         deferSum(loop, index);
   eraseDeadOps(kernel);
   return success();

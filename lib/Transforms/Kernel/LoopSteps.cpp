@@ -102,6 +102,10 @@ void tiles::guardSteps(LaunchOp launch) {
   for (Value step : launch.getSteps())
     if (getKnownRange(step).min < 1)
       requirePositiveStep(launch, launch, step);
+  for (SplitOp split : collectOps<SplitOp>(launch))
+    for (OpFoldResult count : llvm::drop_begin(split.getMixedRange(), 2))
+      if (getKnownRange(count).min < 1)
+        requirePositiveStep(launch, split, Emitter(split).materialize(count));
   SmallVector<Value> indices;
   launch.walk([&](Operation *op) {
     if (isa<scf::ForOp, PipelineOp>(op))

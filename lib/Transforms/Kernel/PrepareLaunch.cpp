@@ -57,7 +57,8 @@ static LogicalResult sinkTiles(LaunchOp launch) {
 }
 
 static bool isScalar(Type type) {
-  return type.isIndex() || type.isSignlessInteger(1) || isStorableElement(type);
+  return type.isIndex() || type.isSignlessInteger(1) ||
+         type.isSignlessInteger(4) || isStorableElement(type);
 }
 
 static LogicalResult checkType(Operation *op, Type type) {
@@ -71,28 +72,32 @@ static LogicalResult checkType(Operation *op, Type type) {
     return emitError(op->getLoc())
            << "a launch cannot compute a memref; make the view "
               "on the host, and move within it by offsets";
-  return emitError(op->getLoc()) << "a launch cannot hold " << type
-                                 << "; it takes scalars, and tiles of a "
-                                 << "static shape with at most "
-                                 << kMaxTileElements << " elements and no "
-                                 << "layout, of i1, i8 to i64, index, f16, "
-                                    "bf16, f32, f64, f8E4M3FN or f8E5M2";
+  return emitError(op->getLoc())
+         << "a launch cannot hold " << type
+         << "; it takes scalars, and tiles of a "
+         << "static shape with at most " << kMaxTileElements
+         << " elements and no "
+         << "layout, of i1, i4, i8 to i64, index, f16, "
+            "bf16, f32, f64, f8E4M3FN, f8E5M2 or f8E8M0FNU";
 }
 
 static LogicalResult checkOp(Operation *op) {
+  if (isa<ConstantOp, CallOp>(op))
+    return reportMissingPass(op, "tile-specialize");
   if (!isProgramOp(op) && !isa<ElementOpInterface>(op) &&
       !isa_and_nonnull<arith::ArithDialect, math::MathDialect>(
           op->getDialect()) &&
-      !isa<scf::ForOp, scf::IfOp, scf::YieldOp, tensor::SplatOp, memref::DimOp,
-           memref::LoadOp, ub::PoisonOp>(op)) {
+      !isa<scf::ForOp, scf::IfOp, scf::WhileOp, scf::ConditionOp, scf::YieldOp,
+           tensor::SplatOp, tensor::ExtractOp, tensor::ExtractSliceOp,
+           tensor::ConcatOp, memref::DimOp, memref::LoadOp, ub::PoisonOp>(op)) {
     InFlightDiagnostic error = emitError(op->getLoc())
                                << "'" << op->getName()
                                << "' cannot run in a launch; ";
     if (isa<CallOpInterface>(op))
       return error << "inline the call first";
-    return error
-           << "use tile, arith and math ops, tensor.splat, scf.for, scf.if, "
-              "memref.dim and memref.load";
+    return error << "use tile, arith and math ops; tensor.splat, extract, "
+                    "extract_slice and concat; scf.for, if and while; "
+                    "memref.dim and load";
   }
   if (failed(checkAccessesAreKnown(op)))
     return failure();
@@ -140,7 +145,8 @@ LogicalResult tiles::prepareLaunch(LaunchOp launch) {
     });
     bool scalarConstant =
         isa<arith::ConstantOp>(op) && op->getResult(0).getType().isIndex();
-    if (invariant &&
+    if (invariant && !op->getParentOfType<FoldOp>() &&
+        !op->getParentOfType<ScanOp>() &&
         (scalarConstant || (isa<ViewLikeOpInterface, memref::TransposeOp>(op) &&
                             isa<memref::MemRefDialect>(op->getDialect()))))
       op->moveBefore(launch);

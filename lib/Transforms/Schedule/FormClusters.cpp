@@ -16,11 +16,14 @@ using namespace mlir::tiles;
 
 /// Whether the control flow around `op` varies with `index`.
 static bool runsUnevenly(Operation *op, Value index) {
-  for (op = op->getParentOp(); !isa<GridOp>(op); op = op->getParentOp())
+  for (op = op->getParentOp(); !isa<GridOp>(op); op = op->getParentOp()) {
+    auto loop = dyn_cast<scf::WhileOp>(op);
     for (Value operand :
-         op->getOperands().take_front(isa<scf::ForOp>(op) ? 3 : 1))
+         loop ? loop.getConditionOp()->getOperands().take_front()
+              : op->getOperands().take_front(isa<scf::ForOp>(op) ? 3 : 1))
       if (dependsOn(operand, index))
         return true;
+  }
   return false;
 }
 
@@ -39,7 +42,7 @@ static StringRef whyNotAlong(KernelOp kernel, unsigned dim) {
     if (auto store = dyn_cast<AsyncStoreOp>(op); store && store.getManual())
       return "the launch uses 'tile.tma_store'";
     for (const MemoryAccess &access : getAccesses(op))
-      if (!access.writes && access.isGlobal() &&
+      if ((!access.writes || !op->use_empty()) && access.isGlobal() &&
           writes.mayWrite(access.use->get()))
         return "the launch reads memory that it may write";
   }
@@ -152,7 +155,8 @@ static SmallVector<int64_t> chooseCluster(KernelOp kernel) {
 }
 
 static void formCluster(KernelOp kernel) {
-  if (kernel.getFallback() || !kernel.getTarget().hasClusters)
+  if (kernel.getFallback() || kernel.getParts() ||
+      !kernel.getTarget().hasClusters)
     return;
   SmallVector<int64_t> cluster =
       kernel.getCluster()

@@ -251,6 +251,8 @@ static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
             std::min(depth, getUsefulDepth(kernel, ring))));
   };
 
+  for (Ring &ring : rings)
+    ring.setDepth(1);
   // Two staging slots for each warp are worth more than a fourth stage, and one
   // is worth more than a third.
   int64_t depth = kMaxStages;
@@ -269,6 +271,74 @@ static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
     if (!fits(2))
       ring.setDepth(1);
   }
+}
+
+/// The most blocks that the grid may have.
+static double countBlocks(KernelOp kernel) {
+  GridOp grid = getGrid(kernel);
+  auto blocks = static_cast<double>(kernel.getParts().value_or(1));
+  for (auto [bound, step] :
+       llvm::zip(grid.getMixedBounds(), grid.getMixedSteps()))
+    blocks *= std::ceil(
+        static_cast<double>(getKnownRange(bound).max) /
+        static_cast<double>(std::max<int64_t>(getKnownRange(step).min, 1)));
+  return blocks;
+}
+
+/// Whether one warpgroup leaves units idle in the ring's loop: the tensor cores
+/// during its vector work, or without gemms, memory while it waits for its own
+/// results.
+static bool leavesGaps(KernelOp kernel, const Ring &ring) {
+  return ring.pipeline && (ring.feedsGemm || !containsOp<GemmOp>(kernel)) &&
+         kernel.getConsumerThreads() == kWarpgroupThreads &&
+         llvm::any_of(PipelineOp(ring.pipeline).getOps(), [](Operation &op) {
+           return op.hasTrait<OpTrait::Elementwise>() && !isFloating(&op);
+         });
+}
+
+/// Other blocks on the SM fill those gaps better than more stages would.
+static void shareSm(KernelOp kernel, MutableArrayRef<Ring> rings) {
+  if (!*kernel.getWarpSpecialize() || kernel.getFallback() ||
+      !kernel.getTarget().hasSetMaxNReg ||
+      llvm::none_of(
+          rings, [&](const Ring &ring) { return leavesGaps(kernel, ring); }) ||
+      countBlocks(kernel) <= static_cast<double>(kernel.getTarget().sms))
+    return;
+  struct Choice {
+    int64_t blocks, leastDepth, spareRegisters;
+  };
+  int64_t peak = RegisterModel().getPeak(*kernel.getBody()) + kScalarRegisters;
+  // Blocks that need so few registers share an SM as they are.
+  if (peak <=
+          kRegistersPerSm / (4 * 2 * kWarpgroupThreads) + kTemporaryRegisters &&
+      llvm::none_of(rings, [](const Ring &ring) { return ring.feedsGemm; }))
+    return;
+  bool onlyIssues =
+      llvm::all_of(collectOps<AsyncLoadOp>(kernel), [](AsyncLoadOp load) {
+        return isTma(planCopy(Window(load), load.getTile(), /*isStore=*/false)
+                         .choices.back()
+                         .method);
+      });
+  for (Choice choice :
+       {Choice{4, 4, 0}, {3, 3, kTemporaryRegisters}, {2, 2, 0}}) {
+    kernel.setResident(choice.blocks);
+    chooseDepths(kernel, rings);
+    RegisterBudget budget = RegisterBudget::get(
+        kernel.getTarget(), kWarpgroupThreads, kWarpgroupThreads,
+        onlyIssues ? HelperLoad::Issuing : HelperLoad::Copying);
+    if (peak + choice.spareRegisters <= budget.consumer &&
+        !planSharedMemory(kernel).isCrowded &&
+        llvm::all_of(rings, [&](Ring &ring) {
+          return !ring.pipeline || ring.pipeline.getStages() ||
+                 static_cast<int64_t>(ring.op.getDepth()) >= choice.leastDepth;
+        }))
+      return explain(
+          kernel, Topic::Schedules,
+          llvm::formatv(
+              "{0} blocks share an SM, so that one works while another waits",
+              choice.blocks));
+  }
+  kernel.removeResidentAttr();
 }
 
 static void convertPipeline(PipelineOp pipeline) {
@@ -324,6 +394,7 @@ static LogicalResult formRings(KernelOp kernel) {
     alloc.erase();
   }
 
+  shareSm(kernel, rings);
   chooseDepths(kernel, rings);
   for (PipelineOp pipeline : collectOps<PipelineOp>(kernel)) {
     const Ring *ring = llvm::find_if(

@@ -1,6 +1,7 @@
 //===- GuardOperands.cpp - Registers that a gemm must copy ----------------===//
 
 #include "GuardOperands.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Transforms/KernelPass.h"
 
 using namespace mlir;
@@ -9,12 +10,15 @@ using namespace mlir::tiles;
 /// Whether `gemm` adds to a carried tile whose successor does not come from it.
 /// LLVM would give both the same registers, and move the sum while it runs.
 static bool isDisplaced(AsyncGemmOp gemm) {
-  auto acc = dyn_cast_if_present<BlockArgument>(gemm.getAcc());
+  auto acc = dyn_cast_if_present<BlockArgument>(
+      gemm.getAcc() ? getHome(gemm.getAcc()) : Value());
   if (!acc || isa<FutureType>(acc.getType()))
     return false;
   Block *body = acc.getOwner();
-  Value next =
-      cast<scf::ForOp>(body->getParentOp()).getTiedLoopYieldedValue(acc)->get();
+  auto loop = dyn_cast<scf::ForOp>(body->getParentOp());
+  if (!loop)
+    return true;
+  Value next = loop.getTiedLoopYieldedValue(acc)->get();
   llvm::SetVector<Value> followers;
   followers.insert_range(body->findAncestorOpInBlock(*gemm)->getResults());
   for (size_t index = 0; index < followers.size(); ++index) {
@@ -31,7 +35,7 @@ static bool isDisplaced(AsyncGemmOp gemm) {
 }
 
 static Operation *getLoop(Operation *op, KernelOp kernel) {
-  if (auto loop = op->getParentOfType<scf::ForOp>())
+  if (auto loop = op->getParentOfType<LoopLikeOpInterface>())
     return loop;
   return kernel.getPersistent() == true ? getGrid(kernel) : nullptr;
 }

@@ -128,10 +128,13 @@ private:
   void chooseBudget() {
     constexpr int64_t kSpare = kScalarRegisters + kTemporaryRegisters;
     RegisterBudget usual = RegisterBudget::get(kernel);
-    bool isTight =
-        model.getPeak(*getGrid(kernel).getBody()) + kSpare > usual.consumer;
-    kernel.setRegisters(isTight ? RegisterBudget::getMost(kernel).consumer
-                                : usual.consumer);
+    int64_t need = model.getPeak(*getGrid(kernel).getBody()) + kSpare;
+    // More than two blocks share an SM only if the usual budget is enough.
+    if (need > usual.consumer && kernel.getResident().value_or(1) <= 2)
+      kernel.setRegisters(RegisterBudget::getMost(kernel).consumer);
+    else
+      kernel.setRegisters(kernel.getResident() ? std::min(need, usual.consumer)
+                                               : usual.consumer);
     for (Block *block : llvm::make_first_range(schedules))
       if (int64_t addresses = isa<scf::ForOp>(block->getParentOp())
                                   ? countSteadyAddresses(*block)

@@ -77,12 +77,6 @@ static void reportStaged(StoreOp store, ArrayRef<CopyChoice> choices) {
   explain(store, Topic::Copies, text);
 }
 
-static void reportUnstaged(StoreOp store) {
-  if (store.getAdd() && isGlobalMemRef(store.getMemory().getType()))
-    explain(store, Topic::Copies, "added with atomics, an element at a time",
-            Verdict::Missed);
-}
-
 /// A store in a loop goes through a whole tile if a store warp can take it from
 /// there. The warps then neither fence nor issue. `reserve` bytes must stay
 /// free.
@@ -135,9 +129,7 @@ static LogicalResult stageStores(KernelOp kernel) {
     if (!plan.whyNotTma.empty())
       alwaysExplain(store, Topic::Copies,
                     "stored by each thread, not by TMA: " + plan.whyNotTma);
-    if (plan.choices.empty())
-      reportUnstaged(store);
-    else
+    if (!plan.choices.empty())
       stores.emplace_back(store, std::move(plan));
   }
   if (stores.empty())
@@ -170,7 +162,6 @@ static LogicalResult stageStores(KernelOp kernel) {
         alwaysExplain(store, Topic::Copies,
                       "stored by each thread, not by TMA: no shared "
                       "memory is left to stage it");
-      reportUnstaged(store);
       continue;
     }
     reportStaged(store, plan.choices);

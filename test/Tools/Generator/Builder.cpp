@@ -195,7 +195,7 @@ std::string Builder::emitLaunch(const Shape &ranks, const Shape &sizes) {
 
 Program Builder::build() {
   program.sms = pick({1, 2, 2, 4});
-  if (chance(family == Family::Copy ? 35 : 50)) {
+  if (chance(family == Family::Copy ? 35 : family == Family::Layer ? 12 : 50)) {
     int64_t rows = chance(90) ? pick({64, 64, 64, 128, 128, 192, 256})
                               : pick({8, 16, 48, 96});
     gemmShape = {rows,
@@ -214,7 +214,7 @@ Program Builder::build() {
 }
 
 Program Builder::finish(const std::string &launch, int64_t ampereOdds) {
-  program.text = concat("func.func @generated(\n    ",
+  program.text = concat(preamble, "func.func @generated(\n    ",
                         join(parameters, ",\n    "), ") {\n", host, launch,
                         " {\n", prologue, body, "  }\n  return\n}\n");
   // Ampere has no explicit stores, no arithmetic on fp8, and less shared

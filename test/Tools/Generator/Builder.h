@@ -129,6 +129,9 @@ protected:
   /// Tries weighted actions at random, until one finds that it applies.
   void
   perform(const std::vector<std::pair<int, std::function<bool()>>> &actions);
+  bool computes() const {
+    return family == Family::Register || family == Family::Layer;
+  }
   Element pickElement();
   Shape pickShape(Element element);
 
@@ -215,6 +218,8 @@ protected:
     int64_t stagesOdds = 85;
     /// If set, the upper bound. It must allow no more than `trips`.
     std::string upper = "";
+    /// If set, the lower bound, and the trips may belong to different blocks.
+    std::string partStart = "";
   };
   Loop pickLoop(int64_t step);
   std::vector<Tile> emitLoop(Loop loop, std::vector<Tile> inits,
@@ -235,11 +240,36 @@ protected:
   /// Stores each value from `first` on that nothing has used.
   void observe(size_t first, const std::vector<Tile> &kept = {});
 
+  // What only `Family::Layer` has: Layers.cpp.
+  /// A value whose sums along a dimension, which this picks, are exact.
+  Tile pickTerms(size_t &dim);
+  void emitCombiner(
+      const std::vector<Element> &elements,
+      const std::function<std::string(const std::vector<std::string> &)> &ops);
+  Tile fold();
+  Tile scan();
+  Tile sliceRegisters(const Tile &value);
+  Tile joinRegisters(const Tile &value);
+  Tile spreadElement(const Tile &value);
+  Tile callGeneric(Tile value);
+  Tile scaleByPowers(const Tile &value);
+  Tile makeRows(int64_t count, int64_t limit, bool mayRepeat);
+  bool copyRows();
+  bool updateGlobal();
+  bool updateShared();
+  bool addWhile();
+  bool addSplit();
+  Tile makeFactor(const Shape &shape, Element element);
+  bool addOddGemm();
+  void addLayerStatement();
+
   Family family;
   bool makesDemands;
   harness::Random random;
   Program program;
   std::vector<std::string> parameters;
+  /// Parameters and private functions.
+  std::string preamble;
   std::string host;
   /// Allocations, which open the launch's body.
   std::string prologue;

@@ -68,8 +68,10 @@ std::vector<Tile> Builder::emitLoop(Loop loop, std::vector<Tile> inits,
     upper = makeIndex(loop.trips * loop.step - pick({0, 0, loop.step / 2}),
                       isPipeline);
   }
+  bool isPart = !loop.partStart.empty();
   std::string lower =
-      makeIndex(loop.step * pick({0, 0, 0, 0, 0, 1}), isPipeline);
+      isPart ? loop.partStart
+             : makeIndex(loop.step * pick({0, 0, 0, 0, 0, 1}), isPipeline);
   std::string step = makeIndex(loop.step, isPipeline);
   std::string variable = makeName();
   std::string header =
@@ -90,7 +92,7 @@ std::vector<Tile> Builder::emitLoop(Loop loop, std::vector<Tile> inits,
                     join(bindings), ") -> (", joinTypes(inits), ")");
   emit(header, " {");
   emitRegion(isPipeline ? "tile.yield" : "scf.yield", [&] {
-    scope.variables.push_back({variable, loop.trips, loop.step, false,
+    scope.variables.push_back({variable, loop.trips, loop.step, isPart,
                                lower[0] != '%' && step[0] != '%'});
     scope.stages *= std::max<int64_t>(loop.stages, 1);
     return trip(arguments);
@@ -104,7 +106,7 @@ bool Builder::addLoop() {
   if (scope.depth >= kMaxDepth || fuel < 1)
     return false;
   std::vector<Tile> inits;
-  for (int64_t count = pick({0, family == Family::Register, 1, 2}); count--;) {
+  for (int64_t count = pick({0, computes(), 1, 2}); count--;) {
     inits.push_back(pickValue());
     inits.back().bound = getExactLimit(inits.back().element) / 2;
     inits.back().name = obtain(inits.back()).name;
@@ -161,7 +163,7 @@ bool Builder::addIf() {
     return false;
   std::string condition = pickCondition();
   std::vector<Tile> results;
-  if (chance(family == Family::Register ? 70 : 20))
+  if (chance(computes() ? 70 : 20))
     results.push_back(pickValue());
   emitIf(condition, results, [&](bool) {
     addStatements(random.between(results.empty(), 2));
@@ -179,7 +181,8 @@ Tile Builder::emitGemm(const Tile &a, bool transposeA, const Tile &b,
     attributes.emplace_back("transpose_b");
   if (a.element == Element::F32 && chance(85))
     attributes.emplace_back("tf32");
-  if (isFloat(a.element) && getBytes(a.element) == 1 && chance(50))
+  if (isFloat(a.element) && getBytes(a.element) == 1 &&
+      getBytes(b.element) == 1 && chance(50))
     attributes.emplace_back("fast_accumulate");
   acc.name =
       define("tile.gemm ", a.name, ", ", b.name, ", ", acc.name,
@@ -192,7 +195,7 @@ bool Builder::addGemmLoop() {
   using E = Element;
   // Sums of these stay exact in f16, and in the fp8 tensor cores' accumulator.
   constexpr int64_t kMaxNarrowTerms = 2000;
-  bool isRich = family == Family::Register;
+  bool isRich = computes();
   E element = chance(isRich ? 55 : 80)
                   ? pick<E>({E::F16, E::BF16})
                   : pick<E>({E::F8E4M3FN, E::F8E4M3FN, E::F8E5M2, E::I8, E::I8,
@@ -299,7 +302,7 @@ bool Builder::addGemmLoop() {
 
 void Builder::addStatements(int64_t count) {
   int copy = family == Family::Copy ? 4 : 1;
-  int compute = family == Family::Register ? 4 : 0;
+  int compute = computes() ? 4 : 0;
   auto keep = [&](Tile value) {
     scope.values.push_back(std::move(value));
     return true;
@@ -361,6 +364,10 @@ void Builder::addStatements(int64_t count) {
   };
   for (; count > 0 && fuel > 0; --count) {
     --fuel;
+    if (family == Family::Layer && chance(60)) {
+      addLayerStatement();
+      continue;
+    }
     perform({
         {3 * copy, addTile},
         {2 * copy, refill},

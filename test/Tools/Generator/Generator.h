@@ -23,7 +23,10 @@ enum class Family : uint8_t {
   /// Chains of linalg ops, on tensors or on memrefs and their views.
   Linalg,
   /// Loops of several gemms, with vector work and stores between them.
-  Loop
+  Loop,
+  /// As `Register`, with combiners, slices, gathers, atomics, splits,
+  /// parameters, and gemms that need repair.
+  Layer
 };
 
 struct Program {

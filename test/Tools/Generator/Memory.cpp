@@ -342,7 +342,11 @@ void Builder::drain(const Tile &shared) {
   needs.suitsTma =
       shared.isWhole && shared.shape.size() <= kMaxTmaRank &&
       shared.shape.back() * getBytes(shared.element) % kTmaAlignment == 0 &&
-      chance(20) && shared.shape.back() <= kMaxBoxExtent;
+      chance(20) && shared.shape.back() <= kMaxBoxExtent &&
+      std::none_of(scope.variables.begin(), scope.variables.end(),
+                   [](const Variable &variable) {
+                     return variable.isGrid && !variable.isPlain;
+                   });
   Window window = makeWindow(shared, needs);
   if (!needs.suitsTma)
     return copyOut(shared, window);

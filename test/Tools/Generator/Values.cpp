@@ -70,7 +70,7 @@ Tile Builder::makeValue(const Tile &like) {
   Tile value = like;
   value.isShared = false;
   size_t dim = random.next() % like.shape.size();
-  int64_t extra = family == Family::Register ? 3 : 0;
+  int64_t extra = computes() ? 3 : 0;
   auto give = [&](Tile result) {
     value = std::move(result);
     return true;

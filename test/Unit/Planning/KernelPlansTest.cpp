@@ -19,7 +19,7 @@ TEST_F(KernelPlans, WgmmaNeedsWholeWarpgroups) {
   EXPECT_FALSE(whyNotWgmma(find<GemmOp>(), 256));
   EXPECT_TRUE(whyNotWgmma(find<GemmOp>(), 96));
   EXPECT_TRUE(fitsMma(find<GemmOp>()));
-  EXPECT_FALSE(needsRepair(find<GemmOp>()));
+  EXPECT_FALSE(needsExpansion(find<GemmOp>()));
 }
 
 TEST_F(KernelPlans, OnlyADeepAndNarrowGemmGoesToOneWarpgroup) {

@@ -1,0 +1,31 @@
+//===- Meetings.h - A barrier among the blocks of a point -----------------===//
+
+#ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_MEETINGS_H
+#define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_MEETINGS_H
+
+#include "ThreadBlock.h"
+
+namespace mlir::tiles {
+
+/// The hardware's cluster barrier would wait for the helpers too. So each block
+/// has mbarriers, at which one thread of every block arrives.
+class Meetings {
+public:
+  explicit Meetings(const ThreadBlock &cta);
+
+  /// For one thread to run, before any block arrives.
+  void initialize(Emitter &e) const;
+  /// For all computing threads to run, just after a barrier among them.
+  void meet(Emitter &e) const;
+
+private:
+  Value getBarrier(Emitter &e, Value number) const;
+
+  const ThreadBlock &cta;
+  /// A variable: the meetings so far.
+  Value count;
+};
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_MEETINGS_H

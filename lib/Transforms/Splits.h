@@ -1,0 +1,37 @@
+//===- Splits.h - What the ways of running a split share ------------------===//
+
+#ifndef TILEDIALECT_LIB_TRANSFORMS_SPLITS_H
+#define TILEDIALECT_LIB_TRANSFORMS_SPLITS_H
+
+#include "TileDialect/Analysis/Accesses.h"
+#include "TileDialect/Transforms/Emitter.h"
+
+namespace mlir::tiles {
+
+using Values = SmallVector<Value>;
+
+/// Emits the body of a split for the part of that number, and gives its
+/// results.
+Values emitPart(Emitter &e, SplitOp split, Value number);
+/// Emits the combiner.
+Values combineParts(Emitter &e, SplitOp split, ValueRange earlier,
+                    ValueRange later);
+/// Emits a loop that combines what `getPart` gives for each number in turn.
+Values combineInLoop(Emitter &e, SplitOp split,
+                     function_ref<Values(Value)> getPart);
+
+/// A result as a tile that memory can hold, and back.
+Value toTile(Emitter &e, Value result);
+Value fromTile(Emitter &e, Value tile, Type type);
+
+/// The accesses to global memory within `op`.
+SmallVector<MemoryAccess> getGlobalAccesses(Operation *op);
+/// Whether two blocks that made one each would need an order.
+bool conflict(ArrayRef<MemoryAccess> some, ArrayRef<MemoryAccess> others);
+/// Whether the split writes a shared tile that is allocated outside it, where
+/// other parts or later ops may expect what it wrote.
+bool writesOuterTile(SplitOp split);
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_LIB_TRANSFORMS_SPLITS_H
