@@ -195,7 +195,7 @@ def layer_cases() -> Iterator[SourceCase]:
     for width in (128256, 50257):
         yield case(
             f"cross_entropy-{width}",
-            sources.example("cross_entropy", parts=8 if width > 1 << 16 else 4),
+            sources.example("cross_entropy", parts=8 if width > 1 << 16 else 3),
             width=width,
         )
     for name, flag in (("halves", 0), ("interleaved", 1)):
@@ -226,6 +226,10 @@ def model_cases() -> Iterator[SourceCase]:
         name = f"sum-{rows}x{columns}" if columns else f"sum-{rows}"
         source = sources.column_sums(rows, columns)
         yield case(name, "sums", source, rows=rows, columns=columns)
+    for rows, columns in ((4096, 32000), (4096, 50257), (1024, 128256)):
+        source = sources.row_softmax(rows, columns)
+        name = f"softmax-{rows}x{columns}"
+        yield case(name, "long_softmax", source, rows=rows, columns=columns)
     m, n, k = SKINNY[-1]
     source = sources.linalg_matmul(m, n, k, True, "bf16")
     yield case(f"awaited-{m}x{n}x{k}", "awaited_gemm", source, m=m, n=n, k=k)

@@ -65,14 +65,20 @@ def mlp(peers: Peers, is_jax: bool) -> Problem:
     return Problem([*as_exported(inputs), y], y, in_f32(model, inputs), work, rivals)
 
 
-def row_problem(model: Callable[..., Tensor], vectors: int) -> Problem:
-    inputs = [normal(ROWS, WIDTH), *(normal(WIDTH) for _ in range(vectors))]
-    y, own = empty(ROWS, WIDTH), eager(model, inputs, False)
+def row_problem(
+    model: Callable[..., Tensor], vectors: int, rows: int = ROWS, width: int = WIDTH
+) -> Problem:
+    inputs = [normal(rows, width), *(normal(width) for _ in range(vectors))]
+    y, own = empty(rows, width), eager(model, inputs, False)
     return bandwidth_problem(inputs[0], [*inputs, y], y, in_f32(model, inputs), own)
 
 
 def softmax(peers: Peers) -> Problem:
     return row_problem(lambda x: x.softmax(-1), 0)
+
+
+def long_softmax(peers: Peers, rows: int, columns: int) -> Problem:
+    return row_problem(lambda x: x.softmax(-1), 0, rows, columns)
 
 
 def layernorm(peers: Peers) -> Problem:

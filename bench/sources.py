@@ -93,6 +93,17 @@ func.func @sums(%x: {x}) -> {y} {{
 """)
 
 
+def row_softmax(rows: int, columns: int) -> Source:
+    x = f"tensor<{rows}x{columns}xbf16>"
+    return Source(f"""
+func.func @softmax(%x: {x}) -> {x} {{
+  %empty = tensor.empty() : {x}
+  %y = linalg.softmax dimension(1) ins(%x : {x}) outs(%empty : {x}) -> {x}
+  return %y : {x}
+}}
+""")
+
+
 def conv_nhwc() -> Source:
     image, padded = "memref<32x56x56x256xf16>", "memref<32x58x58x256xf16>"
     inner = "memref<32x56x56x256xf16, strided<[861184, 14848, 256, 1], offset: 15104>>"

@@ -1,9 +1,10 @@
 // The cross-entropy of each row of logits with its label. The row is replaced by the
-// loss's gradient: its softmax, less 1 at the label.
+// loss's gradient: its softmax, less 1 at the label. A label outside the row leaves its
+// loss as it was.
 //
-// Several blocks share a row, so that their second pass finds it in the cache. Each then
-// has only a few trips, and gains more from a light block than from a pipeline.
-tile.param @parts = 8 choices [1, 2, 4, 8]
+// Several blocks share a row, so that most of it stays on chip for their second pass. Each
+// then has only a few trips, and gains more from a light block than from a pipeline.
+tile.param @parts = 8 choices [1, 2, 3, 4, 6, 8]
 tile.param @run = 4096 choices [2048, 4096, 8192]
 
 !matrix = memref<?x?xbf16>
@@ -42,7 +43,6 @@ func.func @cross_entropy(%X: !matrix, %Labels: memref<?xi32>, %Loss: memref<?xf3
   tile.launch (%m) to (%M) step (1) {
     %label32 = memref.load %Labels[%m] : memref<?xi32>
     %label = arith.index_cast %label32 : i32 to index
-    %logit16 = tile.load %X[%m, %label] : !matrix to tensor<1xbf16>
 
     %max, %sum = tile.split (%begin, %end) = 0 to %N step %run parts %parts -> (!one, !one) {
       %hidden = tile.constant -inf : bf16
@@ -71,11 +71,18 @@ func.func @cross_entropy(%X: !matrix, %Labels: memref<?xi32>, %Loss: memref<?xf3
     }
     %log_sum = math.log %sum fastmath<afn> : !one
     %log_total = arith.addf %max, %log_sum : !one
-    %logit = arith.extf %logit16 : tensor<1xbf16> to !one
-    %loss = arith.subf %log_total, %logit : !one
-    tile.store %loss, %Loss[%m] : !one to memref<?xf32>
 
     tile.split (%begin, %end) = 0 to %N step %run parts %parts {
+      // The part that has the label's logit gives the loss.
+      %is_reached = arith.cmpi sge, %label, %begin : index
+      %is_within = arith.cmpi slt, %label, %end : index
+      %has_label = arith.andi %is_reached, %is_within : i1
+      scf.if %has_label {
+        %logit16 = tile.load %X[%m, %label] : !matrix to tensor<1xbf16>
+        %logit = arith.extf %logit16 : tensor<1xbf16> to !one
+        %loss = arith.subf %log_total, %logit : !one
+        tile.store %loss, %Loss[%m] : !one to memref<?xf32>
+      }
       scf.for %n = %begin to %end step %run {
         %x16 = tile.load %X[%m, %n] {evict = "first"} : !matrix to !narrow
         %x = arith.extf %x16 : !narrow to !wide

@@ -92,6 +92,13 @@ bool Window::isContiguous() const {
   return !im2col && !hasRows;
 }
 
+bool Window::fillsDenseRows() const {
+  return getTileMinor() &&
+         evaluate({Condition::UnitStride, *minor}) == Truth::Always &&
+         (ShapedType::isDynamic(sizes[*minor]) ||
+          sizes[*minor] >= extents[*minor] - extents[*minor] / 8);
+}
+
 static Truth fromBool(bool holds) {
   return holds ? Truth::Always : Truth::Never;
 }

@@ -23,8 +23,8 @@ static std::pair<Form, Form> getLifetime(Operation *op) {
       .Case<SplitOp, FoldOp, ScanOp, InterleaveOp>(
           from(Form::Sequential, Form::Sequential))
       .Case<GemmOp>(from(Form::Sequential, Form::Asynchronous))
-      .Case<GridOp, FirstWarpgroupOp, BlockRankOp, MeetOp>(
-          from(Form::Sequential, Form::Synchronized))
+      .Case<GridOp, FirstWarpgroupOp, BlockRankOp, MeetOp, ReceiveOp,
+            PrefetchOp>(from(Form::Sequential, Form::Synchronized))
       .Case<RingOp, AcquireOp, CommitOp, WaitOp, ReleaseOp, AsyncLoadOp,
             AsyncStoreOp>(from(Form::Asynchronous, Form::Synchronized))
       .Case<BufferOp, SlotOp, AsyncGemmOp, AwaitOp, StagedStoreOp>(

@@ -32,12 +32,7 @@ int64_t KernelOp::getClusterSize() {
 GpuTarget KernelOp::getTarget() {
   GpuTarget target = getArch() ? *findTarget(*getArch()) : getDefaultTarget();
   target.sms = static_cast<int64_t>(getSms().value_or(target.sms));
-  auto blocks = static_cast<int64_t>(getResident().value_or(1));
-  target.blockRegisters /= blocks;
-  target.maxSharedBytes =
-      (target.maxSharedBytes + kReservedSharedBytes) / blocks -
-      kReservedSharedBytes;
-  return target;
+  return target.share(static_cast<int64_t>(getResident().value_or(1)));
 }
 
 LogicalResult KernelOp::verify() {
@@ -236,6 +231,20 @@ JoinOp::inferOperandLayout(OpOperand &, const ThreadLayout &known) {
 std::optional<ThreadLayout> JoinOp::inferMainLayout(OpOperand &use,
                                                     const ThreadLayout &known) {
   return inferOperandLayout(use, known);
+}
+
+Value StashOp::getMainTile() { return getValue(); }
+Value SendOp::getMainTile() { return getValue(); }
+
+LogicalResult SendOp::verify() {
+  auto value = cast<ShapedType>(getValue().getType());
+  SharedType tile = getTile().getType();
+  if (value.getShape() != tile.getShape() ||
+      value.getElementType() != tile.getElementType() ||
+      getElementBytes(tile) < kRegisterBytes)
+    return emitOpError("needs two tiles of one shape, and of one element type "
+                       "of at least 32 bits");
+  return success();
 }
 
 Value HeldOp::getMainTile() { return getSource(); }

@@ -220,6 +220,17 @@ ThreadLayout ThreadLayout::insertDim(int64_t dim, int64_t extent) const {
   return ThreadLayout(result);
 }
 
+ThreadLayout ThreadLayout::groupByWarp(int64_t dim, int64_t extent) const {
+  int64_t period = getPeriod(dim), below = 1;
+  if (extent % period)
+    return *this;
+  SmallVector<ThreadDigit> result = getSplitDigits();
+  for (ThreadDigit &digit : result)
+    if ((below *= digit.size) > kWarpThreads && digit.dim == dim)
+      digit.stride *= extent / period;
+  return ThreadLayout(result);
+}
+
 ThreadLayout ThreadLayout::permute(ArrayRef<int64_t> permutation) const {
   SmallVector<int64_t> inverse = invertPermutationVector(permutation);
   SmallVector<ThreadDigit> result(digits);

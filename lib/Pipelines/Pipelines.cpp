@@ -85,6 +85,7 @@ void tiles::buildInferLayouts(OpPassManager &passes) {
   passes.addPass(createTileAssignLayouts());
   passes.addPass(createTileDeferSums());
   passes.addPass(createTileConvertLayouts());
+  passes.addPass(createTileCacheLoads());
 }
 
 void tiles::buildPlanCopies(OpPassManager &passes) {

@@ -134,7 +134,7 @@ private:
       }
     }
     // Whatever else has an effect, such as a wait for stores, orders them all.
-    if ((accesses.empty() || isa<MeetOp>(op)) && !op->getNumRegions() &&
+    if (accesses.empty() && !op->getNumRegions() &&
         !isa<AwaitOp, BufferOp>(op) && !isMemoryEffectFree(op))
       resources[&everything].push_back({node, node, true});
   }

@@ -34,9 +34,9 @@ struct Needs {
         windows.insert(windows.begin() + explicitStores++, Window(store));
       else if (auto copy = dyn_cast<CopyOp>(op))
         windows.emplace_back(copy);
-      else if (auto load = dyn_cast<PeerLoadOp>(op))
-        registers.push_back(load.getType());
-      else if (!isa<MeetOp>(op))
+      else if (auto send = dyn_cast<SendOp>(op))
+        registers.push_back(send.getValue().getType());
+      else if (!isa<ReceiveOp, StashOp, UnstashOp>(op))
         registers.push_back(cast<RankedTensorType>(
             cast<WindowOpInterface>(op).getMovedTile().getType()));
     }

@@ -38,9 +38,10 @@ public:
     Lifetime life{INT64_MAX, 0};
     for (OpOperand *use : getSharedUses(buffer)) {
       Operation *user = use->getOwner();
-      // Only the program knows when such a store has read its source.
+      // Only the program knows when such a store has read its source. No
+      // barrier orders a send or a stash with the uses of other buffers.
       auto store = dyn_cast<AsyncStoreOp>(user);
-      if (store && store.getManual())
+      if ((store && store.getManual()) || isa<SendOp, StashOp>(user))
         return {};
       Lifetime span =
           spans.lookup(buffer->getBlock()->findAncestorOpInBlock(*user));
@@ -132,12 +133,17 @@ int64_t tiles::countSlots(Value alloc, int64_t unstated) {
   return slots;
 }
 
-int64_t tiles::estimateSpareShared(KernelOp kernel, int64_t unstated) {
-  constexpr int64_t kReserve = 32 << 10;
-  int64_t spare = kernel.getTarget().maxSharedBytes - kReserve;
+int64_t tiles::estimateAllocated(KernelOp kernel, int64_t unstated) {
+  int64_t bytes = 0;
   kernel.walk([&](AllocOp alloc) {
-    spare -= countSlots(alloc, unstated) * alloc.getType().getNumElements() *
+    bytes += countSlots(alloc, unstated) * alloc.getType().getNumElements() *
              getElementBytes(alloc.getType());
   });
-  return spare;
+  return bytes;
+}
+
+int64_t tiles::estimateSpareShared(KernelOp kernel, int64_t unstated) {
+  constexpr int64_t kReserve = 32 << 10;
+  return kernel.getTarget().maxSharedBytes - kReserve -
+         estimateAllocated(kernel, unstated);
 }

@@ -257,6 +257,7 @@ private:
     Type narrowest;
     std::optional<int64_t> minor;
     int64_t alignedRun = kVectorBytes;
+    bool startsAnywhere = false;
     for (Value member : classes.members(value)) {
       SmallVector<Operation *> ops(member.getUsers());
       ops.insert(ops.begin(), member.getDefiningOp());
@@ -273,6 +274,7 @@ private:
         minor = window.getTileMinor();
         if (minor)
           alignedRun = getAlignedRun(window);
+        startsAnywhere = alignedRun < kVectorBytes && window.fillsDenseRows();
       }
     }
     auto getBlocked = [&](ArrayRef<int64_t> extents) {
@@ -325,7 +327,9 @@ private:
       if (widened.getElementCount(shape) <= coalesced.getElementCount(shape))
         return widened;
     }
-    return coalesced;
+    // A warp can then store whole sectors of a row that starts anywhere.
+    return startsAnywhere ? coalesced.groupByWarp(*minor, shape[*minor])
+                          : coalesced;
   }
 
   static void setLayout(Value value, const ThreadLayout &layout) {

@@ -78,12 +78,13 @@ Span tile::sim::locate(Warp &warp, unsigned lane, Space space, uint64_t address,
                       address & kSharedOffsetMask, size);
 }
 
-Accessor::Accessor(Warp &warp, LaneMask lanes, Stamp stamp, Mode mode)
-    : warp(warp), lanes(lanes), access{warp.getEvent(stamp), mode, 0} {}
-
 static bool isGenericProxy(Channel channel) {
   return channel == Channel::Plain || channel == Channel::CpAsync;
 }
+
+Accessor::Accessor(Warp &warp, LaneMask lanes, Stamp stamp, Mode mode)
+    : warp(warp), lanes(lanes), access{warp.getEvent(stamp), mode, 0},
+      isGeneric(isGenericProxy(stamp.channel)) {}
 
 static std::string_view getVerb(Mode mode) {
   return mode == Mode::Read    ? "reads"
@@ -162,8 +163,7 @@ bool Accessor::check(const Access &old, const Span &span, bool changesNothing) {
         span.block ? Fault::SharedRace : Fault::GlobalRace, old, span,
         "no release of '.cluster' scope lies between the two blocks' accesses");
 
-  if (isGenericProxy(old.stamp.channel) &&
-      !isGenericProxy(access.stamp.channel) &&
+  if (isGenericProxy(old.stamp.channel) && !isGeneric &&
       (span.block || old.mode != Mode::Read)) {
     Channel fenced = old.stamp.channel == Channel::CpAsync
                          ? Channel::CpAsyncFenced

@@ -60,6 +60,8 @@ public:
 
   /// For a read through the cache that ignores this launch's writes.
   void setNonCoherent() { isNonCoherent = true; }
+  /// For an asynchronous write that uses the proxy of ordinary ones.
+  void setGenericProxy() { isGeneric = true; }
 
 private:
   bool check(const Access &old, const Span &span, bool changesNothing);
@@ -69,6 +71,7 @@ private:
   Warp &warp;
   LaneMask lanes;
   Access access;
+  bool isGeneric;
   bool isNonCoherent = false;
 };
 

@@ -42,6 +42,7 @@ constexpr Rule kRules[] = {
     {90, "mbarrier try_wait|expect_tx|complete_tx|relaxed"},
     {90, "min|max s32 relu"},
     {90, "prefetch tensormap"},
+    {90, "st async"},
     {89, "* e4m3|e5m2|e4m3x2|e5m2x2"},
     {80, "cp|createpolicy|mbarrier|redux"},
     {80, "* bf16|bf16x2|tf32|relu|NaN"},

@@ -37,6 +37,14 @@ static constexpr GpuTarget describeAmpere() {
   return target;
 }
 
+GpuTarget GpuTarget::share(int64_t blocks) const {
+  GpuTarget part = *this;
+  part.blockRegisters /= blocks;
+  part.maxSharedBytes =
+      (maxSharedBytes + kReservedSharedBytes) / blocks - kReservedSharedBytes;
+  return part;
+}
+
 ArrayRef<GpuTarget> tiles::getTargets() {
   static constexpr std::array kTargets = {describeHopper(), describeAmpere()};
   return kTargets;

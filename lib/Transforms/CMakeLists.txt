@@ -8,10 +8,12 @@ add_tile_library(TileTransforms
   FirstTrip.cpp
   Kernel/AssignLayouts.cpp
   Kernel/BuildKernels.cpp
+  Kernel/CacheLoads.cpp
   Kernel/ChooseThreads.cpp
   Kernel/ConvertLayouts.cpp
   Kernel/DeferSums.cpp
   Kernel/Exchange.cpp
+  Kernel/ExchangeResults.cpp
   Kernel/ExpandGemms.cpp
   Kernel/ExpandSlices.cpp
   Kernel/ExpandSplits.cpp
@@ -19,6 +21,7 @@ add_tile_library(TileTransforms
   Kernel/FormCopies.cpp
   Kernel/LegalizeFolds.cpp
   Kernel/LoopSteps.cpp
+  Kernel/PlanMeetings.cpp
   Kernel/PrepareLaunch.cpp
   Kernel/RepairGemms.cpp
   Kernel/SkipMasks.cpp

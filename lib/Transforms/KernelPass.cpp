@@ -1,6 +1,7 @@
 //===- KernelPass.cpp - What every pass over kernels uses -----------------===//
 
 #include "TileDialect/Transforms/KernelPass.h"
+#include "TileDialect/Analysis/IndexFacts.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Iterators.h"
@@ -88,6 +89,17 @@ Block &tiles::getConsumerBlock(KernelOp kernel) {
 GridOp tiles::getGrid(KernelOp kernel) {
   auto grids = getConsumerBlock(kernel).getOps<GridOp>();
   return grids.empty() ? nullptr : *grids.begin();
+}
+
+bool tiles::mayFillGpu(KernelOp kernel) {
+  GridOp grid = getGrid(kernel);
+  auto blocks = static_cast<double>(kernel.getParts().value_or(1));
+  for (auto [bound, step] :
+       llvm::zip(grid.getMixedBounds(), grid.getMixedSteps()))
+    blocks *= std::ceil(
+        static_cast<double>(getKnownRange(bound).max) /
+        static_cast<double>(std::max<int64_t>(getKnownRange(step).min, 1)));
+  return blocks > static_cast<double>(kernel.getTarget().sms);
 }
 
 void tiles::eraseDeadOps(Operation *root,

@@ -31,6 +31,12 @@ Values tiles::emitPart(Emitter &e, SplitOp split, Value number) {
   return inlineBlock(e, split.getRegion(), {begin, end});
 }
 
+Values tiles::getZeros(Emitter &e, SplitOp split) {
+  return llvm::map_to_vector(split.getResultTypes(), [&](Type type) -> Value {
+    return arith::ConstantOp::create(e, e.getZeroAttr(type));
+  });
+}
+
 Values tiles::combineParts(Emitter &e, SplitOp split, ValueRange earlier,
                            ValueRange later) {
   if (earlier.empty())
@@ -41,9 +47,7 @@ Values tiles::combineParts(Emitter &e, SplitOp split, ValueRange earlier,
 
 Values tiles::combineInLoop(Emitter &e, SplitOp split,
                             function_ref<Values(Value)> getPart) {
-  Values zeros;
-  for (Type type : split.getResultTypes())
-    zeros.push_back(arith::ConstantOp::create(e, e.getZeroAttr(type)));
+  Values zeros = getZeros(e, split);
   Value first = e.index(0), count = e.materialize(split.getMixedRange().back());
   auto loop = scf::ForOp::create(e, first, count, e.index(1), zeros);
   OpBuilder::InsertionGuard guard(e);

@@ -13,6 +13,8 @@ using Values = SmallVector<Value>;
 /// Emits the body of a split for the part of that number, and gives its
 /// results.
 Values emitPart(Emitter &e, SplitOp split, Value number);
+/// Stands for results that nothing will read.
+Values getZeros(Emitter &e, SplitOp split);
 /// Emits the combiner.
 Values combineParts(Emitter &e, SplitOp split, ValueRange earlier,
                     ValueRange later);

@@ -29,3 +29,10 @@ func.func @early(%future: !tile.future<tensor<64x8xf32>>) {
   %r = tile.reduce add %future dim 1 : !tile.future<tensor<64x8xf32>> to tensor<64xf32>
   return
 }
+
+// -----
+func.func @narrow(%value: tensor<8xf16>, %inbox: !tile.shared<8xf16>) {
+  // expected-error @below {{of one element type of at least 32 bits}}
+  tile.send %value, %inbox : tensor<8xf16> to !tile.shared<8xf16>
+  return
+}

@@ -12,6 +12,7 @@ add_library(TileTestSupport STATIC
   Generator/LoopProgram.cpp
   Generator/LoopValues.cpp
   Generator/Memory.cpp
+  Generator/Passes.cpp
   Generator/Values.cpp)
 tile_configure_target(TileTestSupport)
 target_link_libraries(TileTestSupport PUBLIC TileHarness)

@@ -116,3 +116,20 @@ func.func @explicit(%A: !global) {
   }
   return
 }
+
+// A thread may overwrite what it alone has loaded, but not a neighbour's elements.
+// CHECK-LABEL: @in_place
+// CHECK:      %[[X:.+]] = tile.load %[[A:.+]][0, 0]
+// CHECK-NEXT: tile.store %[[X]], %[[A]][0, 0]
+// CHECK-NEXT: %[[Y:.+]] = tile.load %[[A]][8, 0]
+// CHECK-NEXT: tile.sync
+// CHECK-NEXT: tile.store %[[Y]], %[[A]][9, 0]
+func.func @in_place(%A: !global) {
+  tile.launch {
+    %x = tile.load %A[0, 0] : !global to !tile
+    tile.store %x, %A[0, 0] : !tile to !global
+    %y = tile.load %A[8, 0] : !global to !tile
+    tile.store %y, %A[9, 0] : !tile to !global
+  }
+  return
+}

@@ -10,22 +10,26 @@
 // FOUR: -43
 // ELEVEN: -53
 
-// The simulator knows that the blocks' meetings need the scope of a cluster.
-// RUN: tile-compile %s | sed '/mbarrier.arrive/s/\.cluster\.shared/.cta.shared/' > %t.ptx
-// RUN: not tile-run %s --device sim --arg 10 --arg 1 --ptx %t.ptx 2>&1 | FileCheck %s --check-prefix=SCOPE
-// SCOPE: error: race on shared memory: {{.*}}no release of '.cluster' scope
+// A block may not read its inbox before the bytes have landed.
+// RUN: tile-compile %s | sed 's/mbarrier.try_wait[^ \t]*\s*\(%[a-z0-9]*\),.*/mov.pred \1, 1;/' > %t.ptx
+// RUN: not tile-run %s --device sim --arg 10 --arg 1 --ptx %t.ptx 2>&1 | FileCheck %s --check-prefix=EARLY
+// EARLY: error: race on shared memory
 
 tile.param @parts = 4
 !one = tensor<1xi32>
 
 // CLUSTER:      tile.kernel {{.*}}parts = 4
-// CLUSTER:      tile.block_rank
-// CLUSTER:      tile.store %{{.+}}, %[[SUMS:[0-9]+]] :
-// CLUSTER-NEXT: tile.meet {publishes} %[[SUMS]]
-// CLUSTER-COUNT-4: tile.peer_load %[[SUMS]]
-// CLUSTER:      tile.meet %[[SUMS]]
-// CLUSTER-NEXT: scf.if
-// CLUSTER-NEXT: tile.store
+// CLUSTER:      %[[RANK:.+]] = tile.block_rank
+// CLUSTER:      %[[OWN:[0-9]+]]{{.*}} = tile.pipeline
+// CLUSTER:      %[[INBOX:.+]] = tile.alloc : !tile.shared<4xi32>
+// CLUSTER:      tile.meet{{$}}
+// CLUSTER:        %[[SLOT:.+]] = tile.slice %[[INBOX]][%[[RANK]]]
+// CLUSTER-NEXT:   tile.send %[[OWN]]{{.*}}, %[[SLOT]] :
+// CLUSTER:      %[[REST:.+]] = scf.if
+// CLUSTER-NEXT:   tile.receive %[[INBOX]] {bytes = 16 : i64}
+// CLUSTER-COUNT-3: arith.subi
+// CLUSTER-NOT:  tile.meet
+// CLUSTER:        tile.store %[[REST]],
 
 // CUT:      %[[SUMS:.+]] = memref.alloc() : memref<11x1xi32>
 // CUT:      tile.launch (%{{.+}}) to (

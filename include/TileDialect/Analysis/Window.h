@@ -72,6 +72,9 @@ struct Window {
   Box getBox() const;
   /// Whether, in row-major order, its elements are neighbours in memory.
   bool isContiguous() const;
+  /// Whether its rows are known to be dense, and not known to hang far over the
+  /// memref's.
+  bool fillsDenseRows() const;
 
   Truth evaluate(Condition condition) const;
   /// Drops the conditions that always hold. Returns one that never does, if

@@ -105,21 +105,63 @@ def Tile_BlockRankOp : Tile_InternalOp<"block_rank", [Pure]> {
 def Tile_MeetOp : Tile_OrderedOp<"meet"> {
   let summary = "A barrier among the computing threads of all the blocks of a point";
   let description = [{
-    It orders their accesses to global memory, and to the `tiles` that they read
-    from one another. Without `publishes`, it only lets later writes follow earlier
-    reads, and so waits for no TMA store.
+    By itself it only lets a block `tile.send` to tiles that the others have read.
+    With `global`, it lets writes to global memory follow their reads of it. With
+    `publishes` too, it orders all accesses there, and so waits for TMA stores.
   }];
-  let arguments = (ins Arg<Variadic<Tile_SharedType>, "", [MemRead]>:$tiles,
-                       UnitAttr:$publishes);
-  let assemblyFormat = "attr-dict ($tiles^ `:` qualified(type($tiles)))?";
+  let arguments = (ins UnitAttr:$global, UnitAttr:$publishes);
+  let assemblyFormat = "attr-dict";
 }
 
-def Tile_PeerLoadOp : Tile_InternalOp<"peer_load"> {
-  let summary = "Loads a shared tile of the block that runs part `rank`";
-  let arguments = (ins Arg<Tile_SharedType, "", [MemRead]>:$tile, Index:$rank);
+def Tile_SendOp : Tile_OrderedOp<"send", [Tile_Layouts<["getMainTile"]>]> {
+  let summary = "Starts a store to a shared tile of the point's first block";
+  let description = [{
+    With `to_all`, it goes to every block of the point. A `tile.meet` must come
+    before it, and the elements must have at least 32 bits.
+  }];
+  let arguments = (ins Tile_Registers:$value, Tile_SharedType:$tile,
+                       UnitAttr:$to_all);
+  let assemblyFormat = [{
+    $value `,` $tile attr-dict `:` type($value) `to` qualified(type($tile))
+  }];
+  let hasVerifier = 1;
+}
+
+def Tile_ReceiveOp : Tile_OrderedOp<"receive"> {
+  let summary = "Waits for the `bytes` that are sent to `tiles` after the last meeting";
+  let arguments = (ins Arg<Variadic<Tile_SharedType>, "", [MemWrite]>:$tiles,
+                       I64Attr:$bytes);
+  let assemblyFormat = "$tiles attr-dict `:` qualified(type($tiles))";
+}
+
+//===----------------------------------------------------------------------===//
+// Caches
+//===----------------------------------------------------------------------===//
+
+def Tile_PrefetchOp : Tile_OrderedOp<"prefetch"> {
+  let summary = "Asks L2 for `bytes` of global memory, which are at most `most`";
+  let arguments = (ins Index:$address, Index:$bytes, I64Attr:$most);
+  let assemblyFormat = "$address `,` $bytes attr-dict";
+}
+
+def Tile_StashOp : Tile_OrderedOp<"stash", [Tile_Layouts<["getMainTile"]>]> {
+  let summary = "Puts a register tile aside, in one slot of `stash`";
+  let description = [{
+    Each thread writes its registers to bytes of its own, whatever elements they
+    hold. So every access is a whole vector, and none needs a barrier.
+  }];
+  let arguments = (ins Tile_Registers:$value, Tile_SharedType:$stash, Index:$slot);
+  let assemblyFormat = [{
+    $value `,` $stash `[` $slot `]` attr-dict `:` type($value) `to` qualified(type($stash))
+  }];
+}
+
+def Tile_UnstashOp : Tile_OrderedOp<"unstash"> {
+  let summary = "The tile, of the same type and layout, that `tile.stash` put there";
+  let arguments = (ins Tile_SharedType:$stash, Index:$slot);
   let results = (outs Tile_Registers:$result);
   let assemblyFormat = [{
-    $tile `of` $rank attr-dict `:` qualified(type($tile)) `to` type($result)
+    $stash `[` $slot `]` attr-dict `:` qualified(type($stash)) `to` type($result)
   }];
 }
 

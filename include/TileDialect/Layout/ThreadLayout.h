@@ -97,6 +97,9 @@ public:
   ThreadLayout keepFirstDim() const;
   /// A layout with a new dimension, of which `removeDim` gives this one.
   ThreadLayout insertDim(int64_t dim, int64_t extent) const;
+  /// The same but that each warp's elements along `dim` are all neighbours,
+  /// if the layout covers `extent` exactly.
+  ThreadLayout groupByWarp(int64_t dim, int64_t extent) const;
   ThreadLayout permute(ArrayRef<int64_t> permutation) const;
   /// The layout in which a reshape moves no element, if there is one.
   std::optional<ThreadLayout> reshape(ArrayRef<int64_t> from,

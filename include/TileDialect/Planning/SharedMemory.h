@@ -8,8 +8,8 @@
 namespace mlir::tiles {
 
 /// The blocks of a point meet at two barriers in turn, so that no arrival can
-/// count for the meeting before.
-constexpr int64_t kMeetingBytes = 2 * kMbarrierBytes;
+/// count for the meeting before. A third counts the bytes that they send.
+constexpr int64_t kMeetingBytes = 3 * kMbarrierBytes;
 
 struct SharedMemoryPlan {
   struct Item {
@@ -31,6 +31,8 @@ SharedMemoryPlan planSharedMemory(KernelOp kernel);
 /// Before there are rings: the slots that an allocation will get, if a pipeline
 /// that states no stages has `unstated`.
 int64_t countSlots(Value alloc, int64_t unstated);
+/// Likewise the bytes of all allocations.
+int64_t estimateAllocated(KernelOp kernel, int64_t unstated);
 /// Likewise the bytes that are left, less a reserve for what later passes
 /// allocate.
 int64_t estimateSpareShared(KernelOp kernel, int64_t unstated);

@@ -59,6 +59,9 @@ struct GpuTarget {
   bool hasFullBf16 = false;
   /// One atomic adds 16 bytes of floats to global memory.
   bool hasVectorAtomics = false;
+
+  /// What each of so many blocks on one SM can have.
+  GpuTarget share(int64_t blocks) const;
 };
 
 /// Every target, the default first.

@@ -37,6 +37,8 @@ transformKernels(Operation *root, Form form,
 Block &getConsumerBlock(KernelOp kernel);
 /// Their grid, or null once it is mapped.
 GridOp getGrid(KernelOp kernel);
+/// Whether that grid may have more blocks than the GPU has SMs.
+bool mayFillGpu(KernelOp kernel);
 
 /// Erases the unused pure ops within `root`, and those that `isUnwanted` picks.
 void eraseDeadOps(Operation *root,

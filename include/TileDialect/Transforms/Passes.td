@@ -74,17 +74,21 @@ def TileBuildKernels : Tile_KernelPass<"tile-build-kernels"> {
 def TileExpandSplits : Tile_KernelPass<"tile-expand-splits"> {
   let summary = "Give the parts of each split to the blocks of a cluster";
   let description = [{
-    Each block runs its own part, leaves the results in shared memory, and reads all
-    the blocks' in order. Every block runs what lies outside the splits, but only the
-    first stores there. Where a cluster cannot be used, a split becomes a loop.
+    Each block runs its own part, and sends the results to the shared memory of the
+    blocks that need them, which combine them in order. Every block runs what lies
+    outside the splits, but only the first stores there. Where a cluster cannot be
+    used, a split becomes a loop.
 
     ```mlir
-    tile.store %own, %sums
-    tile.meet %sums
-    %first = tile.peer_load %sums of %c0
-    %second = tile.peer_load %sums of %c1
-    %both = arith.addf %first, %second
-    tile.meet %sums
+    tile.meet
+    scf.if %is_second {
+      tile.send %own, %inbox
+    }
+    scf.if %is_first {
+      tile.receive %inbox {bytes = 4096}
+      %other = tile.load %inbox
+      %both = arith.addf %own, %other
+    }
     ```
   }];
 }
@@ -195,6 +199,25 @@ def TileConvertLayouts : Tile_KernelPass<"tile-convert-layouts"> {
     new shared tile, as does a reduction across warps. Afterwards each `tensor` has
     a `#tile.threads` and each `!tile.shared` a `#tile.panels`: the kernel is
     `laid_out`.
+  }];
+}
+
+def TileCacheLoads : Tile_KernelPass<"tile-cache-loads"> {
+  let summary = "Bring the loads of a loop nearer, where no copy runs ahead";
+  let description = [{
+    In a kernel with no gemm and no copy, a loop that walks along a row asks L2 for
+    each window a trip early. If a later loop loads the same windows, and nothing has
+    written them, the first few wait for it in shared memory:
+
+    ```mlir
+    %x = scf.if %is_early_trip -> !tile {
+      %kept = tile.unstash %stash[%trip]
+      scf.yield %kept : !tile
+    } else {
+      %again = tile.load %X[%m, %n]
+      scf.yield %again : !tile
+    }
+    ```
   }];
 }
 

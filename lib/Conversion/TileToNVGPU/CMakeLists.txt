@@ -3,6 +3,7 @@ add_tile_library(TileToNVGPU
   Atomics.cpp
   Folds.cpp
   Meetings.cpp
+  Stashes.cpp
   ThreadBlock.cpp
   Distribute.cpp
   Gemms.cpp

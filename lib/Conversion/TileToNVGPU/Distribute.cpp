@@ -136,8 +136,17 @@ public:
         })
         .Case([&](WarpFoldOp fold) { return lowerFold(site, fold); })
         .Case([&](WarpScanOp scan) { return lowerScan(site, scan); })
-        .Case(
-            [&](PeerLoadOp load) { return Results{lowerPeerLoad(site, load)}; })
+        .Case([&](StashOp stash) {
+          lowerStash(site, stash);
+          return Results();
+        })
+        .Case([&](UnstashOp unstash) {
+          return Results{lowerUnstash(site, unstash)};
+        })
+        .Case([&](SendOp send) {
+          lowerSend(site, send);
+          return Results();
+        })
         .Case([&](AtomicOp atomic) {
           Values old = (isShared(atomic) ? lowerSharedAtomic
                                          : lowerGlobalAtomic)(site, atomic);

@@ -74,9 +74,11 @@ SmallVector<Values> lowerAwait(const Site &site, AwaitOp op);
 Values lowerMma(const Site &site, MmaOp op);
 
 Values lowerSharedLoad(const Site &site, LoadOp op);
-Values lowerPeerLoad(const Site &site, PeerLoadOp op);
 Values lowerSharedAtomic(const Site &site, AtomicOp op);
 void lowerSharedStore(const Site &site, StoreOp op);
+void lowerStash(const Site &site, StashOp op);
+Values lowerUnstash(const Site &site, UnstashOp op);
+void lowerSend(const Site &site, SendOp op);
 /// Each warp stores a tile of its own, at an aligned `offset`.
 void storeWarpTile(const Site &site, const Share &share,
                    const SharedLayout &layout, Value offset,

@@ -61,13 +61,64 @@ public:
 
   const Share &getShare() const { return share; }
 
+  /// How many runs in a row a thread has a whole warp's width apart, if enough
+  /// for `forEachShiftedRun`.
+  std::optional<int64_t> countChainedRuns(int64_t length) const {
+    constexpr int64_t kLeastRuns = 8;
+    SmallVector<ThreadDigit> digits = share.layout.getSplitDigits();
+    if (!window.fillsDenseRows() || site.cta.hasGemms() ||
+        minor != share.getRank() - 1 ||
+        length * window.elementBytes >= kVectorBytes ||
+        !(digits[0] == ThreadDigit{kWarpThreads, minor, length}) ||
+        share.shape[minor] % share.layout.getPeriod(minor))
+      return std::nullopt;
+    int64_t span = ThreadLayout(ArrayRef(digits).drop_front())
+                       .getRun(minor, share.shape[minor]);
+    int64_t width = kWarpThreads * length;
+    if (span % width || span / width < kLeastRuns)
+      return std::nullopt;
+    return span / width;
+  }
+
+  /// In a row that starts anywhere, a warp's runs would cover two sectors in
+  /// part. So the lanes that lie past a multiple of its width go one step late,
+  /// beside the others' next run, and a chain takes one more step. Where
+  /// `isLate`, an access is to the registers `earlier`.
+  void forEachShiftedRun(
+      int64_t length, int64_t chained,
+      function_ref<void(const Run &, Value isLate, ArrayRef<size_t> earlier)>
+          visit) {
+    Values bases = getBases();
+    int64_t width = kWarpThreads * length, bytes = window.elementBytes;
+    auto runs = share.getRuns(minor, length);
+    for (ArrayRef rest(runs); !rest.empty(); rest = rest.drop_front(chained)) {
+      const Coordinates &first = share.elements[rest[0][0]];
+      GlobalTile::Step row = getStart();
+      for (int64_t dim = 0; dim < minor; ++dim)
+        row = row.then(e, getStep(dim, bases[dim], first[dim]));
+      Value address =
+          row.then(e, getStep(minor, bases[minor], first[minor])).bytes;
+      Value within = e.both(e.toI32(address), width * bytes - 1);
+      Value isLate = e.lt(within, e.mul(site.cta.getLane(), length * bytes));
+      Value base =
+          pin(e, e.sub(bases[minor], e.select(isLate, e.i32(width), 0)))[0];
+      for (int64_t step = 0; step <= chained; ++step) {
+        GlobalTile::Step along =
+            global.getStep(minor, base, share.layout.getReach(minor),
+                           first[minor] + step * width);
+        if (isWhole)
+          along.inside = e.i1(true);
+        if (step == 0 || step == chained)
+          along.inside = e.both(along.inside, e.flip(isLate, e.i1(step == 0)));
+        along = row.then(e, along);
+        visit({rest[std::min(step, chained - 1)], along.bytes, along.inside},
+              isLate, rest[std::max<int64_t>(step - 1, 0)]);
+      }
+    }
+  }
+
   void forEachRun(int64_t length, function_ref<void(const Run &)> visit) {
-    Values bases;
-    for (int64_t dim = 0; dim < share.getRank(); ++dim)
-      bases.push_back(share.getBase(e, site.role.thread, dim));
-    // Else LLVM hoists each run's address and mask out of the loops around, and
-    // they fill the registers.
-    bases = pin(e, bases);
+    Values bases = getBases();
     // The dense dimension comes last, so that runs of one row share the rest.
     SmallVector<int64_t> order = llvm::to_vector(llvm::seq(share.getRank()));
     std::rotate(order.begin() + minor, order.begin() + minor + 1, order.end());
@@ -81,9 +132,7 @@ public:
                std::pair(share.elements[b[0]][minor], b[0]);
       });
     for (const auto &run : runs) {
-      GlobalTile::Step at = global.getStart();
-      if (isWhole)
-        at.inside = e.i1(true);
+      GlobalTile::Step at = getStart();
       for (int64_t dim : order) {
         int64_t offset = share.elements[run[0]][dim];
         GlobalTile::Step &step = steps[{dim, offset}];
@@ -96,6 +145,19 @@ public:
   }
 
 private:
+  Values getBases() {
+    Values bases;
+    for (int64_t dim = 0; dim < share.getRank(); ++dim)
+      bases.push_back(share.getBase(e, site.role.thread, dim));
+    // Else LLVM hoists each run's address and mask out of the loops around, and
+    // they fill the registers.
+    return pin(e, bases);
+  }
+  GlobalTile::Step getStart() {
+    return {global.getStart().bytes,
+            isWhole ? e.i1(true) : global.getStart().inside};
+  }
+
   /// ptxas cannot interleave accesses with their uses across a branch, so the
   /// whole tile is live there. Beside an accumulator, a large one would spill.
   bool mayBranch() const {
@@ -190,13 +252,31 @@ static Values write(const Site &site, WindowOpInterface op,
   auto [widest, guard] = access.chooseRun(
       kind ? update.getMostElements(target, values[0].getType())
            : kVectorBytes);
+  auto getElements = [&](ArrayRef<size_t> registers) -> Values {
+    return llvm::map_to_vector(registers,
+                               [&](size_t index) { return values[index]; });
+  };
   explainRun(op, kind ? "updated atomically," : "stored", widest, guard);
   return access.emitVersions(widest, guard, [&](int64_t length) {
     Values results(update.wantsOld ? values.size() : 0);
+    if (std::optional<int64_t> chained = access.countChainedRuns(length);
+        chained && !kind) {
+      access.forEachShiftedRun(
+          length, *chained,
+          [&](const GlobalAccess::Run &run, Value isLate,
+              ArrayRef<size_t> earlier) {
+            Values words = packWords(e, getElements(run.registers));
+            for (auto [word, late] :
+                 llvm::zip(words, packWords(e, getElements(earlier))))
+              word = e.select(isLate, late, word);
+            storeGlobal(e, run.address, e.both(run.inside, owner), words,
+                        update.policy);
+          });
+      return results;
+    }
     access.forEachRun(length, [&](const GlobalAccess::Run &run) {
       Value predicate = e.both(run.inside, owner);
-      Values elements = llvm::map_to_vector(
-          run.registers, [&](size_t index) { return values[index]; });
+      Values elements = getElements(run.registers);
       if (!kind)
         return storeGlobal(e, run.address, predicate, packWords(e, elements),
                            update.policy);

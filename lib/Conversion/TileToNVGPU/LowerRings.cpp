@@ -4,6 +4,7 @@
 #include "Rings.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/ReadOnly.h"
+#include "Words.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::tiles {
@@ -153,6 +154,20 @@ private:
                      static_cast<int64_t>(*op.getBytes()));
   }
 
+  /// Each thread asks for lines of its own.
+  void prefetch(Emitter &e, PrefetchOp op) {
+    constexpr int64_t kLineBytes = 128;
+    const Role &role = cta.getRole(op);
+    for (int64_t first = 0; first < op.getMostAttr().getInt();
+         first += role.threads * kLineBytes) {
+      Value offset = e.add(e.mul(role.thread, kLineBytes), first);
+      Value address = e.add(op.getAddress(), e.toIndex(offset));
+      // LLVM has this instruction only from sm_90 on, and with no predicate.
+      emitInlinePtx(e, "@$1 prefetch.global.L2 [$0];", {},
+                    {e.toI64(address), e.lt(offset, e.toI32(op.getBytes()))});
+    }
+  }
+
   /// Returns whether `op` has been replaced.
   bool lower(Operation *op) {
     Emitter e(op);
@@ -184,8 +199,10 @@ private:
         .Case([&](SyncOp) { sync(e, cta.getRole(op)); })
         .Case([&](MeetOp meet) {
           sync(e, cta.getRole(op));
-          meetings->meet(e);
+          meetings->meet(e, meet);
         })
+        .Case([&](ReceiveOp receive) { meetings->receive(e, receive); })
+        .Case([&](PrefetchOp lines) { prefetch(e, lines); })
         .Case([&](ProxyFenceOp fence) {
           ThreadBlock::fenceProxy(e, fence.getGlobal());
         })

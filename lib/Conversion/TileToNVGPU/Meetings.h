@@ -16,15 +16,21 @@ public:
   /// For one thread to run, before any block arrives.
   void initialize(Emitter &e) const;
   /// For all computing threads to run, just after a barrier among them.
-  void meet(Emitter &e) const;
+  void meet(Emitter &e, MeetOp op) const;
+  /// For all computing threads to run.
+  void receive(Emitter &e, ReceiveOp op) const;
 
 private:
-  Value getBarrier(Emitter &e, Value number) const;
+  void arriveAndWait(Emitter &e, NVVM::MemScopeKind scope) const;
 
   const ThreadBlock &cta;
-  /// A variable: the meetings so far.
-  Value count;
+  /// Variables: the meetings so far, whether the program has come to one, and
+  /// the phase of the inbox's barrier.
+  Value count, hasBegun, inboxPhase;
 };
+
+/// The barrier that counts the bytes that other blocks send.
+Value getInboxBarrier(Emitter &e, const ThreadBlock &cta);
 
 } // namespace mlir::tiles
 

@@ -143,7 +143,8 @@ private:
         static_cast<int32_t>(kernel.getBlockThreads()), 1, 1});
     // This pins the registers that a block starts with, which `setmaxnreg`
     // needs.
-    if (containsOp<NVVM::SetMaxRegisterOp, NVVM::WgmmaFenceAlignedOp>(kernel))
+    if (kernel.getResident() ||
+        containsOp<NVVM::SetMaxRegisterOp, NVVM::WgmmaFenceAlignedOp>(kernel))
       function->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
                         builder.getI32IntegerAttr(static_cast<int32_t>(
                             kernel.getResident().value_or(1))));
@@ -177,8 +178,9 @@ struct OutlineKernelsPass
     for (auto &[key, kernels] : groups) {
       GpuTarget target = *key.second;
       if (llvm::any_of(kernels, [](KernelOp kernel) {
-            return llvm::any_of(collectOps<Operation *>(kernel),
-                                isVectorUpdate);
+            return llvm::any_of(
+                collectOps<Operation *>(kernel),
+                [](Operation *op) { return isVectorUpdate(op) || isSend(op); });
           }))
         target.ptxFeature = "+ptx81";
       KernelModule module(key.first, target);

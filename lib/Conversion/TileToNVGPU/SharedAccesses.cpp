@@ -2,6 +2,7 @@
 
 #include "Atomics.h"
 #include "Distribute.h"
+#include "Meetings.h"
 #include "TileDialect/Planning/CopyPlan.h"
 
 using namespace mlir;
@@ -126,6 +127,10 @@ struct SharedAccess {
 
   bool tryLdMatrix(Type element, Values &results) const;
   bool tryStMatrix(ArrayRef<Value> values) const;
+  /// Calls `write` with the pointer and the words of each run that the thread
+  /// must store.
+  void forEachRun(ArrayRef<Value> values,
+                  function_ref<void(Value, ArrayRef<Value>)> write) const;
   void store(ArrayRef<Value> values) const;
 };
 } // namespace
@@ -251,9 +256,9 @@ bool SharedAccess::tryLdMatrix(Type element, Values &results) const {
   return true;
 }
 
-void SharedAccess::store(ArrayRef<Value> values) const {
-  if (tryStMatrix(values))
-    return;
+void SharedAccess::forEachRun(
+    ArrayRef<Value> values,
+    function_ref<void(Value, ArrayRef<Value>)> write) const {
   Emitter &e = site.e;
   e.when(share.isOwner(e, thread), [&] {
     SharedAddresses addresses = getAddresses(share);
@@ -263,9 +268,16 @@ void SharedAccess::store(ArrayRef<Value> values) const {
       Values words = packWords(e, llvm::map_to_vector(run, [&](size_t index) {
                                  return values[index];
                                }));
-      e.when(isInside(first), [&] { storeShared(e, pointer, words); });
+      e.when(isInside(first), [&] { write(pointer, words); });
     }
   });
+}
+
+void SharedAccess::store(ArrayRef<Value> values) const {
+  if (!tryStMatrix(values))
+    forEachRun(values, [&](Value pointer, ArrayRef<Value> words) {
+      storeShared(site.e, pointer, words);
+    });
 }
 
 void tiles::lowerSharedStore(const Site &site, StoreOp op) {
@@ -273,13 +285,30 @@ void tiles::lowerSharedStore(const Site &site, StoreOp op) {
       .store(site[op.getValue()]);
 }
 
-/// Loads from this block's tile or, with a `rank`, from that of another block.
-static Values load(const Site &site, RankedTensorType type, Value tile,
-                   Value rank) {
+void tiles::lowerSend(const Site &site, SendOp op) {
   Emitter &e = site.e;
-  SharedAccess access(site, type, tile);
+  SharedAccess access(site, op.getValue().getType(), op.getTile());
+  // Else LLVM computes every address before the loop over points, and holds it.
+  access.thread = pin(e, access.thread)[0];
+  auto sendTo = [&](Value rank) {
+    Value barrier = getPeerPointer(e, getInboxBarrier(e, site.cta), rank);
+    access.forEachRun(
+        site[op.getValue()], [&](Value pointer, ArrayRef<Value> words) {
+          sendShared(e, getPeerPointer(e, pointer, rank), words, barrier);
+        });
+  };
+  if (op.getToAll())
+    e.loop(e.i32(0), site.cta.getKernel().getClusterSize(), 1, sendTo);
+  else
+    sendTo(e.i32(0));
+}
+
+Values tiles::lowerSharedLoad(const Site &site, LoadOp op) {
+  Emitter &e = site.e;
+  RankedTensorType type = op.getType();
+  SharedAccess access(site, type, op.getMemory());
   Values results(access.share.elements.size());
-  if (!rank && access.tryLdMatrix(type.getElementType(), results))
+  if (access.tryLdMatrix(type.getElementType(), results))
     return results;
   SharedAddresses addresses = access.getAddresses(access.share);
   int64_t length = access.getRunLength();
@@ -292,8 +321,6 @@ static Values load(const Site &site, RankedTensorType type, Value tile,
           inside, pointer,
           site.cta.getSharedPointer(
               e, ThreadBlock::swizzle(e, access.layout, access.tileOffset)));
-    if (rank)
-      pointer = getPeerPointer(e, pointer, e.toI32(rank));
     Values words =
         loadShared(e, pointer, length * access.layout.getElementBytes());
     for (auto [index, value] :
@@ -301,14 +328,6 @@ static Values load(const Site &site, RankedTensorType type, Value tile,
       results[index] = value;
   }
   return results;
-}
-
-Values tiles::lowerSharedLoad(const Site &site, LoadOp op) {
-  return load(site, op.getType(), op.getMemory(), /*rank=*/nullptr);
-}
-
-Values tiles::lowerPeerLoad(const Site &site, PeerLoadOp op) {
-  return load(site, op.getType(), op.getTile(), op.getRank());
 }
 
 Values tiles::lowerSharedAtomic(const Site &site, AtomicOp op) {

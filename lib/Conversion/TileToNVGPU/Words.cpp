@@ -212,6 +212,26 @@ static std::string getOperandText(size_t count) {
   return count == 1 ? "$0" : getPtxList(0, count);
 }
 
+void tiles::sendShared(Emitter &e, Value pointer, ArrayRef<Value> words,
+                       Value barrier) {
+  Values operands(words);
+  for (Value address : {pointer, barrier})
+    operands.push_back(LLVM::PtrToIntOp::create(e, e.getI32Type(), address));
+  size_t count = words.size();
+  emitInlinePtx(e,
+                llvm::formatv("st.async.shared::cluster.mbarrier::complete_tx::"
+                              "bytes{0} [${1}], {2}, [${3}];",
+                              getAccessSuffix(words), count,
+                              getOperandText(count), count + 1)
+                    .str(),
+                {}, operands);
+}
+
+bool tiles::isSend(Operation *op) {
+  auto instruction = dyn_cast<LLVM::InlineAsmOp>(op);
+  return instruction && instruction.getAsmString().starts_with("st.async");
+}
+
 Value tiles::getCachePolicy(Emitter &e, StringAttr evict) {
   if (!evict)
     return nullptr;

@@ -24,6 +24,11 @@ Values shuffleWords(Emitter &e, ArrayRef<Value> words, NVVM::ShflKind kind,
 
 Values loadShared(Emitter &e, Value pointer, int64_t bytes);
 void storeShared(Emitter &e, Value pointer, ArrayRef<Value> words);
+/// Starts a store of whole words to another block, whose `barrier` counts the
+/// bytes as they land.
+void sendShared(Emitter &e, Value pointer, ArrayRef<Value> words,
+                Value barrier);
+bool isSend(Operation *op);
 
 /// The operand that carries an `evict` hint to L2, or null for none. The
 /// accesses below take it as `policy`.

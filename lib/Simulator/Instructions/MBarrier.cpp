@@ -155,10 +155,14 @@ Stamp Delivery::getSourceStamp() const {
   return targets[0].stamp;
 }
 
-void Delivery::write(uint64_t offset, const uint8_t *bytes, uint64_t size) {
+void Delivery::write(uint64_t offset, const uint8_t *bytes, uint64_t size,
+                     bool isGeneric) {
   for (Target &target : targets) {
     Span span = locateShared(warp, target.block, offset, size);
-    Accessor(warp, laneBit(lane), target.stamp, Mode::Write).touch(span);
+    Accessor accessor(warp, laneBit(lane), target.stamp, Mode::Write);
+    if (isGeneric)
+      accessor.setGenericProxy();
+    accessor.touch(span);
     std::memmove(span.data, bytes, size);
   }
   written += size;

@@ -7,7 +7,8 @@
 
 namespace tile::sim {
 
-/// The shared-memory side of a bulk copy that completes on an mbarrier.
+/// The shared-memory side of a bulk copy or a store that completes on an
+/// mbarrier.
 class Delivery {
 public:
   struct Target {
@@ -23,7 +24,9 @@ public:
 
   /// When the copy has read its source.
   Stamp getSourceStamp() const;
-  void write(uint64_t offset, const uint8_t *bytes, uint64_t size);
+  /// `isGeneric` is for `st.async`, which needs no proxy fence before it.
+  void write(uint64_t offset, const uint8_t *bytes, uint64_t size,
+             bool isGeneric = false);
   /// Counts the bytes written on each barrier.
   void complete();
 

@@ -1,6 +1,6 @@
 //===- Movement.cpp - Moves, addresses, loads, stores and atomics ---------===//
 
-#include "Statement.h"
+#include "MBarrier.h"
 
 using namespace tile::sim;
 
@@ -165,6 +165,31 @@ static void decodeStore(Statement &s) {
   };
 }
 
+static void decodeAsyncStore(Statement &s) {
+  s.expectOneOf({"mbarrier::complete_tx::bytes"});
+  Transfer transfer(s);
+  Address address = s.useAddress(transfer.space);
+  std::vector<Reg> from = s.useVector(transfer.type, transfer.count);
+  Address barrier = s.useAddress(transfer.space);
+  if (transfer.type.getBytes() < sizeof(uint32_t) ||
+      (transfer.space != Space::ClusterShared &&
+       transfer.space != Space::Generic))
+    s.failUnknown();
+  s.instruction.run = [=](Warp &warp, LaneMask lanes) {
+    forEachLane(lanes, [&](unsigned lane) {
+      Span span = transfer.locate(warp, lane, address);
+      if (!span.block)
+        warp.fail(Fault::IllegalInstruction,
+                  "needs an address in shared memory");
+      for (unsigned i = 0; i < transfer.count; ++i)
+        transfer.write(span, i, warp[from[i]][lane]);
+      Delivery delivery(warp, lane, *span.block, barrier, kNoReg);
+      delivery.write(span.address, span.data, span.size, /*isGeneric=*/true);
+      delivery.complete();
+    });
+  };
+}
+
 /// `atom` and `red`. They order nothing, whatever their semantics say.
 static void decodeAtomic(Statement &s) {
   Transfer transfer(s);
@@ -223,6 +248,7 @@ void tile::sim::addMovementDecoders(DecoderTable &table) {
   table["mapa"] = decodeMapAddress;
   table["ld"] = table["ldu"] = decodeLoad;
   table["st"] = decodeStore;
+  table["st.async"] = decodeAsyncStore;
   table["atom"] = table["red"] = decodeAtomic;
   table["prefetch"] = decodePrefetch;
   table["createpolicy.fractional"] = decodeCreatePolicy;

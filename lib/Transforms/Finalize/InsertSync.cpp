@@ -172,6 +172,8 @@ private:
     if (isa<ReleaseOp>(op) ||
         (isa<CommitOp>(op) && getRingLoads(op->getOperand(0)).empty()))
       orderHandOver(op, state, repair);
+    if (auto await = dyn_cast<AwaitOp>(op))
+      repair.fence |= precedesFencedRelease(await, state);
     if (auto meet = dyn_cast<MeetOp>(op))
       orderMeeting(meet, state, repair);
     Emitter e(op);
@@ -210,6 +212,38 @@ private:
     repair.barrier |= wait || fence || entry.lacks & Barrier;
   }
 
+  /// Whether a release further on will need a fence that could as well come
+  /// before `await`. It then takes its time while the gemms run.
+  static bool precedesFencedRelease(AwaitOp await, const UnorderedSet &state) {
+    for (Operation *op = await->getNextNode(); op; op = op->getNextNode()) {
+      if (isa<ReleaseOp>(op) && needsFence(op->getOperand(0), state))
+        return true;
+      if (isa<RegionBranchOpInterface>(op) ||
+          llvm::any_of(getAccesses(op), [](const MemoryAccess &access) {
+            return !access.isAsync() && !access.isGlobal();
+          }))
+        break;
+    }
+    return false;
+  }
+
+  static bool isOfRing(const Unordered &entry, ArrayRef<Value> buffers) {
+    return entry.buffer &&
+           llvm::is_contained(buffers, entry.buffer->getResult(0));
+  }
+
+  /// Whether TMA refills a ring that threads have touched since their last
+  /// fence.
+  static bool needsFence(Value ring, const UnorderedSet &state) {
+    SmallVector<Value> buffers = getRingBuffers(ring);
+    return llvm::any_of(
+               getRingLoads(ring),
+               [](AsyncLoadOp load) { return isTma(load.getMethod()); }) &&
+           llvm::any_of(state.entries, [&](const Unordered &entry) {
+             return entry.lacks & Fence && isOfRing(entry, buffers);
+           });
+  }
+
   /// A ring's barrier orders a warp's reads before the refill, or its writes
   /// before the reads, once they are over. A reader fences the writes, if it
   /// must, and its own reads before a refill by TMA.
@@ -217,14 +251,10 @@ private:
                             Repair &repair) {
     Value ring = op->getOperand(0);
     SmallVector<Value> buffers = getRingBuffers(ring);
-    bool isNextAsync = llvm::any_of(getRingLoads(ring), [](AsyncLoadOp load) {
-      return isTma(load.getMethod());
-    });
+    repair.fence |= needsFence(ring, state);
     llvm::erase_if(state.entries, [&](const Unordered &entry) {
-      if (!entry.buffer ||
-          !llvm::is_contained(buffers, entry.buffer->getResult(0)))
+      if (!isOfRing(entry, buffers))
         return false;
-      repair.fence |= isNextAsync && entry.lacks & Fence;
       if (entry.lacks & Completion && entry.access.agent == Agent::TmaStore)
         repair.addWait(entry.access);
       return true;
@@ -288,7 +318,8 @@ private:
           state.add(entry);
         }
       }
-    } else if (!isa<AsyncLoadOp>(op)) {
+    } else if (!isa<AsyncLoadOp, ReceiveOp>(op)) {
+      // Every thread waits for a receive itself.
       for (const MemoryAccess &access : getOrderedAccesses(op))
         state.add({access, Barrier | (access.isAsync() ? Completion : Fence)});
     }

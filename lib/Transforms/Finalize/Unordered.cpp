@@ -26,6 +26,24 @@ bool Unordered::isManual() const {
          !isa_and_nonnull<GridOp>(loop);
 }
 
+/// Whether each element is loaded by one thread alone, which then overwrites
+/// it.
+static bool isInPlace(Operation *earlier, Operation *later) {
+  auto load = dyn_cast<LoadOp>(earlier);
+  auto store = dyn_cast<StoreOp>(later);
+  if (!load || !store || load.getRows() || store.getRows())
+    return false;
+  RankedTensorType type = store.getValue().getType();
+  ThreadLayout layout = getThreadLayout(type);
+  return load.getMemory() == store.getMemory() &&
+         hasDistinctElements(load.getMemory()) &&
+         isEqualConstantIntOrValueArray(
+             cast<WindowOpInterface>(earlier).getMixedOffsets(),
+             cast<WindowOpInterface>(later).getMixedOffsets()) &&
+         load.getType() == type &&
+         llvm::none_of(layout.getDigits(), std::mem_fn(&ThreadDigit::isSame));
+}
+
 bool Unordered::conflictsWith(const MemoryAccess &later,
                               const Footprint &reach) const {
   if (!(access.writes || later.writes) || access.isGlobal() != later.isGlobal())
@@ -34,6 +52,7 @@ bool Unordered::conflictsWith(const MemoryAccess &later,
   // Points of the grid never conflict in global memory, by the language's rule.
   if (access.isGlobal())
     return !isOtherPoint && !(access.isAtomic && later.isAtomic) &&
+           (loop || isSeveral || !isInPlace(access.getOp(), later.getOp())) &&
            footprint.meets(reach, loop);
   // A load that runs again reuses its barrier, wherever it puts its data.
   bool reloads =

@@ -1,10 +1,10 @@
 //===- ExpandSplits.cpp - The parts of a split, on the blocks of a cluster ===//
 
 #include "../Splits.h"
+#include "Cluster.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
-#include "TileDialect/Transforms/Tiles.h"
 
 namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEEXPANDSPLITS
@@ -13,8 +13,6 @@ namespace mlir::tiles {
 
 using namespace mlir;
 using namespace mlir::tiles;
-
-static bool isWrite(const MemoryAccess &access) { return access.writes; }
 
 /// The op of the grid's body after which only the first block has work.
 static Operation *getLastShared(GridOp grid, ArrayRef<SplitOp> splits) {
@@ -88,8 +86,7 @@ public:
     Emitter e(&grid.getBody()->front());
     rank = BlockRankOp::create(e, e.getIndexType());
     isFirst = e.eq(rank, 0);
-    SmallVector<Meetings> meetings = llvm::map_to_vector(
-        splits, [&](SplitOp split) { return planMeetings(split); });
+    SmallVector<SplitMeetings> meetings = planMeetings(grid, splits);
     SmallVector<MemoryAccess> reads;
     for (const MemoryAccess &access : getCommonAccesses(grid, last)) {
       if (access.writes)
@@ -101,60 +98,17 @@ public:
     leaveToFirst(std::next(last->getIterator()), grid.getBody()->end());
     // The first block ends alone, and may write what the others have still to
     // read.
-    bool mustMeet = last->getNextNode() &&
+    bool mustMeet = last->getNextNode() && !ordersAll(last, grid) &&
                     conflict(reads, getGlobalAccesses(last->getNextNode()));
     Block::iterator tail = std::next(last->getIterator());
     for (auto [split, needed] : llvm::zip(splits, meetings))
       expand(split, needed);
     e.setInsertionPoint(grid.getBody(), tail);
-    if (mustMeet || !inUse.empty())
-      MeetOp::create(e, inUse);
+    if (mustMeet)
+      MeetOp::create(e, /*global=*/true);
   }
 
 private:
-  /// Whether the blocks must meet at one end of a split to order their accesses
-  /// to global memory, and whether the earlier of those are writes.
-  struct Meeting {
-    bool isNeeded = false, publishes = false;
-
-    void order(ArrayRef<MemoryAccess> earlier, ArrayRef<MemoryAccess> later) {
-      isNeeded |= conflict(earlier, later);
-      publishes |= conflict(llvm::filter_to_vector<4>(earlier, isWrite), later);
-    }
-  };
-  struct Meetings {
-    Meeting before, after;
-  };
-
-  Meetings planMeetings(SplitOp split) const {
-    // A split with results ends in a meeting that orders everything.
-    Operation *fence = nullptr;
-    for (SplitOp other : splits)
-      if (other.getNumResults() && other->getBlock() == last->getBlock() &&
-          isBefore(other, split))
-        fence = other;
-    SmallVector<MemoryAccess> all = getGlobalAccesses(grid), own, earlier,
-                              later;
-    for (const MemoryAccess &access : all) {
-      Operation *op = access.getOp();
-      if (split->isAncestor(op))
-        own.push_back(access);
-      else if (!isBefore(op, split))
-        later.push_back(access);
-      else if (!fence || isBefore(fence, op))
-        earlier.push_back(access);
-    }
-    Meetings meetings;
-    // In a loop, everything is both earlier and later.
-    if (split->getParentOfType<LoopLikeOpInterface>()) {
-      meetings.before.order(all, own);
-      meetings.after.order(own, all);
-    }
-    meetings.before.order(earlier, own);
-    meetings.after.order(own, later);
-    return meetings;
-  }
-
   void leaveToFirst(Block::iterator begin, Block::iterator end) {
     if (begin == end)
       return;
@@ -165,60 +119,18 @@ private:
         end);
   }
 
-  Values gather(Emitter &e, SplitOp split, ValueRange tiles) const {
-    int64_t bytes = 0;
-    for (Type type : tiles.getTypes())
-      bytes += cast<ShapedType>(type).getNumElements() * getElementBytes(type);
-    auto load = [&](Value peer) {
-      Values values;
-      for (auto [tile, type] : llvm::zip(tiles, split.getResultTypes()))
-        values.push_back(fromTile(
-            e, PeerLoadOp::create(e, inRegisters(tile.getType()), tile, peer),
-            type));
-      return values;
-    };
-    // Unrolled, all the loads are in flight at once, which takes registers.
-    constexpr int64_t kMostInFlight = 32 << 10;
-    if (bytes * parts > kMostInFlight)
-      return combineInLoop(e, split, load);
-    Values total = load(e.index(0));
-    for (int64_t peer = 1; peer < parts; ++peer)
-      total = combineParts(e, split, total, load(e.index(peer)));
-    return total;
-  }
-
-  void expand(SplitOp split, Meetings needed) {
+  void expand(SplitOp split, SplitMeetings needed) {
     explain(split, Topic::Schedules,
             llvm::formatv("its parts run on a cluster of {0} blocks", parts));
     Emitter e(split);
     if (needed.before.isNeeded)
-      MeetOp::create(e, ValueRange(), needed.before.publishes);
-    Values own = emitPart(e, split, rank), tiles;
-    for (Value result : own)
-      tiles.push_back(storeInShared(e, toTile(e, result)));
-    if (!tiles.empty()) {
-      MeetOp::create(e, tiles, /*publishes=*/true);
-      auto branch = scf::IfOp::create(e, split.getResultTypes(),
-                                      split == last ? isFirst : e.i1(true),
-                                      /*withElseRegion=*/true);
-      split.replaceAllUsesWith(branch);
-      OpBuilder::InsertionGuard guard(e);
-      e.setInsertionPointToStart(branch.thenBlock());
-      scf::YieldOp::create(e, gather(e, split, tiles));
-      e.setInsertionPointToStart(branch.elseBlock());
-      scf::YieldOp::create(
-          e,
-          llvm::map_to_vector(split.getResultTypes(), [&](Type type) -> Value {
-            return arith::ConstantOp::create(e, e.getZeroAttr(type));
-          }));
-    }
-    if (tiles.empty() && needed.after.isNeeded)
-      MeetOp::create(e, tiles, needed.after.publishes);
-    // No block may reuse its tiles, or exit, while another reads them.
-    if (split->getParentOp() == grid)
-      inUse.append(tiles);
-    else if (!tiles.empty())
-      MeetOp::create(e, tiles);
+      needed.before.emit(e);
+    Values own = emitPart(e, split, rank);
+    if (!own.empty())
+      split.replaceAllUsesWith(exchangeResults(
+          e, split, own, rank, /*toAll=*/split != last, needed.after));
+    else if (needed.after.isNeeded)
+      needed.after.emit(e);
     split.erase();
   }
 
@@ -228,8 +140,6 @@ private:
   Operation *last;
   int64_t parts;
   Value rank, isFirst;
-  /// The tiles of the splits that run once.
-  Values inUse;
 };
 } // namespace
 

@@ -273,18 +273,6 @@ static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
   }
 }
 
-/// The most blocks that the grid may have.
-static double countBlocks(KernelOp kernel) {
-  GridOp grid = getGrid(kernel);
-  auto blocks = static_cast<double>(kernel.getParts().value_or(1));
-  for (auto [bound, step] :
-       llvm::zip(grid.getMixedBounds(), grid.getMixedSteps()))
-    blocks *= std::ceil(
-        static_cast<double>(getKnownRange(bound).max) /
-        static_cast<double>(std::max<int64_t>(getKnownRange(step).min, 1)));
-  return blocks;
-}
-
 /// Whether one warpgroup leaves units idle in the ring's loop: the tensor cores
 /// during its vector work, or without gemms, memory while it waits for its own
 /// results.
@@ -302,7 +290,7 @@ static void shareSm(KernelOp kernel, MutableArrayRef<Ring> rings) {
       !kernel.getTarget().hasSetMaxNReg ||
       llvm::none_of(
           rings, [&](const Ring &ring) { return leavesGaps(kernel, ring); }) ||
-      countBlocks(kernel) <= static_cast<double>(kernel.getTarget().sms))
+      !mayFillGpu(kernel))
     return;
   struct Choice {
     int64_t blocks, leastDepth, spareRegisters;

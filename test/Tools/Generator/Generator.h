@@ -25,7 +25,8 @@ enum class Family : uint8_t {
   /// Loops of several gemms, with vector work and stores between them.
   Loop,
   /// As `Register`, with combiners, slices, gathers, atomics, splits,
-  /// parameters, and gemms that need repair.
+  /// parameters, and gemms that need repair. One in five makes several passes
+  /// over long rows instead.
   Layer
 };
 
@@ -46,6 +47,8 @@ struct Program {
 Program generate(Family family, uint64_t seed, bool makesDemands);
 /// What that does for `Family::Linalg`.
 Program generateLinalg(uint64_t seed);
+/// What it does for those passes of `Family::Layer`.
+Program generatePasses(uint64_t seed);
 
 } // namespace tile::generator
 

@@ -202,6 +202,27 @@ TEST_F(AsyncTest, ABlockMustOutliveRemoteArrivals) {
       finds(run(body + waitFor("%r1", "0"), 32, 2, 2), Kind::OutOfBounds));
 }
 
+TEST_F(AsyncTest, AnAsyncStoreLandsAtTheWait) {
+  std::string wait = waitFor("%bar", "0");
+  std::string body = initialize("%bar", 1) + R"(
+    barrier.cluster.arrive; barrier.cluster.wait;
+    xor.b32 %r0, %rank, 1;
+    mapa.shared::cluster.u32 %r1, %bar, %r0;
+    mapa.shared::cluster.u32 %r2, %mine, %r0;
+    mad.wide.u32 %rd0, %t, 4, %in;
+    ld.global.b32 %r3, [%rd0];
+    st.async.shared::cluster.mbarrier::complete_tx::bytes.b32 [%r2], %r3, [%r1];)" +
+                     kExpect + wait + "@%block0 exit;" + kRead;
+  ASSERT_TRUE(isClean(run(body, 32, 2, 2)));
+  EXPECT_EQ(getOutput(32), input);
+  EXPECT_TRUE(
+      finds(run(replaced(body, wait, "@!%block0 bra early;" + wait + "early:"),
+                32, 2, 2),
+            Kind::SharedRace));
+  EXPECT_TRUE(finds(run(replaced(body, "[%r1];", "[%bar];"), 32, 2, 2),
+                    Kind::IllegalInstruction, "the block that it writes to"));
+}
+
 TEST_F(AsyncTest, BulkCopiesComeInChunks) {
   EXPECT_TRUE(
       finds(run(replaced(kStore, "128", "120")), Kind::IllegalInstruction));
