@@ -9,6 +9,7 @@
 // RUN: %check %s --entry again --integers --arg 2x20003 --arg 2x20003 --arch sm_80
 // RUN: %check %s --entry rewritten --integers --arg 2x9000
 // RUN: %check %s --entry ahead --integers --arg 2x9000
+// RUN: %check %s --entry signs --integers --arg 2x9000 --arg 2x9000 --arg -2048
 
 !rows = memref<?x?xi32>
 !run = tensor<1x2048xi32>
@@ -110,6 +111,30 @@ func.func @ahead(%X: !rows) {
       %y = arith.addi %x, %sum : !run
       %next = arith.addi %n, %step : index
       tile.store %y, %X[%m, %next] : !run to !rows
+    }
+  }
+  return
+}
+
+// From a negative start, only the second loop has any trips.
+// CHECK-LABEL: @signs
+// CHECK-NOT:   tile.stash
+func.func @signs(%X: !rows, %Y: !rows, %begin: index) {
+  %c0 = arith.constant 0 : index
+  %end = arith.constant 9000 : index
+  %step = arith.constant 2048 : index
+  %M = memref.dim %X, %c0 : !rows
+  tile.launch (%m) to (%M) step (1) {
+    %zero = arith.constant dense<0> : !run
+    %sum = scf.for unsigned %n = %begin to %end step %step iter_args(%old = %zero) -> (!run) {
+      %x = tile.load %X[%m, %n] : !rows to !run
+      %new = arith.addi %old, %x : !run
+      scf.yield %new : !run
+    }
+    scf.for %n = %begin to %end step %step {
+      %x = tile.load %X[%m, %n] : !rows to !run
+      %y = arith.addi %x, %sum : !run
+      tile.store %y, %Y[%m, %n] : !run to !rows
     }
   }
   return

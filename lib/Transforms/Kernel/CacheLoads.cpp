@@ -86,8 +86,9 @@ static std::optional<Stream> getStream(LoadOp load, GridOp grid) {
   // Less than this is not worth an instruction.
   constexpr int64_t kLeastBytes = 1024;
   Operation *loop = load->getParentOp();
-  if (!isa<scf::ForOp, PipelineOp>(loop) || load.getRows() ||
-      !isa<MemRefType>(load.getMemory().getType()))
+  auto plain = dyn_cast<scf::ForOp>(loop);
+  if ((plain ? plain.getUnsignedCmp() : !isa<PipelineOp>(loop)) ||
+      load.getRows() || !isa<MemRefType>(load.getMemory().getType()))
     return std::nullopt;
   Value index = load->getBlock()->getArgument(0);
   Induction range = *getInduction(index);
@@ -208,6 +209,9 @@ static int64_t countResident(KernelOp kernel) {
 /// loading a tile's vectors one after another. So it is told how many do, if
 /// what each loop carries and loads takes at most half of their registers.
 static void stateResident(KernelOp kernel) {
+  // Budgets of registers count whole warpgroups.
+  if (kernel.getTeamThreads() % kWarpgroupThreads)
+    return;
   int64_t blocks = countResident(kernel);
   int64_t budget = kRegistersPerSm / (blocks * kernel.getTeamThreads());
   for (LoopLikeOpInterface loop : collectOps<LoopLikeOpInterface>(kernel)) {

@@ -3,6 +3,7 @@
 #include "Cluster.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Window.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -14,6 +15,10 @@ static bool staysInPart(const Window &window, int64_t dim, SplitOp split) {
   std::optional<Induction> loop = offset ? getInduction(offset) : std::nullopt;
   if (!loop || loop->lower != OpFoldResult(split.getRegion().getArgument(0)) ||
       loop->upper != OpFoldResult(split.getRegion().getArgument(1)))
+    return false;
+  // An empty part may end below zero, which is far ahead without a sign.
+  auto plain = dyn_cast<scf::ForOp>(offset.getParentBlock()->getParentOp());
+  if (plain && plain.getUnsignedCmp())
     return false;
   std::optional<int64_t> step = getConstantIntValue(loop->step),
                          unit = getConstantIntValue(split.getMixedRange()[2]);
