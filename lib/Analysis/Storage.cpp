@@ -58,6 +58,10 @@ Value tiles::getHome(Value value) {
   return isCheap(value) ? Value() : value;
 }
 
+int64_t tiles::getTileBytes(Type tile) {
+  return cast<ShapedType>(tile).getNumElements() * getElementBytes(tile);
+}
+
 int64_t tiles::getRegisterCount(Type type) {
   if (auto future = dyn_cast<FutureType>(type))
     type = future.getTile();

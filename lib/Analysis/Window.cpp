@@ -289,6 +289,14 @@ Conditions Window::getVectorConditions(int64_t bytes) const {
   return conditions;
 }
 
+Conditions Window::getInsideConditions() const {
+  Conditions conditions;
+  for (int64_t dim = 0; dim < getRank(); ++dim)
+    conditions.append(
+        {{Condition::StartsInside, dim}, {Condition::EndsInside, dim}});
+  return conditions;
+}
+
 Conditions Window::getAlignedConditions() const {
   Conditions conditions = {{Condition::BaseAligned, 0, kVectorBytes}};
   for (int64_t dim = 0; dim < getRank(); ++dim) {

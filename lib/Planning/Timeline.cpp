@@ -19,10 +19,6 @@ int64_t tiles::estimateGemm(const SmRates &rates, const WarpgroupGrid &grid,
                   read / rates.sharedBytes);
 }
 
-static int64_t getBytes(Type tile) {
-  return cast<ShapedType>(tile).getNumElements() * getElementBytes(tile);
-}
-
 /// The elements of the largest tile that `op` works on, with every copy that
 /// threads hold.
 static int64_t countElements(Operation *op) {
@@ -54,7 +50,7 @@ Timeline::Cost Timeline::estimate(Operation *op) const {
   } else if (auto wait = dyn_cast<WaitOp>(op)) {
     cost.refill = rates.copyLatency;
     for (Value buffer : getRingBuffers(wait.getRing()))
-      cost.refill += getBytes(buffer.getType()) / rates.globalBytes;
+      cost.refill += getTileBytes(buffer.getType()) / rates.globalBytes;
   } else if (isa<WarpFoldOp, WarpScanOp>(op)) {
     auto steps =
         static_cast<int64_t>(op->getRegion(0).front().getOperations().size());
@@ -76,7 +72,8 @@ Timeline::Cost Timeline::estimate(Operation *op) const {
              !accesses.empty()) {
     auto window = dyn_cast<WindowOpInterface>(op);
     if (window && isa<TensorType>(window.getMovedTile().getType()))
-      cost.busy = getBytes(window.getMovedTile().getType()) / rates.sharedBytes;
+      cost.busy =
+          getTileBytes(window.getMovedTile().getType()) / rates.sharedBytes;
     if (accesses[0].isGlobal() && !accesses[0].writes)
       cost.latency = rates.copyLatency;
   } else {

@@ -26,6 +26,9 @@ Value getHome(Value value);
 /// The registers that a thread's share of a tile or a future takes.
 int64_t getRegisterCount(Type type);
 
+/// The bytes of all of a tile's elements, with no padding.
+int64_t getTileBytes(Type tile);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_STORAGE_H

@@ -85,6 +85,8 @@ struct Window {
 
   /// What makes each run of `bytes` along the minor dimension aligned.
   Conditions getVectorConditions(int64_t bytes) const;
+  /// What keeps every edge from cutting it.
+  Conditions getInsideConditions() const;
   /// What `tile.aligned` states.
   Conditions getAlignedConditions() const;
 };

@@ -142,7 +142,7 @@ private:
     function.setKnownBlockSize(ArrayRef<int32_t>{
         static_cast<int32_t>(kernel.getBlockThreads()), 1, 1});
     // This pins the registers that a block starts with, which `setmaxnreg`
-    // needs.
+    // needs, as do blocks that are planned to share an SM.
     if (kernel.getResident() ||
         containsOp<NVVM::SetMaxRegisterOp, NVVM::WgmmaFenceAlignedOp>(kernel))
       function->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),

@@ -156,18 +156,6 @@ static bool loadsAgain(const Stream &earlier, const Stream &later) {
          !mayChange(earlier, later);
 }
 
-/// Tests that no edge cuts a window, but maybe for its end along `except`.
-static Value isInside(WindowEmitter &values, const Window &window,
-                      std::optional<int64_t> except = std::nullopt) {
-  Conditions inside;
-  for (int64_t dim = 0; dim < window.getRank(); ++dim) {
-    inside.push_back({Condition::StartsInside, dim});
-    if (dim != except)
-      inside.push_back({Condition::EndsInside, dim});
-  }
-  return values.test(inside);
-}
-
 /// Asks for the next trip's window, unless it is among the first `kept`.
 static void prefetch(const Stream &stream, int64_t kept) {
   LoadOp load = stream.load;
@@ -179,7 +167,12 @@ static void prefetch(const Stream &stream, int64_t kept) {
   WindowEmitter values(e, window);
   Value wanted =
       e.lt(e.add(stream.index, stream.step), e.materialize(stream.range.upper));
-  wanted = e.both(wanted, isInside(values, window, minor));
+  // The row may end within the window.
+  Conditions inside = window.getInsideConditions();
+  llvm::erase_if(inside, [&](Condition condition) {
+    return condition.kind == Condition::EndsInside && condition.dim == minor;
+  });
+  wanted = e.both(wanted, values.test(inside));
   if (kept > 0)
     wanted = e.both(wanted, e.ge(stream.getTrip(e), kept - 1));
   e.when(wanted, [&] {
@@ -274,7 +267,7 @@ static void unstash(const Stream &stream, int64_t trips, Value slots) {
            .areEqual(LoadOp(stream.first->load).getPad(), load.getPad())) {
     Window window = getWindow(load);
     WindowEmitter values(e, window);
-    isKept = e.both(isKept, isInside(values, window));
+    isKept = e.both(isKept, values.test(window.getInsideConditions()));
   }
   auto branch =
       scf::IfOp::create(e, load.getType(), isKept, /*withElseRegion=*/true);

@@ -1,6 +1,7 @@
 //===- ExchangeResults.cpp - A split's results, between blocks ------------===//
 
 #include "Cluster.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/SharedMemory.h"
 #include "TileDialect/Transforms/KernelPass.h"
@@ -57,8 +58,7 @@ Values tiles::exchangeResults(Emitter &e, SplitOp split, const Values &own,
   int64_t parts = *getConstantIntValue(split.getMixedRange().back());
   int64_t bytes = 0;
   for (Type type : split.getResultTypes())
-    bytes +=
-        getSentType(type).getNumElements() * getElementBytes(getSentType(type));
+    bytes += getTileBytes(getSentType(type));
   int64_t slots = std::clamp<int64_t>(
       getInboxRoom(split->getParentOfType<KernelOp>()) / bytes, 1, parts);
   // The first block sends small results to itself, and so combines them in a

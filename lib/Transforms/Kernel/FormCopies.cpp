@@ -93,10 +93,7 @@ static void placeRows(CopyOp copy, const GpuTarget &target) {
 static Value applyPad(Emitter &e, LoadOp load, Value loaded) {
   Window window(cast<WindowOpInterface>(*load));
   WindowEmitter values(e, window);
-  Conditions inside;
-  for (int64_t dim = 0; dim < window.getRank(); ++dim)
-    inside.append(
-        {{Condition::StartsInside, dim}, {Condition::EndsInside, dim}});
+  Conditions inside = window.getInsideConditions();
   auto branch = scf::IfOp::create(e, load.getType(), values.test(inside),
                                   /*withElseRegion=*/true);
   OpBuilder::InsertionGuard guard(e);
@@ -126,10 +123,6 @@ static Value applyPad(Emitter &e, LoadOp load, Value loaded) {
   }
   scf::YieldOp::create(e, loaded);
   return branch.getResult(0);
-}
-
-static int64_t getBytes(Type tile) {
-  return cast<ShapedType>(tile).getNumElements() * getElementBytes(tile);
 }
 
 /// The store that only passes on to shared memory what `load` has just read.
@@ -168,7 +161,7 @@ static StringRef whyNotCopy(LoadOp load, KernelOp kernel, PipelineOp pipeline) {
            "the gemms";
   constexpr int64_t kLeastStages = 3;
   int64_t bytes =
-      getBytes(load.getType()) *
+      getTileBytes(load.getType()) *
       static_cast<int64_t>(pipeline.getStages().value_or(kLeastStages));
   return bytes > estimateSpareShared(kernel, kLeastStages)
              ? "shared memory has no room for its slots"
@@ -180,7 +173,7 @@ static void prefetch(LoadOp load, KernelOp kernel) {
   constexpr int64_t kLeastBytes = 1024;
   auto pipeline = dyn_cast<PipelineOp>(load->getParentOp());
   if (!pipeline || pipeline.getStages() == 1 ||
-      getBytes(load.getType()) < kLeastBytes ||
+      getTileBytes(load.getType()) < kLeastBytes ||
       !isa<MemRefType>(load.getMemory().getType()) ||
       llvm::none_of(load->getOperands(), [&](Value operand) {
         return dependsOn(operand, pipeline.getInductionVar());
@@ -245,7 +238,8 @@ static Value recompute(Emitter &e, Value value, PipelineOp loop,
 static void loadTripEarly(LoadOp load, const GlobalWrites &writes) {
   constexpr int64_t kMostBytes = 32;
   auto loop = dyn_cast<PipelineOp>(load->getParentOp());
-  if (!loop || loop.getStages() == 1 || getBytes(load.getType()) > kMostBytes ||
+  if (!loop || loop.getStages() == 1 ||
+      getTileBytes(load.getType()) > kMostBytes ||
       !isa<MemRefType>(load.getMemory().getType()) ||
       writes.mayWrite(load.getMemory()) ||
       llvm::none_of(load.getOffsets(), [&](Value offset) {
