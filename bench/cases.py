@@ -1,5 +1,6 @@
 """The suites: which problems are timed, and with which of our kernels."""
 
+import itertools
 import math
 import random
 import re
@@ -16,7 +17,7 @@ SUITES = [
     "gemm",
     "fp8",
     "attention",
-    "loops",
+    "flash",
     "fused",
     "memory",
     "conv",
@@ -129,21 +130,63 @@ def attention_cases() -> Iterator[SourceCase]:
                 yield Case("attention", name, "attention", parameters, kernels)
 
 
-def loop_cases() -> Iterator[SourceCase]:
-    for causal in (False, True):
-        yield SourceCase(
-            "loops",
-            f"backward-d128-{'causal' if causal else 'full'}",
-            "attention_backward",
-            {"causal": causal},
-            {
-                "tile": sources.read(
-                    "bench/kernels/attention_backward.mlir", causal=int(causal)
-                )
-            },
+def flash_case(name: str, source: Source, **parameters: int) -> SourceCase:
+    problem = name.split("-")[0]
+    return SourceCase("flash", name, problem, parameters, {"example": source})
+
+
+MASKS = {"full": 0, "causal": 1}
+
+
+def forward_cases() -> Iterator[SourceCase]:
+    """The tiles are those that the example names for each size."""
+    tall = {"queries": 256, "keys": 64, "tile.threads": 512}
+    kinds: list[tuple[str, int, int, dict[str, object]]] = [
+        ("d64", 64, 64, {**tall}),
+        ("d72", 72, 72, {}),
+        ("d128", 128, 128, {}),
+        ("d192", 192, 128, {"keys": 96}),
+        ("d256", 256, 256, {"keys": 64}),
+        ("fp8", 128, 128, {"input": "f8E4M3FN"}),
+        ("fp8_fast", 128, 128, {"input": "f8E4M3FN", "fast": 1, "queries": 192}),
+        ("packed", 128, 128, {"packed": 1}),
+    ]
+    for (kind, size, value_size, settings), mask in itertools.product(kinds, MASKS):
+        shape = {"size": size, "value_size": value_size, "causal": MASKS[mask]}
+        yield flash_case(
+            f"forward-{kind}-{mask}",
+            sources.example("attention_forward", **shape).changed(settings),
+            **shape,
+            heads=max(2048 // size, 16),
+            is_fp8="input" in settings,
+            packed=kind == "packed",
         )
-    source = sources.read("bench/kernels/mla_decode.mlir")
-    yield SourceCase("loops", "mla_decode", "mla_decode", {}, {"tile": source})
+
+
+def backward_cases() -> Iterator[SourceCase]:
+    tiles = {64: {"walked": 128}, 128: {}, 256: {"kept": 64}}
+    for size, mask in itertools.product(tiles, MASKS):
+        shape = {"size": size, "causal": MASKS[mask]}
+        source = sources.example("attention_backward", **shape, **tiles[size])
+        name = f"backward-d{size}-{mask}"
+        case = flash_case(name, source, **shape, heads=max(2048 // size, 16))
+        case.kernels["deterministic"] = source.changed({"deterministic": 1})
+        yield case
+
+
+def decode_cases() -> Iterator[SourceCase]:
+    for batch, length in ((64, 4096), (1, 32768)):
+        shape = {"batch": batch, "length": length}
+        for page in (64, 16, 1):
+            source = sources.example("decode", page=page)
+            name = f"decode-{batch}x{length}-p{page}"
+            yield flash_case(name, source, **shape, page=page)
+        source = sources.example("mla_decode")
+        yield flash_case(f"mla_decode-{batch}x{length}", source, **shape)
+    shape, source = {"batch": 64, "length": 4096, "page": 16}, sources.example("decode")
+    yield flash_case("decode-mixed", source, **shape, is_mixed=True)
+    source = source.changed({"stored": "f8E4M3FN"})
+    yield flash_case("decode-fp8", source, **shape, is_fp8=True)
 
 
 def single_cases() -> Iterator[SourceCase]:
@@ -208,9 +251,6 @@ def layer_cases() -> Iterator[SourceCase]:
     ):
         source = sources.example("int4_matmul").changed(settings)
         yield case(f"int4_matmul-16x{n}x{k}", source, n=n, k=k)
-    for batch, length in ((64, 4096), (1, 32768)):
-        source = sources.example("decode", parts=1 if batch > 1 else 8)
-        yield case(f"decode-{batch}x{length}", source, batch=batch, length=length)
 
 
 def model_cases() -> Iterator[SourceCase]:
@@ -240,7 +280,9 @@ def all_cases(shapes: list[Shape]) -> list[SourceCase]:
         *gemm_cases(shapes or LARGE + MEDIUM + RAGGED + SKINNY),
         *fp8_cases(shapes or LARGE),
         *attention_cases(),
-        *loop_cases(),
+        *forward_cases(),
+        *backward_cases(),
+        *decode_cases(),
         *single_cases(),
         *layer_cases(),
         *model_cases(),

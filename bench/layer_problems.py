@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from bench.cublaslt import Peers
 from bench.library import Argument
@@ -15,7 +14,6 @@ from bench.problems import (
     BF16,
     Peer,
     Problem,
-    base_two_scale,
     empty,
     normal,
     product,
@@ -239,36 +237,3 @@ def mamba2(peers: Peers) -> Problem:
         expected[:, :, t] = (state * c[:, None, None, t]).sum(-1)
     problem = against_copy([x, dt, a, b, c, y, state], y, expected, 2 * x.nbytes)
     return replace(problem, tolerance=0.1)
-
-
-def decode(peers: Peers, batch: int, length: int) -> Problem:
-    """The peer gets the same keys unpaged."""
-    heads, kv_heads, size, page = 32, 8, 128, 16
-    q, (k, v) = normal(batch, heads, size), normal(2, batch, kv_heads, length, size)
-    table = torch.randperm(batch * length // page)
-
-    def scatter(keys: Tensor) -> Tensor:
-        cache = empty(len(table), kv_heads, page, size)
-        cache[table] = keys.unflatten(2, (-1, page)).transpose(1, 2).flatten(0, 1)
-        return cache
-
-    def cudnn() -> Tensor:
-        with sdpa_kernel(SDPBackend.CUDNN_ATTENTION):
-            return functional.scaled_dot_product_attention(
-                q[:, :, None], k, v, enable_gqa=True
-            )[:, :, 0]
-
-    scores = q.float().view(batch, kv_heads, -1, size) @ k.float().mT / math.sqrt(size)
-    expected, out = (scores.softmax(-1) @ v.float()).flatten(1, 2), torch.empty_like(q)
-    lengths = torch.full((batch,), length, dtype=torch.int32)
-    arguments: list[Argument] = [
-        q,
-        scatter(k),
-        scatter(v),
-        table.view(batch, -1).int(),
-        lengths,
-        out,
-        base_two_scale(size),
-    ]
-    rivals = [Peer("cudnn", lambda: cudnn)]
-    return Problem(arguments, out, expected, 2e-9 * k.nbytes, rivals, "GB/s", 0.1)

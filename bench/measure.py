@@ -10,9 +10,9 @@ from pathlib import Path
 import torch
 
 from bench import (
+    flash_problems,
     layer_problems,
     library,
-    loop_problems,
     model_problems,
     problems,
     timing,
@@ -25,7 +25,7 @@ from bench.report import Entry, Result
 # How long a step may take before it counts as a hang.
 KERNEL_SECONDS = 4.0
 PEER_SECONDS = 60.0
-MAKERS = {"layers": layer_problems, "loops": loop_problems, "models": model_problems}
+MAKERS = {"flash": flash_problems, "layers": layer_problems, "models": model_problems}
 
 
 @dataclass(frozen=True)

@@ -131,7 +131,7 @@ def attend(q: Tensor, k: Tensor, v: Tensor, causal: bool) -> Tensor:
     heads, length, size = q.shape
     step = max(1, (1 << 28) // length**2)
     hidden = torch.ones(length, length, dtype=torch.bool).triu(1)
-    result = torch.empty(heads, length, size)
+    result = torch.empty(v.shape)
     for part in (slice(head, head + step) for head in range(0, heads, step)):
         scores = (q[part].float() * size**-0.5) @ k[part].float().mT
         if causal:

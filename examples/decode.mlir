@@ -3,19 +3,22 @@
 // Q and O are [sequences, heads, size], and each `group` heads share their keys. Those
 // of sequence b are the first Lengths[b] in pages Table[b, 0], Table[b, 1], … of K and
 // V, which are [pages, K/V heads, page, size]. The unused end of a page must be finite.
-// %scale is log2(e) / sqrt(size). With few sequences, more `parts` fill the GPU.
+// %scale is log2(e) / sqrt(size), and for a cache `stored` in fp8 times the scale of K.
+// The result then still lacks the scale of V.
 tile.param @size = 128
 tile.param @group = 4
 tile.param @page = 16
+tile.param @stored = bf16
 tile.param @keys = 64 choices [64, 128]
-tile.param @parts = 1 choices [1, 2, 4, 8, 16, 32]
+// The parts into which a sequence's keys are split, or 0 to decide at each call.
+tile.param @parts = 0 choices [0, 1, 2, 4, 8]
 
 !heads = memref<?x?x?xbf16, #tile.shape<?, ?, size>>
-!cache = memref<?x?x?x?xbf16, #tile.shape<?, ?, page, size>>
+!cache = memref<?x?x?x?xbf16, #tile.shape<?, ?, page, size of stored>>
 !ids = tensor<?xi32, #tile.shape<keys / page>>
 !queries = !tile.shared<?x?xbf16, #tile.shape<group, size>>
-!pages = !tile.shared<?x1x?x?xbf16, #tile.shape<keys / page, page, size>>
-!keys = !tile.shared<?x?xbf16, #tile.shape<keys, size>>
+!pages = !tile.shared<?x1x?x?xbf16, #tile.shape<keys / page, page, size of stored>>
+!keys = !tile.shared<?x?xbf16, #tile.shape<keys, size of stored>>
 !scores = tensor<?x?xf32, #tile.shape<group, keys>>
 !weights = tensor<?x?xbf16, #tile.shape<group, keys>>
 !indices = tensor<?x?xi32, #tile.shape<group, keys>>
@@ -34,6 +37,28 @@ func.func private @rescale(%acc: !acc, %sum: !row, %max: !row, %new_max: !row) -
   return %new_acc, %new_sum : !acc, !row
 }
 
+// One part if the points fill the GPU and none can be long. Else the eight that a cluster
+// combines, unless even those would leave most SMs idle.
+func.func private @count_parts(%points: index, %capacity: index) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %sms = arith.constant 132 : index
+  %short = arith.constant 4096 : index
+  %some_points = arith.maxsi %points, %c1 : index
+  %filling = arith.divui %sms, %some_points : index
+  %is_full = arith.cmpi eq, %filling, %c0 : index
+  %is_short = arith.cmpi sle, %capacity, %short : index
+  %is_even = arith.andi %is_full, %is_short : i1
+  %few = arith.select %is_even, %c1, %c8 : index
+  %is_empty = arith.cmpi slt, %points, %c8 : index
+  %chosen = arith.select %is_empty, %filling, %few : index
+  %given = tile.constant parts : index
+  %is_open = arith.cmpi eq, %given, %c0 : index
+  %parts = arith.select %is_open, %chosen, %given : index
+  return %parts : index
+}
+
 func.func @decode(%Q: !heads, %K: !cache, %V: !cache, %Table: memref<?x?xi32>,
                   %Lengths: memref<?xi32>, %O: !heads, %scale: f32) {
   %c0 = arith.constant 0 : index
@@ -41,9 +66,13 @@ func.func @decode(%Q: !heads, %K: !cache, %V: !cache, %Table: memref<?x?xi32>,
   %group = tile.constant group : index
   %page = tile.constant page : index
   %keys = tile.constant keys : index
-  %parts = tile.constant parts : index
   %sequences = memref.dim %Q, %c0 : !heads
   %heads = memref.dim %Q, %c1 : !heads
+  %kv_heads = arith.ceildivui %heads, %group : index
+  %points = arith.muli %sequences, %kv_heads : index
+  %most_pages = memref.dim %Table, %c1 : memref<?x?xi32>
+  %capacity = arith.muli %most_pages, %page : index
+  %parts = tile.call @count_parts(%points, %capacity) : (index, index) -> index
   tile.launch (%b, %h) to (%sequences, %heads) step (1, %group) {
     %g = arith.divui %h, %group : index
     %length32 = memref.load %Lengths[%b] : memref<?xi32>
@@ -63,8 +92,8 @@ func.func @decode(%Q: !heads, %K: !cache, %V: !cache, %Table: memref<?x?xi32>,
         %ids = tile.load %Table[%b, %slot] until [%sequences, %used_pages] pad %none : memref<?x?xi32> to !ids
         %k_pages = tile.alloc : !pages
         %v_pages = tile.alloc : !pages
-        tile.copy %K[0, %g, 0, 0] rows(%ids : !ids), %k_pages : !cache to !pages
-        tile.copy %V[0, %g, 0, 0] rows(%ids : !ids), %v_pages : !cache to !pages
+        tile.copy %K[0, %g, 0, 0] rows(%ids : !ids), %k_pages {evict = "first"} : !cache to !pages
+        tile.copy %V[0, %g, 0, 0] rows(%ids : !ids), %v_pages {evict = "first"} : !cache to !pages
         %k = tile.reshape %k_pages : !pages to !keys
         %v = tile.reshape %v_pages : !pages to !keys
 

@@ -22,6 +22,7 @@ tile.param @keys = 128 choices [64, 128]
 !acc = tensor<?x?xf32, #tile.shape<queries, size>>
 !out = tensor<?x?xbf16, #tile.shape<queries, size>>
 !row = tensor<?xf32, #tile.shape<queries>>
+!flags = tensor<?xi1, #tile.shape<queries>>
 
 func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?x?xi32>,
                            %Starts: memref<?xi32>, %Lengths: memref<?xi32>, %O: !packed,
@@ -45,7 +46,7 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
     %hidden = tile.constant -inf : !scores
     %acc0 = tile.constant 0.0 : !acc
     // Finite, since a query may see no key.
-    %max0 = tile.constant -1.0e30 : !row
+    %shift0 = tile.constant -1.0e30 : !row
     %sum0 = tile.constant 0.0 : !row
     %scales = tensor.splat %scale[%queries, %keys] : !scores
     %row_scales = tensor.splat %scale[%queries] : !row
@@ -72,7 +73,7 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
     tile.copy %Qh[%h, %token, 0], %q : !by_head to !queries
 
     %r:3 = tile.pipeline %n = 0 to %end step %keys
-        iter_args(%acc = %acc0, %max = %max0, %sum = %sum0) -> (!acc, !row, !row) {
+        iter_args(%acc = %acc0, %shift = %shift0, %sum = %sum0) -> (!acc, !row, !row) {
       %k = tile.alloc : !keys
       %v = tile.alloc : !keys
       scf.for %row = %c0 to %keys step %page_size {
@@ -107,19 +108,20 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
         scf.yield %qk : !scores
       }
 
-      // Scaling after the maximum makes each exponent one fused multiply-add.
+      // The shift follows the maximum only if a weight would pass 2^8.
       %block_max = tile.reduce max %s dim 1 : !scores to !row
-      %new_max = arith.maxnumf %max, %block_max : !row
-      %shift = arith.mulf %new_max, %row_scales : !row
-      %shifts = tile.broadcast %shift dim 1 : !row to !scores
+      %top = arith.mulf %block_max, %row_scales : !row
+      %room = tile.constant 8.0 : !row
+      %most = arith.addf %shift, %room : !row
+      %overflows = arith.cmpf ogt, %top, %most : !row
+      %new_shift = arith.select %overflows, %top, %shift : !flags, !row
+      %drop = arith.subf %shift, %new_shift : !row
+      %decay = math.exp2 %drop fastmath<afn> : !row
+
+      %shifts = tile.broadcast %new_shift dim 1 : !row to !scores
       %scaled = arith.mulf %s, %scales fastmath<contract> : !scores
       %exponent = arith.subf %scaled, %shifts fastmath<contract> : !scores
       %p = math.exp2 %exponent fastmath<afn> : !scores
-
-      // What earlier trips summed shrinks as the maximum grows.
-      %old_shift = arith.mulf %max, %row_scales : !row
-      %drop = arith.subf %old_shift, %shift : !row
-      %decay = math.exp2 %drop fastmath<afn> : !row
       %block_sum = tile.reduce add %p dim 1 : !scores to !row
       %old_sum = arith.mulf %sum, %decay fastmath<contract, reassoc> : !row
       %new_sum = arith.addf %old_sum, %block_sum fastmath<contract, reassoc> : !row
@@ -128,7 +130,7 @@ func.func @paged_attention(%Q: !packed, %K: !cache, %V: !cache, %Table: memref<?
       %old_acc = arith.mulf %acc, %decays : !acc
       %p16 = arith.truncf %p : !scores to !weights
       %new_acc = tile.gemm %p16, %v, %old_acc : !weights, !keys -> !acc
-      tile.yield %new_acc, %new_max, %new_sum : !acc, !row, !row
+      tile.yield %new_acc, %new_shift, %new_sum : !acc, !row, !row
     }
 
     // A query that has seen no key gets zeros, not 0 / 0.

@@ -1,5 +1,6 @@
 """Runs the tests that are written as files with RUN lines."""
 
+import importlib.util
 import os
 import shutil
 import sys
@@ -103,3 +104,6 @@ config.substitutions.insert(
 )
 if os.path.isfile(os.path.join(packages, "tvm_ffi", "__init__.py")):
     config.available_features.add("tvm-ffi")
+if importlib.util.find_spec("numpy"):
+    config.available_features.add("numpy")
+config.substitutions.append(("%python", f'"{sys.executable}" -B'))

@@ -119,6 +119,9 @@ static ConstantIntRanges findRange(OpFoldResult mixed, int depth) {
     std::optional<int64_t> step = getConstantIntValue(induction->step);
     if (step && *step > 0 && lower.getConstantValue())
       last -= (last - first).urem(*step);
+    if (step && *step > 0 && *step <= INT32_MAX &&
+        isa<GridOp, LaunchOp>(value.getParentBlock()->getParentOp()))
+      last = llvm::APIntOps::smin(last, APInt(width, kMaxPoints * *step));
     return ConstantIntRanges::fromSigned(first, last);
   }
   if (value.getDefiningOp<BlockRankOp>())

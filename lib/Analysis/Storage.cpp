@@ -3,6 +3,7 @@
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -69,4 +70,32 @@ int64_t tiles::getRegisterCount(Type type) {
       getThreadLayout(type).getElementCount(cast<ShapedType>(type).getShape());
   return llvm::divideCeilSigned(elements * getElementBytes(type),
                                 kRegisterBytes);
+}
+
+bool tiles::fillsRegisters(Type tile) {
+  auto type = cast<RankedTensorType>(tile);
+  return isStorableElement(type.getElementType()) &&
+         getThreadLayout(type).getElementCount(type.getShape()) *
+                 getElementBytes(type) % kRegisterBytes ==
+             0;
+}
+
+bool tiles::followsFrom(Value tile, function_ref<bool(Operation *)> isSource) {
+  llvm::SetVector<Value> sources;
+  sources.insert(tile);
+  constexpr size_t kMostSources = 32;
+  for (size_t next = 0; next < std::min(sources.size(), kMostSources); ++next) {
+    auto result = dyn_cast<OpResult>(sources[next]);
+    Operation *op = result ? result.getOwner() : nullptr;
+    if (!op)
+      continue;
+    if (isSource(op))
+      return true;
+    if (op->hasTrait<OpTrait::Elementwise>())
+      sources.insert_range(op->getOperands());
+    if (auto branch = dyn_cast<scf::IfOp>(op))
+      for (scf::YieldOp side : {branch.thenYield(), branch.elseYield()})
+        sources.insert(side.getOperand(result.getResultNumber()));
+  }
+  return false;
 }

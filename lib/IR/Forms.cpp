@@ -23,14 +23,15 @@ static std::pair<Form, Form> getLifetime(Operation *op) {
       .Case<SplitOp, FoldOp, ScanOp, InterleaveOp>(
           from(Form::Sequential, Form::Sequential))
       .Case<GemmOp>(from(Form::Sequential, Form::Asynchronous))
-      .Case<GridOp, FirstWarpgroupOp, BlockRankOp, MeetOp, ReceiveOp,
+      .Case<GridOp, RelayOp, FirstWarpgroupOp, BlockRankOp, MeetOp, ReceiveOp,
             PrefetchOp>(from(Form::Sequential, Form::Synchronized))
       .Case<RingOp, AcquireOp, CommitOp, WaitOp, ReleaseOp, AsyncLoadOp,
             AsyncStoreOp>(from(Form::Asynchronous, Form::Synchronized))
       .Case<BufferOp, SlotOp, AsyncGemmOp, AwaitOp, StagedStoreOp>(
           from(Form::Asynchronous, Form::Lowered))
       .Case<TakeTurnOp, PassTurnOp>(from(Form::Scheduled, Form::Synchronized))
-      .Case<RolesOp, StagedFlushOp>(from(Form::Scheduled, Form::Lowered))
+      .Case<RolesOp, StagedFlushOp, FinishOp>(
+          from(Form::Scheduled, Form::Lowered))
       .Case<SyncOp, ProxyFenceOp, StagedWaitOp, SkipOp, TeamOp>(
           from(Form::Synchronized, Form::Synchronized))
       .Default(from(Form::Sequential, Form::Distributed));

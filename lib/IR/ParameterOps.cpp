@@ -80,10 +80,16 @@ Attribute ShapeAttr::parse(AsmParser &parser, Type) {
     return parser.parseOptionalQuestion() ? parseExtent(parser, extent)
                                           : ParseResult(success());
   };
-  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::LessGreater,
-                                     parseEntry))
+  StringRef element;
+  if (parser.parseLess() ||
+      (parser.parseOptionalGreater() &&
+       (parser.parseCommaSeparatedList(parseEntry) ||
+        (!parser.parseOptionalKeyword("of") && parser.parseKeyword(&element)) ||
+        parser.parseGreater())))
     return {};
-  return get(parser.getContext(), extents);
+  return get(parser.getContext(), extents,
+             element.empty() ? nullptr
+                             : parser.getBuilder().getStringAttr(element));
 }
 
 void ShapeAttr::print(AsmPrinter &printer) const {
@@ -91,10 +97,20 @@ void ShapeAttr::print(AsmPrinter &printer) const {
   llvm::interleaveComma(getExtents(), printer, [&](Attribute extent) {
     printExtent(printer, extent);
   });
+  if (getElement())
+    printer << " of " << getElement().getValue();
   printer << '>';
 }
 
 LogicalResult ParamOp::verify() {
+  if (auto element = dyn_cast<TypeAttr>(getValue())) {
+    if (getChoices())
+      return emitOpError(
+          "is a type, which callers depend on, and so can have no choices");
+    if (!element.getValue().isSignlessIntOrFloat())
+      return emitOpError() << "is " << element << ", which is no element type";
+    return verifyKnownAttributes(*this);
+  }
   Type type = cast<IntegerAttr>(getValue()).getType();
   for (Attribute choice :
        getChoices().value_or(ArrayAttr::get(getContext(), {})))
@@ -135,7 +151,7 @@ ParseResult ConstantOp::parse(OpAsmParser &parser, OperationState &state) {
     return failure();
   value = real.has_value()
               ? Attribute(parser.getBuilder().getF64FloatAttr(number))
-              : ShapeAttr::get(parser.getContext(), value);
+              : ShapeAttr::get(parser.getContext(), value, nullptr);
   return failure(parser.parseOptionalAttrDict(state.attributes) ||
                  parser.parseColonType(state.types.emplace_back()));
 }

@@ -256,6 +256,18 @@ std::optional<ThreadLayout> HeldOp::getNativeLayout(int64_t threads) {
   return ThreadLayout(ThreadDigit{threads});
 }
 
+LogicalResult RelayOp::verify() {
+  SharedType source = getSource().getType(), target = getTarget().getType();
+  if (source.getShape() != target.getShape() || source.getRank() != 2 ||
+      source.getElementType() != target.getElementType() ||
+      getElementBytes(source) != 1)
+    return emitOpError("needs two matrices of one shape and one type of byte");
+  if (source.getLayout() && target.getLayout() &&
+      source.getLayout().getMinor() == target.getLayout().getMinor())
+    return emitOpError("needs tiles that are dense along different dimensions");
+  return success();
+}
+
 LogicalResult ShuffleOp::verify() {
   RankedTensorType from = getSource().getType(), to = getType();
   if (from.getShape() != to.getShape() ||

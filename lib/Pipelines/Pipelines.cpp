@@ -81,6 +81,7 @@ void tiles::buildFormKernels(OpPassManager &passes,
 }
 
 void tiles::buildInferLayouts(OpPassManager &passes) {
+  passes.addPass(createTileSkipScales());
   passes.addPass(createTileSplitGemms());
   passes.addPass(createTileAssignLayouts());
   passes.addPass(createTileDeferSums());
@@ -100,8 +101,10 @@ void tiles::buildSpecializeWarps(OpPassManager &passes) {
 
 void tiles::buildScheduleLoops(OpPassManager &passes) {
   passes.addPass(createTileStartGemms());
+  passes.addPass(createTileSplitBarriers());
   passes.addPass(createTilePlanSchedules());
   passes.addPass(createTileExpandSchedules());
+  passes.addPass(createTileHoldAwaits());
 }
 
 void tiles::buildDistribute(OpPassManager &passes) {

@@ -3,6 +3,7 @@ add_tile_library(TilePlanning
   CostModel.cpp
   Dependences.cpp
   GemmPlan.cpp
+  HideLatency.cpp
   ListSchedule.cpp
   Registers.cpp
   RingPlan.cpp

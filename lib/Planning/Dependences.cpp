@@ -42,10 +42,11 @@ private:
     unsigned begin, end;
     bool writes;
   };
-  /// The nodes of an early ring whose slots this block takes.
+  /// The nodes of an early ring, or of an own one, whose slots this block
+  /// takes.
   struct RingNodes {
-    std::optional<unsigned> acquire, wait, release;
-    llvm::SmallSetVector<unsigned, 4> readers;
+    std::optional<unsigned> acquire, commit, wait, release;
+    llvm::SmallSetVector<unsigned, 4> writers, readers;
   };
 
   void add(unsigned from, unsigned to, int64_t distance,
@@ -95,7 +96,7 @@ private:
 
   void noteEffects(Operation *op, unsigned node) {
     RingOp ring = getUsedRing(op);
-    if (ring && ring.getEarly()) {
+    if (ring && (ring.getEarly() || isOwnRing(ring))) {
       // A fill has read its source only once it has been waited for.
       if (isa<WaitOp>(op) &&
           llvm::any_of(getRingLoads(ring), [&](AsyncLoadOp load) {
@@ -105,13 +106,14 @@ private:
         resources[&everything].push_back({node, node, false});
       }
       if (op != graph.ops[node]) {
-        if (isa<WaitOp>(op))
+        if (isa<WaitOp>(op) && ring.getEarly())
           nestedWaits.insert(node);
       } else {
         RingNodes &nodes = rings[ring];
-        (isa<AcquireOp>(op) ? nodes.acquire
-         : isa<WaitOp>(op)  ? nodes.wait
-                            : nodes.release) = node;
+        (isa<AcquireOp>(op)  ? nodes.acquire
+         : isa<CommitOp>(op) ? nodes.commit
+         : isa<WaitOp>(op)   ? nodes.wait
+                             : nodes.release) = node;
       }
       return;
     }
@@ -120,8 +122,9 @@ private:
     for (const MemoryAccess &access : accesses) {
       Value memory = access.use->get();
       RingOp source = getRingOf(memory);
-      if (source && source.getEarly()) {
-        rings[source].readers.insert(end);
+      if (source && (source.getEarly() || isOwnRing(source))) {
+        (access.writes ? rings[source].writers : rings[source].readers)
+            .insert(end);
         if (facts.isCrowded && end != node)
           resources[&allShared].push_back({node, end, false});
       } else if (!access.isGlobal() || facts.writes.mayWrite(memory)) {
@@ -163,10 +166,23 @@ private:
     }
   }
 
+  /// Each wait then follows the thread's own signal, so none can hang.
+  void addOwnFill(const RingNodes &nodes, int64_t depth) {
+    if (!nodes.acquire || !nodes.commit)
+      return;
+    unsigned last = *nodes.acquire;
+    for (unsigned writer : nodes.writers)
+      add(std::exchange(last, writer), writer, 0, Dependence::Ring);
+    add(last, *nodes.commit, 0, Dependence::Ring);
+    add(*nodes.commit, *nodes.wait, 0, Dependence::Ring);
+    add(*nodes.commit, *nodes.acquire, 1, Dependence::Ring);
+    add(*nodes.release, *nodes.acquire, depth, Dependence::Ring);
+  }
+
   void addRings() {
     SmallVector<unsigned> waits(nestedWaits.getArrayRef()), handOvers = waits;
     for (auto &[ring, nodes] : rings) {
-      if (!nodes.wait)
+      if (!nodes.wait || !cast<RingOp>(ring).getEarly())
         continue;
       waits.push_back(*nodes.wait);
       handOvers.push_back(*nodes.wait);
@@ -180,6 +196,10 @@ private:
       add(*nodes.wait, *nodes.release, 0, Dependence::Ring);
       for (unsigned reader : nodes.readers)
         add(reader, *nodes.release, 0, Dependence::Ring);
+      if (!cast<RingOp>(op).getEarly()) {
+        addOwnFill(nodes, depth);
+        continue;
+      }
       add(*nodes.release, *nodes.wait, depth, Dependence::Refill);
       if (nodes.acquire) {
         add(*nodes.release, *nodes.acquire, depth, Dependence::Ring);

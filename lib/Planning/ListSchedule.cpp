@@ -31,11 +31,11 @@ static bool readsGlobal(Operation *op) {
   });
 }
 
-/// Whether an op is best done just before its first user: a wait holds
-/// a slot, and a load from shared memory is quick and holds registers.
+/// Whether an op is best done just before its first user: a wait or an acquire
+/// holds a slot, and a load from shared memory is quick and holds registers.
 static bool isLazy(Operation *op) {
-  if (auto wait = dyn_cast<WaitOp>(op))
-    return getUsedRing(wait).getEarly();
+  if (RingOp ring = isa<WaitOp, AcquireOp>(op) ? getUsedRing(op) : nullptr)
+    return isOwnRing(ring) || isa<WaitOp>(op) == ring.getEarly();
   return isa<LoadOp>(op) && !readsGlobal(op);
 }
 
@@ -66,6 +66,9 @@ static bool needsIdleTensorCores(Operation *op) {
              if (isa<AsyncGemmOp>(nested))
                return WalkResult::interrupt();
              auto loop = nested->getParentOfType<LoopLikeOpInterface>();
+             // Scalars that only a helper needs leave the loop with it.
+             if (isa<memref::LoadOp>(nested) && op->getNumResults() == 0)
+               return WalkResult::advance();
              bool isLooped = loop && op->isAncestor(loop) &&
                              !nested->getNumRegions() && needsStep(nested) &&
                              !isEarlyFill(nested);
@@ -172,6 +175,21 @@ private:
     }
   }
 
+  void hastenStores() {
+    // How many goals must have been issued before each node.
+    SmallVector<size_t> needs(graph.size());
+    for (unsigned node = 0; node < graph.size(); ++node) {
+      if (const auto *goal = llvm::find(goals, node); goal != goals.end())
+        needs[node] = goal - goals.begin() + 1;
+      for (unsigned earlier : nodes[node].before)
+        needs[node] = std::max(needs[node], needs[earlier]);
+      Operation *op = graph.ops[node];
+      if (isa<StoreOp, StagedStoreOp>(op) && op->getOperand(0).hasOneUse() &&
+          needs[node] && needs[node] + 1 < goals.size())
+        order(node, goals[needs[node] + 1]);
+    }
+  }
+
   void chooseGoals() {
     goals = choices.order;
     if (goals.empty()) {
@@ -185,6 +203,8 @@ private:
     for (auto [first, second] :
          llvm::zip(goals, llvm::drop_begin(goals, goals.empty() ? 0 : 1)))
       order(first, second);
+    if (choices.storesEarly)
+      hastenStores();
     for (auto [position, goal] : llvm::enumerate(goals)) {
       nodes[goal].isGoal = true;
       SmallVector<unsigned> needed = {goal};
@@ -213,7 +233,9 @@ private:
   }
 
   void makeReady(unsigned node) {
-    if (isRelease(node))
+    // Others wait for these, so they go as soon as they can.
+    if (isRelease(node) ||
+        (!choices.order.empty() && isa<CommitOp>(graph.ops[node])))
       releases.push_back(node);
     else if (!isAwait(node))
       ready.emplace(nodes[node].due, nodes[node].isGoal, node);

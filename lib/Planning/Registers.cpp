@@ -45,8 +45,7 @@ RegisterBudget RegisterBudget::get(const GpuTarget &target,
 }
 
 static RegisterBudget getBudget(KernelOp kernel, HelperLoad loadOfSingles) {
-  bool copies = llvm::any_of(kernel.getHelpers(),
-                             [](int64_t threads) { return threads > 1; });
+  bool copies = !kernel.getHelpers().empty() && kernel.getHelpers().front() > 1;
   return RegisterBudget::get(kernel.getTarget(), kernel.getConsumerThreads(),
                              static_cast<int64_t>(kernel.getHelperThreads()),
                              copies ? HelperLoad::Copying : loadOfSingles);

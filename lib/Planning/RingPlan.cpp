@@ -26,6 +26,11 @@ bool RingCandidate::followsFromIndex() const {
                        [&](Value carried) { return fill.contains(carried); });
 }
 
+RelayOp RingCandidate::getRelay() const {
+  return firstRead == lastRead ? dyn_cast_if_present<RelayOp>(firstRead)
+                               : nullptr;
+}
+
 Block *tiles::findCommonBlock(ArrayRef<OpOperand *> uses) {
   Block *block = uses.front()->getOwner()->getBlock();
   for (OpOperand *use : uses)
@@ -147,7 +152,7 @@ static std::string analyze(AllocOp alloc, RingCandidate &ring) {
       return "its tile is also used by a store";
     if (!isSharedWrite(*use)) {
       extend(op, ring.firstRead, ring.lastRead);
-      ring.feedsGemm |= isa<GemmOp>(user);
+      ring.feedsGemm |= isa<GemmOp, RelayOp>(user);
       // An operand of mma.sync is loaded piece by piece, as it is multiplied.
       if (Operation *mma = findMmaUser(user); mma && mma->getBlock() == block)
         extend(mma, ring.firstRead, ring.lastRead);
@@ -219,7 +224,8 @@ static bool fitsWithin(const RingCandidate &small, const RingCandidate &large) {
 /// Tiles that are read together need only one pair of barriers, and one set of
 /// counters.
 static bool tryToMerge(RingCandidate &ring, const RingCandidate &other) {
-  if (ring.getBlock() != other.getBlock() ||
+  if (ring.getBlock() != other.getBlock() || ring.getRelay() ||
+      other.getRelay() ||
       !((areInOneBurst(ring.firstRead, other.firstRead) &&
          areInOneBurst(ring.lastRead, other.lastRead)) ||
         fitsWithin(other, ring) || fitsWithin(ring, other)))

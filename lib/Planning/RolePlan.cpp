@@ -95,5 +95,8 @@ RolePlan tiles::planRoles(const KernelFacts &facts) {
         storeWarp.canTake(llvm::to_vector_of<Operation *>(found->stores)))
       plan.handOvers.push_back(*found);
   }
+  for (RelayOp relay : collectOps<RelayOp>(kernel))
+    if (getRingOf(relay.getSource()) && getRingOf(relay.getTarget()))
+      plan.relays.push_back(relay);
   return plan;
 }

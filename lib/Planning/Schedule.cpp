@@ -51,6 +51,16 @@ bool tiles::isEarlyFill(Operation *op) {
          getUsedRing(op).getEarly();
 }
 
+bool tiles::isOwnRing(RingOp ring) {
+  constexpr unsigned kOps = 4;
+  return !ring.getEarly() && ring.getResult().hasNUses(kOps) &&
+         isReleased(ring) && getRingLoads(ring).empty() &&
+         llvm::all_of(ring->getUsers(), [&](Operation *op) {
+           return getRole(op) == kConsumerRole &&
+                  op->getBlock() == ring->user_begin()->getBlock();
+         });
+}
+
 bool tiles::needsStep(Operation *op) {
   return getRole(op) == kConsumerRole &&
          !op->hasTrait<OpTrait::IsTerminator>() && !isa<BufferOp, RingOp>(op) &&

@@ -3,7 +3,9 @@
 #include "TileDialect/Planning/SchedulePlan.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Planning/HideLatency.h"
 #include "TileDialect/Planning/ListSchedule.h"
+#include "TileDialect/Planning/SplitPlan.h"
 #include "TileDialect/Planning/Timeline.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,6 +20,10 @@ constexpr double kMinGain = 0.02;
 constexpr double kMinStagedGain = 0.05;
 /// A few registers too many are not worth a slower schedule.
 constexpr int64_t kMinRelief = 16;
+/// Threads that also copy keep those addresses, and beside a running gemm ptxas
+/// finds no registers to borrow for temporaries.
+constexpr int64_t kCopyRegisters = llvm::to_underlying(HelperLoad::Copying) -
+                                   kScalarRegisters + kTemporaryRegisters;
 /// The search looks at this many ops in all, so that its time stays in
 /// proportion.
 constexpr int64_t kBudget = 40000;
@@ -55,6 +61,7 @@ public:
     for (auto [node, op] : llvm::enumerate(graph.ops))
       if (isa<AsyncGemmOp>(op))
         gemms.push_back(node);
+    stores = llvm::any_of(graph.ops, llvm::IsaPred<StoreOp, StagedStoreOp>);
     graph.block->walk([&](AsyncLoadOp load) {
       copies |= getRole(load) == kConsumerRole && !isTma(load.getMethod());
     });
@@ -72,6 +79,10 @@ public:
       best = flying;
     if (getSpills(*best))
       consider({{}, {}, /*isSerial=*/true});
+    // A fallback's copies have the most addresses, and it need not be fast.
+    if (KernelOp(facts.kernel).getFallback() && copies &&
+        best->registers + kCopyRegisters > limit)
+      best = evaluate({{}, {}, /*isSerial=*/true});
 
     Candidate plain = *best;
     if (KernelOp(facts.kernel).getOverlap().value_or(true) &&
@@ -87,6 +98,9 @@ public:
     }
     if (!isBetter(*best, plain, kMinGain))
       best = plain;
+    hoistVectorLoads(best->schedule, graph, model,
+                     std::max(limit, best->registers));
+    advanceAwaits(best->schedule, graph, timeline);
     return {best->schedule,
             best->period,
             timeline.getTensorClocks(),
@@ -129,11 +143,8 @@ private:
     }
     int64_t period = graph.loop ? timeline.getPeriod(*schedule) : 0;
     int64_t registers = model.getPeak(*schedule) + kScalarRegisters;
-    // Threads that also copy keep those addresses, and beside a running gemm
-    // ptxas finds no registers to borrow for temporaries.
     if (copies && !choices.order.empty())
-      registers += llvm::to_underlying(HelperLoad::Copying) - kScalarRegisters +
-                   kTemporaryRegisters;
+      registers += kCopyRegisters;
     return Candidate{choices, std::move(*schedule), period, registers};
   }
 
@@ -158,8 +169,14 @@ private:
   bool consider(const ScheduleChoices &choices) {
     constexpr double kLeastGain = 0.002;
     bool improved = false;
+    std::optional<Candidate> usual = evaluate(choices), drained;
+    if (usual && getSpills(*usual) && stores && !choices.order.empty()) {
+      ScheduleChoices hasty = choices;
+      hasty.storesEarly = true;
+      drained = evaluate(hasty);
+    }
     for (std::optional<Candidate> candidate :
-         {evaluate(choices),
+         {usual, drained,
           choices.isSerial ? std::nullopt : evaluateInFlight(choices)}) {
       if (!candidate)
         continue;
@@ -262,6 +279,7 @@ private:
   SmallVector<unsigned> gemms;
   /// Whether the computing threads move some tile by themselves.
   bool copies = false;
+  bool stores = false;
   int64_t budget = kBudget;
   /// The best so far, and the fastest that would spill.
   std::optional<Candidate> best, tooLarge;
@@ -287,21 +305,19 @@ bool tiles::planTurns(Schedule &schedule, const DependenceGraph &graph,
   // A burst starts and ends with a gemm, and has only waits for slots in
   // between.
   SmallVector<MutableArrayRef<Step>> bursts;
-  bool isOpen = false, hasLateGemm = false, feedsVectorWork = false;
+  bool isOpen = false, hasLateGemm = false, feedsVectorWork = false,
+       mayNeedBarrier = false, hasSolo = false;
   for (Step &step : schedule.steps) {
     auto gemm = dyn_cast<AsyncGemmOp>(step.op);
     bool isInBurst = gemm || isa<WaitOp>(step.op);
-    bool mayNeedBarrier =
-        isInBurst &&
-        llvm::any_of(graph.incoming[graph.getNode(step.op)],
-                     [&](unsigned edge) {
-                       return graph.edges[edge].cause == Dependence::Memory;
-                     });
-    isOpen &= isInBurst && !mayNeedBarrier;
+    isOpen &= isInBurst;
+    hasSolo |= isSoloBranch(step.op);
     if (!gemm)
       continue;
-    if (mayNeedBarrier)
-      return false;
+    mayNeedBarrier |=
+        llvm::any_of(graph.incoming[graph.getNode(gemm)], [&](unsigned edge) {
+          return graph.edges[edge].cause == Dependence::Memory;
+        });
     Step *first = isOpen ? bursts.pop_back_val().begin() : &step;
     bursts.emplace_back(first, &step + 1);
     isOpen = true;
@@ -309,9 +325,13 @@ bool tiles::planTurns(Schedule &schedule, const DependenceGraph &graph,
     feedsVectorWork |= !mayStayInFlight(gemm);
   }
   // Two warpgroups that only alternate between gemms and vector work fall out
-  // of step unaided.
-  bool helps = bursts.size() == 1 &&
-               (hasLateGemm || kernel.getTeamThreads() > 2 * kWarpgroupThreads);
+  // of step unaided, and a barrier keeps any in step. But one that has a gemm
+  // of its own can start that sooner if it goes first.
+  bool helps =
+      bursts.size() == 1 &&
+      (hasSolo ||
+       (!mayNeedBarrier &&
+        (hasLateGemm || kernel.getTeamThreads() > 2 * kWarpgroupThreads)));
   if (!feedsVectorWork || !kernel.getTakeTurns().value_or(helps))
     return false;
   for (MutableArrayRef<Step> burst : bursts)
@@ -325,7 +345,7 @@ bool tiles::planTurns(Schedule &schedule, const DependenceGraph &graph,
 static bool canFinishLate(Operation *op) {
   constexpr int64_t kPart = kWgmmaRows * kWgmmaFastColumns / kWarpgroupThreads;
   if (!op->hasTrait<OpTrait::Elementwise>() || op->getNumResults() != 1 ||
-      !op->hasOneUse())
+      !op->hasOneUse() || isa<ScaleOp>(op))
     return false;
   int64_t made = getRegisterCount(op->getResultTypes()[0]), used = 0;
   for (Value operand : op->getOperands())

@@ -36,7 +36,7 @@ struct Needs {
         windows.emplace_back(copy);
       else if (auto send = dyn_cast<SendOp>(op))
         registers.push_back(send.getValue().getType());
-      else if (!isa<ReceiveOp, StashOp, UnstashOp>(op))
+      else if (!isa<ReceiveOp, RelayOp, StashOp, UnstashOp>(op))
         registers.push_back(cast<RankedTensorType>(
             cast<WindowOpInterface>(op).getMovedTile().getType()));
     }

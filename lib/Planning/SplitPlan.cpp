@@ -6,6 +6,8 @@
 #include "TileDialect/Analysis/Slice.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Planning/Timeline.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -35,7 +37,9 @@ static bool keepsRows(Operation *op, ArrayRef<int64_t> shape) {
               bool fits =
                   llvm::all_of(nested->getResultTypes(), [&](Type type) {
                     auto tile = dyn_cast<RankedTensorType>(type);
-                    return tile && isStorableElement(tile.getElementType()) &&
+                    return tile &&
+                           (isStorableElement(tile.getElementType()) ||
+                            isa<arith::CmpFOp>(nested)) &&
                            (tile.getShape() == shape ||
                             tile.getShape() == shape.take_front());
                   });
@@ -102,13 +106,17 @@ static bool standsApart(const SoloWork &work, GemmOp gemm,
                     : own.contains(value.getDefiningOp());
   };
   for (BlockArgument carried : work.carried)
-    if (getHome(loop.getTiedLoopInit(carried)->get()))
+    if (getHome(loop.getTiedLoopInit(carried)->get()) ||
+        !isStorableElement(getElementTypeOrSelf(carried)))
       return false;
   for (Operation &op : block->without_terminator())
     for (Value input : getInputs(&op))
-      if (own.contains(&op) ? getHome(input) && !isOwn(input)
-                            : isOwn(input) && (isBefore(&op, gemm) ||
-                                               isa<BlockArgument>(input)))
+      if (own.contains(&op)
+              ? getHome(input) && !isOwn(input)
+              : isOwn(input) &&
+                    (isBefore(&op, gemm) ||
+                     !isStorableElement(getElementTypeOrSelf(input)) ||
+                     isa<BlockArgument>(input)))
         return false;
   return llvm::none_of(block->getTerminator()->getOperands(), [&](Value value) {
     return isa<BlockArgument>(value) && isOwn(value);

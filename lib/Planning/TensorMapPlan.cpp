@@ -171,7 +171,8 @@ Conditions tiles::getTensorMapConditions(const Window &window,
     conditions.push_back({Condition::EdgeUnused, dim});
     if (dim != window.minor && window.sizes[dim] != 1)
       conditions.push_back({Condition::StrideInRange, dim});
-    if (isStore)
+    // A single place before the start can be moved past the end instead.
+    if (isStore && window.extents[dim] > 1)
       conditions.push_back({Condition::StartsInside, dim});
   }
   if (isStore)

@@ -51,6 +51,15 @@ Timeline::Cost Timeline::estimate(Operation *op) const {
     cost.refill = rates.copyLatency;
     for (Value buffer : getRingBuffers(wait.getRing()))
       cost.refill += getTileBytes(buffer.getType()) / rates.globalBytes;
+  } else if (isa<CommitOp>(op) && isOwnRing(getUsedRing(op))) {
+    // Warpgroups that share the tensor cores run about a gemm apart.
+    constexpr int64_t kBarriersOfSkew = 12;
+    cost.latency = kBarriersOfSkew * rates.barrierLatency;
+  } else if (auto relay = dyn_cast<RelayOp>(op)) {
+    cost.busy =
+        2 * getTileBytes(relay.getSource().getType()) / rates.sharedBytes;
+  } else if (isa<ScaleOp>(op)) {
+    cost.busy = rates.shuffleLatency;
   } else if (isa<WarpFoldOp, WarpScanOp>(op)) {
     auto steps =
         static_cast<int64_t>(op->getRegion(0).front().getOperations().size());
@@ -127,7 +136,9 @@ int64_t Timeline::getPeriod(const Schedule &schedule) const {
         if (edge.distance > trip || edge.cause == Dependence::Sum)
           continue;
         const Event &earlier = events[edge.from][trip - edge.distance];
-        if (edge.cause == Dependence::Value || edge.cause == Dependence::Refill)
+        if (edge.cause == Dependence::Value ||
+            edge.cause == Dependence::Refill ||
+            (isa<CommitOp>(graph.ops[edge.from]) && isa<WaitOp>(step.op)))
           now = std::max(now, earlier.done + (edge.cause == Dependence::Refill
                                                   ? cost.refill
                                                   : 0));

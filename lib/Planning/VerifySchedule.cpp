@@ -93,10 +93,7 @@ static LogicalResult verifyTurn(Operation *op, const DependenceGraph &graph,
       kernel.getTeamThreads() == kWarpgroupThreads)
     return op->emitOpError(
         "can take a turn only in a loop, among the warpgroups of one team");
-  if (!isa<AsyncGemmOp, WaitOp>(op) ||
-      llvm::any_of(graph.incoming[graph.getNode(op)], [&](unsigned edge) {
-        return graph.edges[edge].cause == Dependence::Memory;
-      }))
+  if (!isa<AsyncGemmOp, WaitOp>(op))
     return op->emitOpError(
         "may need a barrier, which must not fall within a turn");
   return success();

@@ -25,10 +25,12 @@ add_tile_library(TileTransforms
   Kernel/PrepareLaunch.cpp
   Kernel/RepairGemms.cpp
   Kernel/SkipMasks.cpp
+  Kernel/SkipScales.cpp
   Kernel/SplitGemms.cpp
   KernelPass.cpp
   Program/CutLaunches.cpp
   Program/EncodeTypes.cpp
+  Program/FinerLaunch.cpp
   Program/Parameters.cpp
   Program/Specialize.cpp
   Schedule/AssignRoles.cpp
@@ -38,8 +40,10 @@ add_tile_library(TileTransforms
   Schedule/FormClusters.cpp
   Schedule/FormRings.cpp
   Schedule/GuardOperands.cpp
+  Schedule/HoldAwaits.cpp
   Schedule/PlanSchedules.cpp
   Schedule/Slots.cpp
+  Schedule/SplitBarriers.cpp
   Schedule/StageStores.cpp
   Schedule/StartGemms.cpp
   Splits.cpp

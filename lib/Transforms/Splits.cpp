@@ -45,25 +45,40 @@ Values tiles::combineParts(Emitter &e, SplitOp split, ValueRange earlier,
                      llvm::to_vector(llvm::concat<Value>(earlier, later)));
 }
 
+/// An `scf.if` that gives `kept`, or the parts so far combined with `own`.
+static Values combineUnless(Emitter &e, SplitOp split, Value keeps,
+                            ValueRange kept, ValueRange sofar, ValueRange own) {
+  auto branch = scf::IfOp::create(e, split.getResultTypes(), keeps,
+                                  /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(e);
+  e.setInsertionPointToStart(branch.thenBlock());
+  scf::YieldOp::create(e, kept);
+  e.setInsertionPointToStart(branch.elseBlock());
+  scf::YieldOp::create(e, combineParts(e, split, sofar, own));
+  return branch.getResults();
+}
+
 Values tiles::combineInLoop(Emitter &e, SplitOp split,
-                            function_ref<Values(Value)> getPart) {
+                            function_ref<Values(Value)> getPart,
+                            int64_t batch) {
   Values zeros = getZeros(e, split);
   Value first = e.index(0), count = e.materialize(split.getMixedRange().back());
-  auto loop = scf::ForOp::create(e, first, count, e.index(1), zeros);
+  auto loop = scf::ForOp::create(e, first, count, e.index(batch), zeros);
   OpBuilder::InsertionGuard guard(e);
   e.setInsertionPointToStart(loop.getBody());
-  Values own = getPart(loop.getInductionVar());
-  if (own.empty())
+  SmallVector<std::pair<Value, Values>> parts;
+  for (int64_t step = 0; step < batch; ++step) {
+    Value number = e.add(loop.getInductionVar(), step);
+    parts.emplace_back(number, getPart(number));
+  }
+  if (zeros.empty())
     return {};
-  auto branch = scf::IfOp::create(e, split.getResultTypes(),
-                                  e.eq(loop.getInductionVar(), 0),
-                                  /*withElseRegion=*/true);
-  scf::YieldOp::create(e, branch.getResults());
-  e.setInsertionPointToStart(branch.thenBlock());
-  scf::YieldOp::create(e, own);
-  e.setInsertionPointToStart(branch.elseBlock());
-  scf::YieldOp::create(e,
-                       combineParts(e, split, loop.getRegionIterArgs(), own));
+  Values sofar =
+      combineUnless(e, split, e.eq(parts[0].first, 0), parts[0].second,
+                    loop.getRegionIterArgs(), parts[0].second);
+  for (const auto &[number, own] : llvm::drop_begin(parts))
+    sofar = combineUnless(e, split, e.ge(number, count), sofar, sofar, own);
+  scf::YieldOp::create(e, sofar);
   return loop.getResults();
 }
 

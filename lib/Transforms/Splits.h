@@ -19,8 +19,10 @@ Values getZeros(Emitter &e, SplitOp split);
 Values combineParts(Emitter &e, SplitOp split, ValueRange earlier,
                     ValueRange later);
 /// Emits a loop that combines what `getPart` gives for each number in turn.
+/// A trip gets `batch` parts before it combines any, and so may ask for some
+/// past the last.
 Values combineInLoop(Emitter &e, SplitOp split,
-                     function_ref<Values(Value)> getPart);
+                     function_ref<Values(Value)> getPart, int64_t batch = 1);
 
 /// A result as a tile that memory can hold, and back.
 Value toTile(Emitter &e, Value result);

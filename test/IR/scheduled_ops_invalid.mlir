@@ -36,3 +36,12 @@ func.func @narrow(%value: tensor<8xf16>, %inbox: !tile.shared<8xf16>) {
   tile.send %value, %inbox : tensor<8xf16> to !tile.shared<8xf16>
   return
 }
+
+// -----
+func.func @wide_relay(%from: !tile.shared<32x32xf16>, %to: !tile.shared<32x32xf16>) {
+  tile.kernel sequential {
+    // expected-error @below {{needs two matrices of one shape and one type of byte}}
+    tile.relay %from, %to : !tile.shared<32x32xf16> to !tile.shared<32x32xf16>
+  }
+  return
+}

@@ -50,6 +50,16 @@ Error mlir::tiles::addToPack(const std::string &folder, const std::string &name,
                      outcome.recipe,
                      outcome.expectations,
                      {}};
+  for (std::string &spec : test.recipe.specs) {
+    if (!StringRef(spec).ends_with(".npy"))
+      continue;
+    harness::Result<std::string> data = harness::readFile(spec);
+    if (!data)
+      return data.getError();
+    spec = "./" + hash(*data) + ".npy";
+    if (Error error = harness::writeFile(folder + "/" + spec, *data))
+      return error;
+  }
   std::string library = folder + "/" + test.library;
   if (!llvm::sys::fs::exists(library))
     if (Error error = writeLibrary(outcome, library))

@@ -48,6 +48,9 @@ static Result<std::vector<Case>> readPack(const std::string &folder,
     if (!test)
       return test.getError().within(file.path());
     test->library = folder + "/" + test->library;
+    for (std::string &spec : test->recipe.specs)
+      if (spec.rfind("./", 0) == 0)
+        spec.replace(0, 1, folder);
     if (test->name.find(filter) != std::string::npos)
       cases.push_back(std::move(*test));
   }

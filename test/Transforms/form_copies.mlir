@@ -4,6 +4,7 @@
 // RUN: %check %s --integers --entry in_place --arg 9x1024 --arg 9
 // RUN: %check %s --integers --entry carried
 // RUN: %check %s --integers --entry pages --arg _ --arg 12:range=-1,6 --arg _
+// RUN: %check %s --integers --entry two_tiles --arg _ --arg 12:range=0,6 --arg _
 // RUN: %check %s --integers --entry rows --arg _ --arg 96:range=-1,50 --arg _
 
 !row = tensor<1x1024xf32>
@@ -75,6 +76,44 @@ func.func @rows(%X: memref<50x64xf16>, %Ids: memref<96xi32>, %Y: memref<96x64xf1
       // EXPLAIN-DAG: :[[#@LINE+1]]:12: remark: copied with cp.async of 16 bytes
       %x = tile.load %X[0, 0] rows(%ids : tensor<32xi32>) : memref<50x64xf16> to tensor<32x64xf16>
       tile.store %x, %Y[%i, 0] : tensor<32x64xf16> to memref<96x64xf16>
+    }
+  }
+  return
+}
+
+// A loop that only fills two tiles becomes one for each.
+// CHECK-LABEL: @two_tiles
+// CHECK:      %[[FIRST:.+]] = tile.alloc
+// CHECK-NEXT: %[[SECOND:.+]] = tile.alloc
+// CHECK-NEXT: scf.for
+// CHECK:        %[[PART:.+]] = tile.slice %[[FIRST]]
+// CHECK-NEXT:   tile.copy %{{.+}}, %[[PART]] :
+// CHECK-NEXT: }
+// CHECK-NEXT: scf.for
+// CHECK:        %[[PART:.+]] = tile.slice %[[SECOND]]
+// CHECK-NEXT:   tile.copy %{{.+}}, %[[PART]] :
+// CHECK-NEXT: }
+func.func @two_tiles(%Pages: memref<7x2x256xf32>, %Table: memref<?xi32>, %Y: memref<12x256xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  tile.launch {
+    tile.pipeline %n = 0 to 12 step 4 {
+      %a = tile.alloc : !tile.shared<4x256xf32>
+      %b = tile.alloc : !tile.shared<4x256xf32>
+      scf.for %row = %c0 to %c4 step %c1 {
+        %slot = arith.addi %n, %row : index
+        %id32 = memref.load %Table[%slot] : memref<?xi32>
+        %id = arith.index_cast %id32 : i32 to index
+        %a_row = tile.slice %a[%row, 0] : !tile.shared<4x256xf32> to !tile.shared<1x256xf32>
+        %b_row = tile.slice %b[%row, 0] : !tile.shared<4x256xf32> to !tile.shared<1x256xf32>
+        tile.copy %Pages[%id, 0, 0], %a_row : memref<7x2x256xf32> to !tile.shared<1x256xf32>
+        tile.copy %Pages[%id, 1, 0], %b_row : memref<7x2x256xf32> to !tile.shared<1x256xf32>
+      }
+      %x = tile.load %a : !tile.shared<4x256xf32> to tensor<4x256xf32>
+      %y = tile.load %b : !tile.shared<4x256xf32> to tensor<4x256xf32>
+      %z = arith.subf %x, %y : tensor<4x256xf32>
+      tile.store %z, %Y[%n, 0] : tensor<4x256xf32> to memref<12x256xf32>
     }
   }
   return

@@ -74,11 +74,28 @@ func.func @across_warps(%A: memref<1x1024xf32>, %B: memref<1xf32>) {
   return
 }
 
-// CHECK-LABEL: @not_dense_along_k
+// Wider elements pass through registers.
+// CHECK-LABEL: @words_not_dense_along_k
 // CHECK:     tile.copy %{{.+}}, %[[S:.+]] :
 // CHECK:     %[[OTHER:.+]] = tile.alloc : {{.*}} minor = 0,
 // CHECK:     %[[X:.+]] = tile.load %[[S]]
 // CHECK:     tile.store %[[X]], %[[OTHER]]
+// CHECK:     tile.gemm %[[S]], %[[OTHER]],
+func.func @words_not_dense_along_k(%A: memref<64x64xf32>, %C: memref<64x64xf32>) {
+  tile.launch {
+    %s = tile.alloc : !tile.shared<64x64xf32>
+    tile.copy %A[0, 0], %s : memref<64x64xf32> to !tile.shared<64x64xf32>
+    %zero = arith.constant dense<0.0> : tensor<64x64xf32>
+    %c = tile.gemm %s, %s, %zero {tf32} : !tile.shared<64x64xf32>, !tile.shared<64x64xf32> -> tensor<64x64xf32>
+    tile.store %c, %C[0, 0] : tensor<64x64xf32> to memref<64x64xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: @not_dense_along_k
+// CHECK:     tile.copy %{{.+}}, %[[S:.+]] :
+// CHECK:     %[[OTHER:.+]] = tile.alloc : {{.*}} minor = 0,
+// CHECK:     tile.relay %[[S]], %[[OTHER]] :
 // CHECK:     tile.gemm %[[S]], %[[OTHER]],
 func.func @not_dense_along_k(%A: memref<64x64xi8>, %C: memref<64x64xi32>) {
   tile.launch {

@@ -26,7 +26,7 @@
 // DEFER:      tile.staged_flush {all}
 // DEFER:      tile.staged_store {{.*}}deferred =
 
-// Attention's softmax runs between the waits for its two gemms.
+// Attention's softmax starts between the waits for its two gemms.
 // RUN: %after_schedule_loops %kernels/attention.mlir | %essence | FileCheck %s --check-prefix=ATTENTION
 // ATTENTION:      tile.take_turn
 // ATTENTION:      %[[QK:.+]] = tile.async_gemm
@@ -34,9 +34,11 @@
 // ATTENTION:      %[[PV:.+]] = tile.async_gemm
 // ATTENTION-NEXT: tile.pass_turn
 // ATTENTION:      tile.await pending 1 {{.*}}%[[QK]]
-// ATTENTION:      math.exp2
-// ATTENTION:      tile.await pending 0 {{.*}}%[[PV]]
+// ATTENTION:      tile.reduce max
+// ATTENTION:      tile.finish
+// ATTENTION-NEXT: tile.await pending 0 {{.*}}%[[PV]]
 // ATTENTION-NEXT: tile.release %[[V_RING]]
+// ATTENTION:      math.exp2
 
 // Each step has its switch.
 // RUN: tile-opt --tile-specialize -D tile.overlap=false %kernels/attention.mlir \

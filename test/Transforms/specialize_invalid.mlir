@@ -49,3 +49,26 @@ func.func @f(%x: tensor<4x8xf32>) {
   tile.call @g(%x) : (tensor<4x8xf32>) -> ()
   return
 }
+
+// -----
+// expected-error @below {{is a type, which callers depend on, and so can have no choices}}
+tile.param @stored = bf16 choices [f16, bf16]
+
+// -----
+// expected-error @below {{which is no element type}}
+tile.param @stored = tensor<4xf32>
+
+// -----
+tile.param @n = 8
+// expected-error @below {{'n' is no type parameter}}
+func.func @f(%x: memref<?xf32, #tile.shape<n of n>>) {
+  return
+}
+
+// -----
+tile.param @stored = bf16
+func.func @f() {
+  // expected-error @below {{'stored' is no number}}
+  %n = tile.constant stored : index
+  return
+}

@@ -11,6 +11,9 @@ namespace mlir::tiles {
 /// No alignment beyond this matters to any instruction.
 constexpr int64_t kMaxKnownDivisor = int64_t{1} << 12;
 
+/// A call fails if a grid has `kMaxPoints` points or more.
+constexpr int64_t kPointBits = 30, kMaxPoints = int64_t{1} << kPointBits;
+
 /// The largest power of two, up to `kMaxKnownDivisor`, that is known to divide
 /// an integer.
 int64_t getKnownDivisor(OpFoldResult value);

@@ -29,6 +29,13 @@ int64_t getRegisterCount(Type type);
 /// The bytes of all of a tile's elements, with no padding.
 int64_t getTileBytes(Type tile);
 
+/// Whether each thread's share of a tile packs into whole registers.
+bool fillsRegisters(Type tile);
+
+/// Whether a few elementwise ops and branches lead to `tile` from an op that
+/// `isSource` picks.
+bool followsFrom(Value tile, function_ref<bool(Operation *)> isSource);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_ANALYSIS_STORAGE_H

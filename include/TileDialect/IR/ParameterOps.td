@@ -8,7 +8,7 @@ include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Tile_ParamOp : Tile_Op<"param", [Symbol, HasParent<"::mlir::ModuleOp">]> {
-  let summary = "A named integer or flag, with its default";
+  let summary = "A named integer, flag or element type, with its default";
   let description = [{
     `-D NAME=VALUE` gives it another value, and `tile-tune` tries its `choices`.
     Types name it in a `#tile.shape`, and ops get it from a `tile.constant`.
@@ -16,9 +16,11 @@ def Tile_ParamOp : Tile_Op<"param", [Symbol, HasParent<"::mlir::ModuleOp">]> {
     ```mlir
     tile.param @rows = 128 choices [64, 128, 256]
     tile.param @causal = false
+    tile.param @stored = bf16
     ```
   }];
-  let arguments = (ins SymbolNameAttr:$sym_name, AnyAttrOf<[I64Attr, BoolAttr]>:$value,
+  let arguments = (ins SymbolNameAttr:$sym_name,
+                       AnyAttrOf<[I64Attr, BoolAttr, TypeAttr]>:$value,
                        OptionalAttr<ArrayAttr>:$choices);
   let assemblyFormat = [{
     $sym_name `=` custom<Literal>($value) (`choices` $choices^)? attr-dict

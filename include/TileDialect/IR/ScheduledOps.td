@@ -319,6 +319,21 @@ def Tile_AsyncStoreOp : Tile_OrderedOp<"async_store",
   }];
 }
 
+def Tile_RelayOp : Tile_OrderedOp<"relay"> {
+  let summary = "Copies a shared tile of bytes to one that is dense along the other dimension";
+  let description = [{
+    Any number of warps can do it, so a helper may. With `paired`, each 16 elements
+    along the target's dense dimension land in the order 0, 1, 8, 9, 2, 3, 10, 11, …,
+    in which the lanes of an accumulator hold its columns.
+  }];
+  let arguments = (ins Arg<Tile_SharedType, "", [MemRead]>:$source,
+                       Arg<Tile_SharedType, "", [MemWrite]>:$target, UnitAttr:$paired);
+  let assemblyFormat = [{
+    $source `,` $target attr-dict `:` qualified(type($source)) `to` qualified(type($target))
+  }];
+  let hasVerifier = 1;
+}
+
 def Tile_StagedStoreOp : Tile_OrderedOp<"staged_store",
     [AttrSizedOperandSegments, Tile_WindowOpInterface,
      DeclareOpInterfaceMethods<Tile_AsyncOpInterface>]> {
@@ -409,6 +424,22 @@ def Tile_AwaitOp : Tile_OrderedOp<"await"> {
     (`:` type($futures)^ `->` type($results))?
   }];
   let hasVerifier = 1;
+}
+
+def Tile_FinishOp : Tile_OrderedOp<"finish",
+    [RangedTypesMatchWith<"the results have the tiles' types", "tiles", "results",
+                          "$_self">]> {
+  let summary = "The same tiles, which are computed before anything that follows starts";
+  let arguments = (ins Variadic<Tile_Registers>:$tiles);
+  let results = (outs Variadic<Tile_Registers>:$results);
+  let assemblyFormat = "$tiles attr-dict `:` type($tiles)";
+}
+
+def Tile_ScaleOp : Tile_InternalOp<"scale", [Pure, Elementwise, SameOperandsAndResultType]> {
+  let summary = "A product, which a warp skips if all of its `factors` are 1";
+  let arguments = (ins RankedTensorOf<[F32]>:$tile, RankedTensorOf<[F32]>:$factors);
+  let results = (outs RankedTensorOf<[F32]>:$result);
+  let assemblyFormat = "$tile `,` $factors attr-dict `:` type($result)";
 }
 
 def Tile_MmaOp : Tile_InternalOp<"mma", [Pure, AllTypesMatch<["acc", "result"]>,

@@ -76,19 +76,24 @@ def Tile_Im2colAttr : Tile_Attr<"Im2col", "im2col"> {
 }
 
 def Tile_ShapeAttr : Tile_Attr<"Shape", "shape"> {
-  let summary = "The extents of a type that parameters give";
+  let summary = "What parameters give of a type";
   let description = [{
     It has one entry for each `?` of a tensor, a shared tile or a memref. An
     entry is made of names and integers, with `+`, `-`, `*` and a `/` that must
     leave no remainder. In a memref, an entry of `?` stays dynamic.
 
+    After `of` comes a parameter whose value is a type. Where the element type
+    is written as that parameter's default, the value replaces it.
+
     ```mlir
     !scores = tensor<?x?xf32, #tile.shape<queries, keys>>
     !halves = !tile.shared<?x64xbf16, #tile.shape<2 * rows>>
     !heads = memref<?x?xbf16, #tile.shape<?, size>>
+    !cache = memref<?x?xbf16, #tile.shape<?, size of stored>>
     ```
   }];
-  let parameters = (ins ArrayRefParameter<"::mlir::Attribute">:$extents);
+  let parameters = (ins ArrayRefParameter<"::mlir::Attribute">:$extents,
+                        OptionalParameter<"::mlir::StringAttr">:$element);
   let hasCustomAssemblyFormat = 1;
 }
 

@@ -17,6 +17,9 @@ struct ScheduleChoices {
   SmallVector<unsigned> late;
   /// Whether a gemm is awaited at once, and not when something needs it.
   bool isSerial = false;
+  /// Whether a store runs beside the first gemm that it does not need, and so
+  /// frees its registers before a second starts.
+  bool storesEarly = false;
 };
 
 /// The nodes that must be late if these are.

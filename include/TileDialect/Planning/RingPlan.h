@@ -25,6 +25,8 @@ struct RingCandidate {
   /// Whether a later trip's fill can be computed without running the trips
   /// before it.
   bool followsFromIndex() const;
+  /// The relay that alone reads it, or null.
+  RelayOp getRelay() const;
 };
 
 /// The innermost block that holds all of these.

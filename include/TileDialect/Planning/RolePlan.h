@@ -38,6 +38,8 @@ struct RolePlan {
   int64_t producerThreads = 0;
   /// What the store warp serves.
   SmallVector<HandOver, 1> handOvers;
+  /// Those from one early ring to another, for the warps that are left.
+  SmallVector<RelayOp, 1> relays;
 };
 
 RolePlan planRoles(const KernelFacts &facts);

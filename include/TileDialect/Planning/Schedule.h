@@ -38,6 +38,8 @@ void setRole(Operation *op, int64_t role);
 
 /// Whether `op` is the acquire, a copy or the commit of an early ring.
 bool isEarlyFill(Operation *op);
+/// Whether the computing threads both fill and read a ring, in one block.
+bool isOwnRing(RingOp ring);
 /// Whether the schedule of its block must place `op`.
 bool needsStep(Operation *op);
 /// Whether a block has work that cannot stay as it is written.

@@ -19,6 +19,10 @@ public:
   /// The clocks of a trip for which the tensor cores, and the warps, have work.
   int64_t getTensorClocks() const;
   int64_t getVectorClocks() const;
+  /// Those for which one node has either.
+  int64_t getClocks(unsigned node) const {
+    return costs[node].busy + costs[node].tensor;
+  }
 
 private:
   struct Cost {

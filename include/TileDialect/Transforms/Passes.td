@@ -41,6 +41,9 @@ def TileCutLaunches : Tile_KernelPass<"tile-cut-launches"> {
   let description = [{
     The first launch has a point for each part, and leaves its results in a
     temporary. The second combines them in order, and runs what follows the split.
+    If no row of its tiles needs another, it has more points, of fewer rows. Where the
+    host selects the number of parts from constants that a cluster can run, each of
+    those keeps a whole launch, under a branch.
   }];
   let options = [Option<"arch", "arch", "std::string", "\"sm_90a\"",
                         "The target GPU: sm_90a or sm_80">];
@@ -116,6 +119,7 @@ def TileFormCopies : Tile_KernelPass<"tile-form-copies"> {
     In a `tile.pipeline`, a load from global memory becomes a copy and a load from
     its shared tile. A gather of whole pages becomes one copy for each. Any other
     gather gets its own copy of the ops that make its rows, for a producer to run.
+    A loop that only fills several tiles becomes one for each.
   }];
 }
 
@@ -164,6 +168,15 @@ def TileExpandGemms : Tile_KernelPass<"tile-expand-gemms"> {
   }];
 }
 
+def TileSkipScales : Tile_KernelPass<"tile-skip-scales"> {
+  let summary = "Scale an accumulator only in the trips in which the factor is not 1";
+  let description = [{
+    A loop may carry a reference that an `arith.select` moves only now and then, and
+    multiply a gemm's accumulator by the exponential of how far it moved. That
+    product becomes a `tile.scale`, which a warp skips unless one of its rows needs it.
+  }];
+}
+
 def TileSplitGemms : Tile_KernelPass<"tile-split-gemms"> {
   let summary = "Give one warpgroup a gemm whose columns are not worth dividing";
   let description = [{
@@ -179,8 +192,8 @@ def TileAssignLayouts : Tile_KernelPass<"tile-assign-layouts"> {
   let description = [{
     Layouts start at the gemms. They spread
     through the ops that tie values together, and are coalesced elsewhere. An operand
-    that wgmma cannot describe is copied. A user may still need another layout than
-    its operand has.
+    that wgmma cannot describe is copied, by a `tile.relay` if it is of bytes. A user
+    may still need another layout than its operand has.
   }];
 }
 
@@ -272,10 +285,30 @@ def TileAssignRoles : Tile_KernelPass<"tile-assign-roles"> {
   let description = [{
     In a kernel with `warp_specialize`, the fills of early rings get the role of a
     producer. A tile that threads write and only TMA stores read becomes a ring too,
-    whose reader is a store warp. No op moves.
+    whose reader is a store warp. The warps that are left take the relays between rings.
+    No op moves.
 
     ```mlir
     %i = tile.acquire %ring {tile.step = #tile.step<role = 1>}
+    ```
+  }];
+}
+
+def TileSplitBarriers : Tile_KernelPass<"tile-split-barriers"> {
+  let summary = "Let warpgroups hand a tile to one another without waiting at once";
+  let description = [{
+    A tile that a loop's threads write and its gemms then read becomes a ring whose
+    writer and reader are both the computing threads. Unlike a barrier, each signal
+    and its wait are two ops, and a schedule can put work between them. The ring is
+    kept only if the best schedule then reads the tile in the next trip.
+
+    ```mlir
+    %i = tile.acquire %ring
+    tile.store %x, %slot_i
+    tile.commit %ring
+    %j = tile.wait %ring
+    %y = tile.gemm %slot_j, ...
+    tile.release %ring
     ```
   }];
 }
@@ -315,6 +348,15 @@ def TileExpandSchedules : Tile_KernelPass<"tile-expand-schedules"> {
     Early stages start before their loop, and a late stage gives it a first and a last
     trip. Each `tile.await` learns how many gemms may go on. The kernel is
     `scheduled`.
+  }];
+}
+
+def TileHoldAwaits : Tile_KernelPass<"tile-hold-awaits"> {
+  let summary = "Keep vector work beside the gemms that a schedule has put it with";
+  let description = [{
+    ptxas takes a wait for gemms to cost nothing, and lifts it over any arithmetic.
+    So where much of that stands before a loop's `tile.await`, its results pass
+    through a `tile.finish`.
   }];
 }
 

@@ -14,6 +14,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace mlir::tiles {
@@ -56,7 +57,31 @@ static void simplifyClusterCast(LLVM::AddrSpaceCastOp op) {
   op.erase();
 }
 
+/// nvgpu's wait always has a time limit, which ptxas makes a branch of. One
+/// with a limit of 0 gets the hardware's own instead.
+static void dropTimeLimit(NVVM::MBarrierTryWaitParityOp op) {
+  auto ticks = op.getTicks().getDefiningOp<LLVM::TruncOp>();
+  Value given = ticks ? ticks.getArg() : op.getTicks();
+  if (auto cast = given.getDefiningOp<UnrealizedConversionCastOp>())
+    given = cast.getInputs()[0];
+  if (!matchPattern(given, m_Zero()))
+    return;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  auto loop = scf::WhileOp::create(builder, TypeRange(), ValueRange());
+  builder.createBlock(&loop.getBefore());
+  Value isDone = NVVM::MBarrierTryWaitOp::create(
+      builder, builder.getI1Type(), op.getAddr(), op.getPhase(), Value(),
+      NVVM::MemScopeKind::CTA);
+  Value always = LLVM::ConstantOp::create(builder, builder.getBoolAttr(true));
+  scf::ConditionOp::create(
+      builder, LLVM::XOrOp::create(builder, isDone, always), ValueRange());
+  builder.createBlock(&loop.getAfter());
+  scf::YieldOp::create(builder);
+  op.erase();
+}
+
 static LogicalResult convertToLLVM(gpu::GPUModuleOp kernels) {
+  kernels.walk(dropTimeLimit);
   MLIRContext *context = kernels.getContext();
   LLVMTypeConverter converter(context);
   configureGpuToNVVMTypeConverter(converter);

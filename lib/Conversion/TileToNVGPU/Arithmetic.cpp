@@ -151,6 +151,31 @@ SmallVector<Values> tiles::lowerElementwise(const Site &site, Operation *op) {
   return results;
 }
 
+Values tiles::lowerScale(const Site &site, ScaleOp op) {
+  Emitter &e = site.e;
+  ArrayRef<Value> tile = site[op.getTile()], factors = site[op.getFactors()];
+  Value one = arith::ConstantOp::create(e, e.getF32FloatAttr(1)),
+        differs = e.i1(false);
+  for (Value factor : llvm::SetVector<Value>(llvm::from_range, factors))
+    differs = e.either(
+        arith::CmpFOp::create(e, arith::CmpFPredicate::UNE, factor, one),
+        differs);
+  differs = NVVM::VoteSyncOp::create(e, e.getI1Type(), e.i32(-1), differs,
+                                     NVVM::VoteSyncKind::any);
+  auto branch = scf::IfOp::create(e, ValueRange(tile).getTypes(), differs,
+                                  /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(e);
+  e.setInsertionPointToStart(branch.thenBlock());
+  Values products;
+  for (auto [element, factor] : llvm::zip(tile, factors))
+    products.push_back(arith::MulFOp::create(e, element, factor));
+  // Unpinned, LLVM would compute them all and then select.
+  scf::YieldOp::create(e, pin(e, products));
+  e.setInsertionPointToStart(branch.elseBlock());
+  scf::YieldOp::create(e, tile);
+  return branch.getResults();
+}
+
 Values tiles::lowerConstant(const Site &site, arith::ConstantOp op) {
   Emitter &e = site.e;
   Share share(op.getType());

@@ -1,6 +1,7 @@
 add_tile_library(TileToNVGPU
   Arithmetic.cpp
   Atomics.cpp
+  CarriedTiles.cpp
   Folds.cpp
   Meetings.cpp
   Stashes.cpp
@@ -11,6 +12,7 @@ add_tile_library(TileToNVGPU
   GlobalTile.cpp
   LowerRings.cpp
   OutlineKernels.cpp
+  Relays.cpp
   Rings.cpp
   Mma.cpp
   StagedStores.cpp

@@ -59,6 +59,9 @@ void emitThreadStore(Emitter &e, const ThreadBlock &cta, const Window &window,
                      const SharedLayout &layout, Value tileOffset, Value thread,
                      int64_t threads, int64_t bytes);
 
+/// Emits the loop in which the warps of a role carry out a relay.
+void emitRelay(Emitter &e, const ThreadBlock &cta, RelayOp op);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_CONVERSION_TILETONVGPU_COPIES_H

@@ -117,6 +117,9 @@ public:
           return repeat(arith::ConstantOp::create(
               e, e.getZeroAttr(getElementTypeOrSelf(poison.getType()))));
         })
+        .Case([&](UnrealizedConversionCastOp cast) {
+          return lowerPacking(site, cast);
+        })
         .Case([&](ReshapeOp reshape) {
           return Results{Values(site[reshape.getSource()])};
         })
@@ -156,6 +159,8 @@ public:
           return Results{lowerGemm(site, gemm, std::exchange(spent[gemm], {}))};
         })
         .Case([&](AwaitOp await) { return lowerAwait(site, await); })
+        .Case([&](FinishOp finish) { return lowerFinish(site, finish); })
+        .Case([&](ScaleOp scale) { return Results{lowerScale(site, scale)}; })
         .Case([&](MmaOp mma) { return Results{lowerMma(site, mma)}; })
         .Case([&](memref::LoadOp load) {
           return Results{{lowerScalarLoad(e, load, isReadOnly)}};
@@ -206,14 +211,27 @@ public:
       e.getInsertionBlock()->getOperations().splice(
           e.getInsertionPoint(), region.front().getOperations());
     };
-    auto runHelper = [&](Region &region, const Role &role) {
-      if (role.isSingleThread())
-        return e.when(e.eq(cta.getWarp(), role.firstWarp),
-                      [&] { cta.inOneLane(e, [&] { inlineRegion(region); }); });
-      bool isAlone = role.threads ==
-                     static_cast<int64_t>(cta.getKernel().getHelperThreads());
-      e.when(isAlone ? e.i1(true) : e.below(role.warp, role.getWarps()),
-             [&] { inlineRegion(region); });
+    auto runHelpers = [&] {
+      OpBuilder::InsertionGuard guard(e);
+      for (auto [region, role] :
+           llvm::zip(roles.getHelpers(), cta.getHelpers())) {
+        if (role.threads ==
+            static_cast<int64_t>(cta.getKernel().getHelperThreads()))
+          return inlineRegion(region);
+        // After another's branch, ptxas would take a helper's warps for
+        // divergent.
+        auto branch = scf::IfOp::create(
+            e,
+            role.isSingleThread() ? e.eq(cta.getWarp(), role.firstWarp)
+                                  : e.below(role.warp, role.getWarps()),
+            /*withElseRegion=*/true);
+        e.setInsertionPoint(branch.thenYield());
+        if (role.isSingleThread())
+          cta.inOneLane(e, [&, &region = region] { inlineRegion(region); });
+        else
+          inlineRegion(region);
+        e.setInsertionPoint(branch.elseYield());
+      }
     };
     e.when(
         e.ge(cta.getWarp(),
@@ -222,9 +240,7 @@ public:
           if (budget.isSplit())
             NVVM::SetMaxRegisterOp::create(
                 e, budget.helper, NVVM::SetMaxRegisterAction::decrease);
-          for (auto [region, role] :
-               llvm::zip(roles.getHelpers(), cta.getHelpers()))
-            runHelper(region, role);
+          runHelpers();
         },
         [&] {
           if (budget.isSplit())
@@ -311,6 +327,7 @@ static void hideConditions(KernelOp kernel) {
 }
 
 static LogicalResult scalarize(KernelOp kernel) {
+  packCarriedTiles(kernel);
   TypeConverter types;
   types.addConversion([](Type type, SmallVectorImpl<Type> &scalars) {
     scalars.append(getScalarTypes(type));
@@ -335,6 +352,10 @@ static LogicalResult scalarize(KernelOp kernel) {
   hideConditions(kernel);
   for (RolesOp roles : collectOps<RolesOp>(kernel))
     lowering.lowerRoles(roles);
+  // LLVM keeps in registers only the variables that come before any branch.
+  for (memref::AllocaOp variable :
+       collectOpsBackwards<memref::AllocaOp>(kernel))
+    variable->moveBefore(&kernel.getBody()->front());
   eraseDeadOps(kernel);
   return success();
 }

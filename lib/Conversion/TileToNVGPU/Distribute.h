@@ -38,6 +38,10 @@ private:
   SmallVector<SmallVector<int64_t>> offsets;
 };
 
+/// Lets each loop of gemms carry its narrow tiles as whole words, between
+/// casts.
+void packCarriedTiles(KernelOp kernel);
+
 /// Combines two elements as `tile.reduce` does.
 arith::AtomicRMWKind getArithKind(ReduceKind kind, Type type);
 
@@ -58,6 +62,7 @@ struct Site {
 
 // Each of these returns the scalars of the op's result, or results.
 SmallVector<Values> lowerElementwise(const Site &site, Operation *op);
+Values lowerScale(const Site &site, ScaleOp op);
 Values lowerConstant(const Site &site, arith::ConstantOp op);
 Values lowerElements(const Site &site, ElementOpInterface op);
 Values lowerShuffle(const Site &site, ShuffleOp op);
@@ -70,6 +75,9 @@ SmallVector<Values> lowerScan(const Site &site, WarpScanOp op);
 /// `spent`, unless empty, are the registers that it is to overwrite.
 Values lowerGemm(const Site &site, AsyncGemmOp op, ArrayRef<Value> spent);
 SmallVector<Values> lowerAwait(const Site &site, AwaitOp op);
+SmallVector<Values> lowerPacking(const Site &site,
+                                 UnrealizedConversionCastOp op);
+SmallVector<Values> lowerFinish(const Site &site, FinishOp op);
 
 Values lowerMma(const Site &site, MmaOp op);
 

@@ -346,3 +346,33 @@ SmallVector<Values> tiles::lowerAwait(const Site &site, AwaitOp op) {
   }
   return results;
 }
+
+SmallVector<Values> tiles::lowerFinish(const Site &site, FinishOp op) {
+  Emitter &e = site.e;
+  SmallVector<Values> results;
+  for (Value tile : op.getTiles()) {
+    Type element = getElementTypeOrSelf(tile);
+    results.push_back(
+        getElementBytes(element) >= kRegisterBytes
+            ? pin(e, site[tile])
+            : unpackWords(e, pin(e, packWords(e, site[tile])), element));
+  }
+  // ptxas orders instructions within a basic block, so a loop that never runs
+  // ends one. Blocks are numbered along x alone.
+  auto loop = scf::WhileOp::create(e, TypeRange(), ValueRange());
+  OpBuilder::InsertionGuard guard(e);
+  e.createBlock(&loop.getBefore());
+  Value zero = NVVM::BlockIdZOp::create(e, e.getI32Type());
+  scf::ConditionOp::create(e, e.below(e.i32(0), pin(e, zero)[0]), ValueRange());
+  e.createBlock(&loop.getAfter());
+  // It would put off a reduction until its first use, so the loop has one.
+  constexpr size_t kFewElements = 8;
+  Value never = e.i32(0);
+  for (ArrayRef<Value> tile : results)
+    if (tile.size() <= kFewElements)
+      for (Value word : packWords(e, tile))
+        never = e.either(word, never);
+  NVVM::NanosleepOp::create(e, never);
+  scf::YieldOp::create(e);
+  return results;
+}

@@ -13,7 +13,7 @@ namespace {
 class GlobalAccess {
 public:
   GlobalAccess(const Site &site, WindowOpInterface op)
-      : site(site), e(site.e), window(op), global(e, window),
+      : site(site), e(site.e), window(op), global(e, site.cta, window),
         share(op.getMovedTile().getType()), rows(op.getRowIndices()),
         minor(window.getTileMinor().value_or(0)) {}
 

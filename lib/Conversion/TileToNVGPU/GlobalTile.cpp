@@ -1,11 +1,13 @@
 //===- GlobalTile.cpp - Addresses and bounds within a window --------------===//
 
 #include "GlobalTile.h"
+#include "Words.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
 
-GlobalTile::GlobalTile(Emitter &emitter, const Window &window)
+GlobalTile::GlobalTile(Emitter &emitter, const ThreadBlock &cta,
+                       const Window &window)
     : e(emitter), window(window), values(emitter, window),
       start{values.getBase(), emitter.i1(true)} {
   Box box = window.getBox();
@@ -15,6 +17,8 @@ GlobalTile::GlobalTile(Emitter &emitter, const Window &window)
     // Rows and pixels are placed one by one.
     if (box.offsets[dim]) {
       Value offset = values.getOffset(dim);
+      if (cta.recomputesAddresses() && !getConstantIntValue(offset))
+        offset = e.toIndex(pin(e, e.toI64(offset))[0]);
       start.bytes =
           e.add(start.bytes, e.mul(offset, values.getStrideBytes(dim)));
       if (window.evaluate({Condition::StartsInside, dim}) != Truth::Always) {

@@ -3,6 +3,7 @@
 #ifndef TILEDIALECT_LIB_CONVERSION_TILETONVGPU_GLOBALTILE_H
 #define TILEDIALECT_LIB_CONVERSION_TILETONVGPU_GLOBALTILE_H
 
+#include "ThreadBlock.h"
 #include "TileDialect/Transforms/WindowEmitter.h"
 
 namespace mlir::tiles {
@@ -12,7 +13,7 @@ namespace mlir::tiles {
 /// and it exists if the start and each coordinate are inside.
 class GlobalTile {
 public:
-  GlobalTile(Emitter &emitter, const Window &window);
+  GlobalTile(Emitter &emitter, const ThreadBlock &cta, const Window &window);
 
   struct Step {
     Value bytes;

@@ -192,6 +192,7 @@ private:
         .Case([&](ReleaseOp user) { ringOf(user).release(e); })
         .Case([&](SkipOp user) { ringOf(user).skip(e); })
         .Case([&](AsyncStoreOp copy) { store(e, copy); })
+        .Case([&](RelayOp relay) { emitRelay(e, cta, relay); })
         .Case([&](TmaStoreWaitOp wait) {
           waitForStores(wait.getPending(), wait.getRead());
         })

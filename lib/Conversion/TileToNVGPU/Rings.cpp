@@ -107,11 +107,15 @@ void LoweredRing::waitFor(Emitter &e, const Barriers &barriers,
                           const Counter &counter) const {
   // How long one try may sleep, in nanoseconds. A completed phase wakes it.
   constexpr int64_t kPatience = 10'000'000;
+  // But after such a wait ptxas may take a warp for divergent, and keep the
+  // descriptors of gemms out of its uniform registers.
+  const Role &role = &barriers == &full ? reader : writer;
+  int64_t patience = cta.hasGemms() && !role.isSingleThread() ? 0 : kPatience;
   Mbarrier barrier = get(e, barriers, counter);
   Value phase = e.read(counter.phase);
   if (cta.getTarget().hasTryWait)
     nvgpu::MBarrierTryWaitParityOp::create(e, barriers.group, phase,
-                                           e.index(kPatience), barrier.id);
+                                           e.index(patience), barrier.id);
   else
     spin(e, cta.getSharedPointer(e, barrier.offset), phase);
 }

@@ -26,7 +26,8 @@ public:
       base = pin(e, base)[0];
   }
 
-  Value getPointer(Coordinates offsets) {
+  /// `flip`, if given, changes bits of the address within a swizzled row.
+  Value getPointer(Coordinates offsets, Value flip = nullptr) {
     if (!separable) {
       Value index = e.add(minorBase, std::exchange(offsets[layout.minor], 0));
       Value offset =
@@ -43,9 +44,11 @@ public:
     if (keepsToChunks)
       within -= within % kVectorBytes;
     Value &start = swizzled[within];
-    if (!start)
-      start = site.cta.getSharedPointer(
-          e, ThreadBlock::swizzle(e, layout, e.add(base, within)));
+    if (!start) {
+      Value offset = ThreadBlock::swizzle(e, layout, e.add(base, within));
+      start =
+          site.cta.getSharedPointer(e, flip ? e.flip(offset, flip) : offset);
+    }
     return LLVM::GEPOp::create(
         e, start.getType(), e.getI8Type(), start,
         LLVM::GEPArg(static_cast<int32_t>(bytes - within)));
@@ -127,6 +130,7 @@ struct SharedAccess {
 
   bool tryLdMatrix(Type element, Values &results) const;
   bool tryStMatrix(ArrayRef<Value> values) const;
+  bool tryCrossedRows(ArrayRef<Value> values) const;
   /// Calls `write` with the pointer and the words of each run that the thread
   /// must store.
   void forEachRun(ArrayRef<Value> values,
@@ -177,6 +181,45 @@ bool SharedAccess::tryStMatrix(ArrayRef<Value> values) const {
           transposed ? NVVM::MMALayout::col : NVVM::MMALayout::row,
           NVVM::LdStMatrixShapeAttr::get(e.getContext(), kHalf, kHalf),
           NVVM::LdStMatrixEltType::B16);
+    }
+  });
+  return true;
+}
+
+/// Half a warp stores 32 bytes of four rows of an accumulator at once, and the
+/// widest swizzle sends neighbouring rows to the same banks. So odd rows start
+/// with the other half of their 128 bytes.
+bool SharedAccess::tryCrossedRows(ArrayRef<Value> values) const {
+  constexpr int64_t kHalfBytes = kMaxSwizzleBytes / 2,
+                    kHalf = kHalfBytes / kRegisterBytes;
+  if (share.getRank() != 2 || layout.minor != 1 ||
+      layout.swizzle != kMaxSwizzleBytes ||
+      layout.getElementBytes() != kRegisterBytes ||
+      alignment % kMaxSwizzleBytes || !share.layout.hasAccumulatorLanes() ||
+      !isSeparable(share))
+    return false;
+  SmallVector<ThreadDigit> digits = share.layout.getSplitDigits();
+  if (ThreadLayout(ArrayRef(digits).drop_front(2)).getRun(1, share.shape[1]) %
+          layout.width ||
+      llvm::any_of(llvm::seq<int64_t>(2), [&](int64_t dim) {
+        return share.elements.back()[dim] + share.layout.getReach(dim) >=
+               share.shape[dim];
+      }))
+    return false;
+  Emitter &e = site.e;
+  e.when(share.isOwner(e, thread), [&] {
+    Value oddRow = e.both(share.getBase(e, thread, 0), 1),
+          isOdd = e.eq(oddRow, 1);
+    Value flip = e.mul(oddRow, kHalfBytes);
+    SharedAddresses addresses = getAddresses(share);
+    for (const auto &run : share.getRuns(1, 2)) {
+      Values pair = llvm::map_to_vector(run, [&](size_t index) {
+        const Coordinates &own = share.elements[index];
+        return e.select(isOdd, values[share.find({own[0], own[1] ^ kHalf})],
+                        values[index]);
+      });
+      storeShared(e, addresses.getPointer(share.elements[run[0]], flip),
+                  packWords(e, pair));
     }
   });
   return true;
@@ -274,7 +317,7 @@ void SharedAccess::forEachRun(
 }
 
 void SharedAccess::store(ArrayRef<Value> values) const {
-  if (!tryStMatrix(values))
+  if (!tryStMatrix(values) && !tryCrossedRows(values))
     forEachRun(values, [&](Value pointer, ArrayRef<Value> words) {
       storeShared(site.e, pointer, words);
     });

@@ -16,7 +16,7 @@ class Chunks {
 public:
   Chunks(Emitter &emitter, const ThreadBlock &cta, const Window &from,
          const SharedLayout &layout, Value tileOffset, int64_t bytes)
-      : e(emitter), cta(cta), window(from), global(emitter, window),
+      : e(emitter), cta(cta), window(from), global(emitter, cta, window),
         layout(layout), minor(window.getTileMinor().value_or(layout.minor)),
         run(bytes / window.elementBytes), tileOffset(tileOffset) {
     for (int64_t dim = 0; dim < window.tileRank; ++dim)
@@ -113,7 +113,7 @@ static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
 static void emitGather(Emitter &e, const ThreadBlock &cta, WindowOpInterface op,
                        CopyMethod method, int64_t bytes) {
   Window window(op);
-  GlobalTile global(e, window);
+  GlobalTile global(e, cta, window);
   auto type = cast<SharedType>(op.getMovedTile().getType());
   SharedLayout layout = getSharedLayout(type);
   Value tileOffset = ThreadBlock::getSharedOffset(e, op.getMovedTile());

@@ -90,9 +90,17 @@ Value TmaEmitter::getMap(Emitter &e, const Window &window,
 }
 
 /// Brings an offset into TMA's 32 bits. What was outside the memref stays so.
-static Value narrow(Emitter &e, OpFoldResult offset, int64_t scale) {
+static Value narrow(Emitter &e, const Window &window,
+                    const TensorMapPlan::Dim &dim) {
+  OpFoldResult offset = window.offsets[dim.outer];
   KnownRange range = getKnownRange(offset);
   Value value = e.materialize(offset);
+  int64_t scale = dim.scale;
+  // A store may not start before the memref.
+  if (range.min < 0 && window.extents[dim.outer] == 1 && !window.im2col)
+    return e.mul(
+        e.createOrFold<arith::MinUIOp>(value, e.index(kMaxMapExtent / scale)),
+        scale);
   if (range.min < -kMaxTileElements)
     value = e.max(value, -kMaxTileElements);
   if (range.max > kMaxMapExtent / scale)
@@ -106,8 +114,7 @@ static SmallVector<Value> getCoordinates(Emitter &e, const Window &window,
   SmallVector<Value> coordinates;
   for (auto [dim, start] :
        llvm::zip(ArrayRef(plan.dims).take_front(plan.firstFolded), box.start))
-    coordinates.push_back(
-        e.add(narrow(e, window.offsets[dim.outer], dim.scale), start));
+    coordinates.push_back(e.add(narrow(e, window, dim), start));
   if (!isFolded(plan))
     return coordinates;
 
@@ -115,7 +122,7 @@ static SmallVector<Value> getCoordinates(Emitter &e, const Window &window,
   Value bytes = e.index(0), inside = e.i1(true);
   for (auto [dim, start] :
        llvm::drop_begin(llvm::zip(plan.dims, box.start), plan.firstFolded)) {
-    Value index = e.add(narrow(e, window.offsets[dim.outer], dim.scale), start);
+    Value index = e.add(narrow(e, window, dim), start);
     inside = e.both(e.below(index, e.mul(values.getSize(dim.outer), dim.scale)),
                     inside);
     bytes = e.add(bytes, e.mul(index, values.getStrideBytes(dim.inner)));

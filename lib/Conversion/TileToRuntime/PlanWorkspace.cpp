@@ -59,8 +59,9 @@ private:
 
 static bool isSafeAnywhere(Operation *op) {
   return !op->getNumRegions() && isMemoryEffectFree(op) &&
-         (isSpeculatable(op) || (isa<arith::DivUIOp>(op) &&
-                                 getKnownRange(op->getOperand(1)).min > 0));
+         (isSpeculatable(op) ||
+          (isa<arith::DivUIOp, arith::CeilDivUIOp, arith::RemUIOp>(op) &&
+           getKnownRange(op->getOperand(1)).min > 0));
 }
 
 /// The same value, computed at the function's start, or null.

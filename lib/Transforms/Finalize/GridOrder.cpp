@@ -12,9 +12,6 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-static constexpr int64_t kPointBits = 30;
-static constexpr int64_t kMaxPoints = int64_t{1} << kPointBits;
-
 Divisor::Divisor(Emitter &host, Value divisor) : value(host.max(divisor, 1)) {
   // With 2^l >= d, the multiplier 2^(30 + l) / d + 1 is exact for 30 bits.
   Value wide = host.toI64(value);
@@ -40,13 +37,14 @@ std::pair<Value, Value> Divisor::divide(Emitter &e, Value number) const {
   return {quotient, e.sub(number, e.mul(quotient, value))};
 }
 
-static bool hasUnevenTrips(GridOp grid) {
-  return grid.getRank() > 0 &&
-         llvm::any_of(collectOps<scf::ForOp>(grid), [&](scf::ForOp loop) {
-           Value last = grid.getBody()->getArguments().back();
-           return dependsOn(loop.getUpperBound(), last) !=
-                  dependsOn(loop.getLowerBound(), last);
-         });
+/// The last loop of which one bound moves along the last dimension, or null.
+static scf::ForOp findUnevenLoop(GridOp grid) {
+  for (scf::ForOp loop : collectOpsBackwards<scf::ForOp>(grid))
+    if (ValueRange point = grid.getBody()->getArguments();
+        !point.empty() && dependsOn(loop.getUpperBound(), point.back()) !=
+                              dependsOn(loop.getLowerBound(), point.back()))
+      return loop;
+  return nullptr;
 }
 
 /// The rows that run together. If some loads are the same along the last
@@ -99,9 +97,11 @@ GridOrder::GridOrder(KernelOp kernel) {
   cluster = kernel.getCluster()
                 ? extractFromIntegerArrayAttr<int64_t>(*kernel.getCluster())
                 : SmallVector<int64_t>(rank, 1);
-  reversed = hasUnevenTrips(grid) && cluster.back() == 1;
-  folded =
-      reversed && kernel.getPersistent() == true && kernel.getTeamCount() == 1;
+  if (scf::ForOp loop = findUnevenLoop(grid); loop && cluster.back() == 1) {
+    reversed =
+        dependsOn(loop.getUpperBound(), grid.getBody()->getArguments().back());
+    folded = kernel.getPersistent() == true && kernel.getTeamCount() == 1;
+  }
 
   // Counts saturate, so that their product cannot wrap round.
   Emitter e(kernel);
@@ -123,17 +123,25 @@ GridOrder::GridOrder(KernelOp kernel) {
   if (getConstantIntValue(fits).value_or(0) == 0)
     RequireOp::create(e, fits, "a grid has 2^30 points or more");
   total = e.toI32(product);
+  if (rank >= 2)
+    planBands(e, kernel, units[rank - 2], units[rank - 1]);
+  if (folded && kernel.getClusterSize() == 1 &&
+      (!height || isOneInteger(height))) {
+    blocks = kernel.getTarget().sms * kernel.getResident().value_or(1);
+    planTail(e, units.back());
+    product = e.toIndex(total);
+  }
   kernel.getClustersMutable().assign(product);
-  if (rank < 2)
-    return;
+}
 
-  Value rows = units[rank - 2], columns = units[rank - 1];
-  height = e.ceilDiv(chooseGroup(e, kernel), cluster[rank - 2]);
+void GridOrder::planBands(Emitter &e, KernelOp kernel, Value rows,
+                          Value columns) {
+  height = e.ceilDiv(chooseGroup(e, kernel), cluster[cluster.size() - 2]);
   if (!isOneInteger(height))
     height = e.min(height, e.max(rows, 1));
   Value rest = e.rem(rows, height);
   lastBand = e.sub(rows, rest);
-  if (rank == 3)
+  if (points.size() == 3)
     plane = Divisor(e, e.mul(rows, columns));
   band = Divisor(e, e.mul(height, columns));
   fullColumn = Divisor(e, height);
@@ -157,4 +165,51 @@ SmallVector<Value> GridOrder::locate(Emitter &e, Value unit) const {
   }
   coordinates.append({e.add(firstRow, row), column});
   return coordinates;
+}
+
+void GridOrder::planTail(Emitter &e, Value unitsInRow) {
+  constexpr int64_t kLongestRow = 1 << 20;
+  rowUnits = e.max(unitsInRow, 1);
+  // The last whole wave joins in, unless the one after it is nearly whole too.
+  Value rest = e.rem(total, blocks);
+  Value pays = e.both(e.below(e.sub(rest, 1), blocks - blocks / 8),
+                      e.lt(rowUnits, kLongestRow));
+  Value rows =
+      e.select(pays, e.ceilDiv(e.min(total, e.add(rest, blocks)), rowUnits), 0);
+  head = e.sub(total, e.mul(rows, rowUnits));
+  tailRows = Divisor(e, rows);
+  tailPoints = e.mul(rows, points.back());
+  total = e.add(head, e.add(e.mul(e.div(tailPoints, 2 * blocks), blocks),
+                            e.min(e.rem(tailPoints, 2 * blocks), blocks)));
+}
+
+Value GridOrder::getPlace(Emitter &e, Value unit, Value side) const {
+  Value number = e.sub(unit, head), within = e.rem(number, blocks);
+  Value back = e.sub(e.i32(2 * blocks - 1), within);
+  return e.add(e.mul(e.sub(number, within), 2),
+               e.select(e.eq(side, 0), within, back));
+}
+
+Value GridOrder::countSides(Emitter &e, Value unit) const {
+  Value hasTwo =
+      e.lt(e.add(e.mul(locate(e, unit).back(), 2), 1), points.back());
+  if (head)
+    hasTwo = e.select(e.lt(unit, head), hasTwo,
+                      e.lt(getPlace(e, unit, e.i32(1)), tailPoints));
+  return e.select(hasTwo, e.i32(2), 1);
+}
+
+SmallVector<Value> GridOrder::locate(Emitter &e, Value unit, Value side) const {
+  Value isHead = head ? e.lt(unit, head) : e.i1(true), column;
+  if (head) {
+    auto [place, row] = tailRows.divide(e, getPlace(e, unit, side));
+    column = place;
+    unit = e.select(isHead, unit, e.add(head, e.mul(row, rowUnits)));
+  }
+  SmallVector<Value> point = locate(e, unit);
+  Value &last = point.back();
+  last = e.select(e.eq(side, 0), last, e.sub(e.sub(points.back(), 1), last));
+  if (head)
+    last = e.select(isHead, last, column);
+  return point;
 }

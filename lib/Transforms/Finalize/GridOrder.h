@@ -30,17 +30,33 @@ struct GridOrder {
 
   /// The coordinates of unit number `unit`.
   SmallVector<Value> locate(Emitter &e, Value unit) const;
+  /// If it is `folded`: whether a unit has one point or two, and the
+  /// coordinates of each, with the longest at 0.
+  Value countSides(Emitter &e, Value unit) const;
+  SmallVector<Value> locate(Emitter &e, Value unit, Value side) const;
 
   SmallVector<int64_t> cluster;
   SmallVector<Value> points;
   Value total;
-  /// Trip counts vary along the last dimension, so its far end goes first.
+  /// Trip counts grow along the last dimension, so its far end goes first.
   bool reversed = false;
-  /// And each unit also takes the mirror image of its point, which evens out
-  /// the work of blocks that cannot be rebalanced.
+  /// They vary along it, and each unit takes a long point and a short one. That
+  /// evens out the work of blocks that cannot be rebalanced.
   bool folded = false;
 
 private:
+  void planBands(Emitter &e, KernelOp kernel, Value rows, Value columns);
+  void planTail(Emitter &e, Value unitsInRow);
+  /// In the tail, the place of a unit's point among all, from the longest down.
+  Value getPlace(Emitter &e, Value unit, Value side) const;
+
+  /// A unit is a point and its mirror image, all of one length. The units from
+  /// `head` on would so leave a last wave partly idle. They share out the
+  /// points of their `tailRows` by length instead, back and forth among the
+  /// `blocks`.
+  Value head, rowUnits, tailPoints;
+  Divisor tailRows;
+  int64_t blocks = 0;
   /// The last two dimensions are walked in bands of `height` rows, column by
   /// column. The rows from `lastBand` on are a shorter band.
   Value height, lastBand;

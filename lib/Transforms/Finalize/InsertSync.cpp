@@ -114,11 +114,10 @@ private:
                                   : cast<RegionBranchOpInterface>(op).hasLoop();
     // What came before a loop is settled once, not in each trip, and by all
     // warpgroups before a branch that only one takes.
-    if (isLoop || isSoloBranch(op))
+    if (isLoop)
       order(op, state);
-    // A fence that this put there may itself call for a barrier.
     if (isSoloBranch(op))
-      order(op, state);
+      orderSolo(cast<scf::IfOp>(op), state);
     if (!isLoop)
       for (Region &region : op->getRegions())
         heads.erase(&region);
@@ -154,12 +153,14 @@ private:
     state = std::move(exit);
   }
 
-  /// Inserts before `op` what the accesses in it need.
-  void order(Operation *op, UnorderedSet &state) {
-    Repair repair;
+  /// Adds what the accesses in `op` need, but for those of ops that `isExempt`
+  /// picks.
+  void collectRepairs(Operation *op, const UnorderedSet &state, Repair &repair,
+                      function_ref<bool(Operation *)> isExempt = {}) const {
     op->walk([&](Operation *nested) {
       auto load = dyn_cast<AsyncLoadOp>(nested);
-      if (state.entries.empty() || (load && isReleased(load.getRing())))
+      if (state.entries.empty() || (load && isReleased(load.getRing())) ||
+          (isExempt && isExempt(nested)))
         return;
       for (const MemoryAccess &access : getOrderedAccesses(nested)) {
         Footprint reach(access);
@@ -169,6 +170,45 @@ private:
             addRepair(entry, access, repair);
       }
     });
+  }
+
+  /// If only its last stores need a barrier, the first warpgroup meets the
+  /// others there, and so does not wait for them to start its gemm.
+  void orderSolo(scf::IfOp branch, UnorderedSet &state) {
+    Operation *last = branch.thenYield();
+    while (isa_and_present<StoreOp>(last->getPrevNode()))
+      last = last->getPrevNode();
+    auto isLast = [&](Operation *op) {
+      return op->getBlock() == last->getBlock() && !op->isBeforeInBlock(last);
+    };
+    Emitter e(branch);
+    // A fence that the first round puts there may itself call for a barrier.
+    for (int round = 0; round < 2; ++round) {
+      Repair repair, early;
+      collectRepairs(branch, state, repair);
+      collectRepairs(branch, state, early, isLast);
+      bool isPutOff = repair.barrier && !early.barrier && branch.elseBlock();
+      repair.barrier &= !isPutOff;
+      apply(repair, e, state);
+      if (!isPutOff || containsOp<SyncOp>(branch))
+        continue;
+      for (Operation *place : {last, branch.elseBlock()->getTerminator()}) {
+        Emitter side(place);
+        SyncOp::create(side);
+      }
+    }
+  }
+
+  /// Inserts before `op` what the accesses in it need.
+  void order(Operation *op, UnorderedSet &state) {
+    Repair repair;
+    collectRepairs(op, state, repair);
+    // A warpgroup that waited for another within its turn would never pass it
+    // on.
+    if (isa<TakeTurnOp>(op))
+      for (Operation *next = op; next && !isa<PassTurnOp>(next);
+           next = next->getNextNode())
+        collectRepairs(next, state, repair);
     if (isa<ReleaseOp>(op) ||
         (isa<CommitOp>(op) && getRingLoads(op->getOperand(0)).empty()))
       orderHandOver(op, state, repair);
@@ -244,14 +284,27 @@ private:
            });
   }
 
+  /// Every warp that reads such a ring would have to fence, so its writers do.
+  static bool feedsGemms(Value ring) {
+    return llvm::any_of(getRingBuffers(ring), [](Value buffer) {
+      return llvm::any_of(getSharedUses(buffer), [](OpOperand *use) {
+        return isa<AsyncGemmOp>(use->getOwner());
+      });
+    });
+  }
+
   /// A ring's barrier orders a warp's reads before the refill, or its writes
-  /// before the reads, once they are over. A reader fences the writes, if it
-  /// must, and its own reads before a refill by TMA.
+  /// before the reads, once they are over. A store warp fences the writes, and
+  /// a reader its own reads before a refill by TMA.
   static void orderHandOver(Operation *op, UnorderedSet &state,
                             Repair &repair) {
     Value ring = op->getOperand(0);
     SmallVector<Value> buffers = getRingBuffers(ring);
     repair.fence |= needsFence(ring, state);
+    repair.fence |= isa<CommitOp>(op) && feedsGemms(ring) &&
+                    llvm::any_of(state.entries, [&](const Unordered &entry) {
+                      return entry.lacks & Fence && isOfRing(entry, buffers);
+                    });
     llvm::erase_if(state.entries, [&](const Unordered &entry) {
       if (!isOfRing(entry, buffers))
         return false;
@@ -311,7 +364,7 @@ private:
       }
       for (Value buffer : getRingBuffers(wait.getRing())) {
         for (OpOperand *use : getSharedUses(buffer)) {
-          if (!isa<StoreOp>(use->getOwner()))
+          if (!isa<StoreOp>(use->getOwner()) || feedsGemms(wait.getRing()))
             continue;
           Unordered entry(getAccesses(use->getOwner()).front(), Fence);
           entry.published = true;
@@ -362,6 +415,14 @@ private:
 };
 } // namespace
 
+/// Whether all warpgroups come to one barrier, whichever side they take.
+static bool isMetOnBothSides(scf::IfOp branch) {
+  return collectOps<SyncOp>(branch).size() == 2 &&
+         llvm::all_of(branch->getRegions(), [](Region &side) {
+           return !side.getOps<SyncOp>().empty();
+         });
+}
+
 static LogicalResult insertSync(KernelOp kernel) {
   for (Operation *op : collectOps<Operation *>(kernel)) {
     if (failed(checkAccessesAreKnown(op)))
@@ -377,7 +438,8 @@ static LogicalResult insertSync(KernelOp kernel) {
     for (Region &helper : roles.getHelpers())
       inserter.run(helper.front());
   for (SyncOp sync : collectOps<SyncOp>(kernel))
-    if (getSoloBranch(sync))
+    if (auto branch = cast_if_present<scf::IfOp>(getSoloBranch(sync));
+        branch && !isMetOnBothSides(branch))
       return emitError(sync.getLoc(),
                        "this needs a barrier, but only one warpgroup runs it");
   return success();

@@ -99,7 +99,14 @@ private:
   }
 
   void runUnit(Value unit, Value mine) {
-    SmallVector<Value> point = order.locate(e, unit);
+    if (!order.folded)
+      return runShare(order.locate(e, unit), mine);
+    e.loop(e.i32(0), order.countSides(e, unit), 1,
+           [&](Value side) { runShare(order.locate(e, unit, side), mine); });
+  }
+
+  /// Runs this block's point, of those that its cluster takes.
+  void runShare(SmallVector<Value> point, Value mine) {
     Value inGrid = e.i1(true), rank = rankInCluster;
     for (auto [coordinate, blocks, count] :
          llvm::zip(point, order.cluster, order.points)) {
@@ -112,17 +119,9 @@ private:
       inGrid = e.both(e.lt(coordinate, count), inGrid);
       coordinate = e.min(coordinate, e.sub(count, 1));
     }
-    if (!order.reversed)
-      return runPoint(point, inGrid, mine);
-    Value near = point.back(), far = e.sub(e.sub(order.points.back(), 1), near);
-    point.back() = far;
-    if (!order.folded)
-      return runPoint(point, inGrid, mine);
-    e.loop(e.i32(0), e.select(e.eq(near, far), e.i32(1), 2), 1,
-           [&](Value side) {
-             point.back() = e.select(e.eq(side, 0), far, near);
-             runPoint(point, inGrid, mine);
-           });
+    if (order.reversed)
+      point.back() = e.sub(e.sub(order.points.back(), 1), point.back());
+    runPoint(point, inGrid, mine);
   }
 
   void runPoint(ArrayRef<Value> point, Value inGrid, Value mine) {

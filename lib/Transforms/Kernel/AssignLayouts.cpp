@@ -2,12 +2,14 @@
 
 #include "KernelSteps.h"
 #include "TileDialect/Analysis/Storage.h"
+#include "TileDialect/Planning/CopyPlan.h"
 #include "TileDialect/Planning/GemmPlan.h"
 #include "TileDialect/Planning/Layouts.h"
 #include "TileDialect/Planning/SplitPlan.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
+#include "TileDialect/Transforms/Tiles.h"
 
 namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEASSIGNLAYOUTS
@@ -28,6 +30,46 @@ static void rematerialize(OpOperand &use) {
   use.set(copy->getResult(cast<OpResult>(value).getResultNumber()));
   for (OpOperand &operand : copy->getOpOperands())
     rematerialize(operand);
+}
+
+/// Whether a `tile.relay` can make an operand dense along K.
+static bool canRelay(const SharedOperand &operand) {
+  auto type = cast<SharedType>(operand.tile.getType());
+  SharedLayout layout = getSharedLayout(type);
+  return layout.minor != operand.depthDim && getElementBytes(type) == 1 &&
+         type.getDimSize(layout.minor) % kVectorBytes == 0 &&
+         getSharedVectorBytes(layout, type.getShape(),
+                              getSharedAlignment(operand.tile)) == kVectorBytes;
+}
+
+/// The columns of `a` in the order of a `paired` relay. If it comes from an
+/// accumulator, each lane then already holds the four bytes that wgmma wants.
+static Value pairColumns(Emitter &e, Value a) {
+  ArrayRef<int64_t> shape = getTileType(a).getShape();
+  int64_t runs = shape[1] / kVectorBytes;
+  Value paired =
+      TransposeOp::create(e, getTileType(a).clone({shape[0], runs, 4, 2, 2}),
+                          reshape(e, a, {shape[0], runs, 2, 4, 2}),
+                          ArrayRef<int64_t>{0, 1, 3, 2, 4});
+  return reshape(e, paired, shape);
+}
+
+/// Returns a new tile with the elements of an operand.
+static AllocOp copyOperand(GemmOp gemm, const SharedOperand &operand) {
+  Operation *branch = getSoloBranch(gemm);
+  Emitter e(branch ? branch : gemm);
+  auto copy = AllocOp::create(e, inSharedMemory(operand.tile.getType()));
+  if (!canRelay(operand)) {
+    StoreOp::create(e, loadIfShared(e, operand.tile), copy);
+    return copy;
+  }
+  bool pairs = isRegisters(gemm.getA()) &&
+               followsFrom(gemm.getA(), llvm::IsaPred<GemmOp>);
+  RelayOp::create(e, operand.tile, copy, pairs);
+  e.setInsertionPoint(gemm);
+  if (pairs)
+    gemm.getAMutable().set(pairColumns(e, gemm.getA()));
+  return copy;
 }
 
 /// Lays out the operands of gemms, and copies those that wgmma cannot describe.
@@ -54,13 +96,7 @@ static LogicalResult layOutOperands(KernelOp kernel) {
               (wrongOrder && operand.needsDenseDepth()
                    ? "wgmma takes this type only if it is dense along K"
                    : "wgmma cannot describe this view of its tile"));
-      Operation *branch = getSoloBranch(gemm);
-      Emitter e(branch ? branch : gemm);
-      auto copy = AllocOp::create(
-          e, SharedType::get(type.getShape(), type.getElementType()));
-      Type registers =
-          RankedTensorType::get(type.getShape(), type.getElementType());
-      StoreOp::create(e, LoadOp::create(e, registers, use.get()), copy);
+      AllocOp copy = copyOperand(gemm, operand);
       use.set(copy);
       if (failed(assignSharedLayout(copy, threads)))
         return failure();

@@ -23,14 +23,25 @@ using namespace mlir::tiles;
 /// of scales, must not send a call to the fallback.
 static llvm::SetVector<Value> findVectorMemRefs(LaunchOp launch) {
   llvm::SetVector<Value> memrefs;
+  auto countElements = [](WindowOpInterface op) {
+    return cast<ShapedType>(op.getMovedTile().getType()).getNumElements();
+  };
+  int64_t largest = 0;
+  launch.walk([&](WindowOpInterface op) {
+    largest = std::max(largest, countElements(op));
+  });
+  bool hasGemm = containsOp<GemmOp>(launch);
   launch.walk([&](WindowOpInterface op) {
     if (!isa<MemRefType>(op.getMemory().getType()))
       return;
     Window window(op);
     // Nor must a few values for each row, which gain nothing by vectors.
-    constexpr int64_t kFewBytes = 32;
+    // Beside a gemm, such a load may be a bias, of which a thread needs many.
+    constexpr int64_t kFewBytes = 32, kSmallShare = 64;
     if (isa<TensorType>(op.getMovedTile().getType()) &&
-        computeProduct(window.extents) * window.elementBytes <= kFewBytes)
+        (countElements(op) * window.elementBytes <= kFewBytes ||
+         (window.tileRank == 1 && countElements(op) * kSmallShare <= largest &&
+          (op.isStore() || !hasGemm))))
       return;
     if (window.getTileMinor() &&
         (window.isContiguous() ? computeProduct(window.extents)

@@ -5,6 +5,7 @@
 #include "TileDialect/Analysis/Window.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/CopyPlan.h"
+#include "TileDialect/Planning/GemmPlan.h"
 #include "TileDialect/Planning/Layouts.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
@@ -19,6 +20,24 @@ namespace mlir::tiles {
 using namespace mlir;
 using namespace mlir::tiles;
 
+/// A shared tile that the program itself has just filled with A, and that wgmma
+/// can read, or null.
+static Value findStoredCopy(OpOperand &a) {
+  Operation *gemm = a.getOwner();
+  for (Operation *user : a.get().getUsers()) {
+    auto store = dyn_cast<StoreOp>(user);
+    auto tile = store ? store.getMemory().getDefiningOp<AllocOp>() : nullptr;
+    if (tile && tile.getType().getLayout() &&
+        user->getBlock() == gemm->getBlock() && user->isBeforeInBlock(gemm) &&
+        llvm::count_if(getSharedUses(tile),
+                       [](OpOperand *use) { return isSharedWrite(*use); }) ==
+            1 &&
+        SharedOperand::getA(tile, /*transposed=*/false).isDescribable())
+      return tile;
+  }
+  return nullptr;
+}
+
 static void convertOperand(OpOperand &use, const ThreadLayout &layout,
                            StringRef why) {
   auto type = cast<RankedTensorType>(use.get().getType());
@@ -30,7 +49,8 @@ static void convertOperand(OpOperand &use, const ThreadLayout &layout,
   if (conversion == Conversion::WithinWarps || !isa<GemmOp>(use.getOwner()))
     return use.set(exchange(e, use.get(), withLayout(type, layout)));
   // wgmma reads it from there by itself.
-  use.set(storeInShared(e, use.get()));
+  Value stored = findStoredCopy(use);
+  use.set(stored ? stored : storeInShared(e, use.get()));
 }
 
 /// Leaves a reduction only the threads of one warp to cross, and converts its

@@ -5,6 +5,7 @@
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -117,8 +118,17 @@ static void accumulateOutside(GemmOp gemm) {
   gemm.getAccMutable().set(
       arith::ConstantOp::create(e, e.getZeroAttr(gemm.getType())));
   e.setInsertionPointAfter(gemm);
-  auto sum = arith::AddFOp::create(e, acc, gemm);
-  gemm.getResult().replaceAllUsesExcept(sum, sum);
+  // As two ops, a schedule could put the halves of this in different trips.
+  auto scaled = acc.getDefiningOp<arith::MulFOp>();
+  bool fuses =
+      scaled && acc.use_empty() &&
+      bitEnumContainsAll(scaled.getFastmath(), arith::FastMathFlags::contract);
+  Value sum = fuses ? Value(math::FmaOp::create(e, scaled.getLhs(),
+                                                scaled.getRhs(), gemm))
+                    : arith::AddFOp::create(e, acc, gemm);
+  gemm.getResult().replaceAllUsesExcept(sum, sum.getDefiningOp());
+  if (fuses)
+    scaled.erase();
 }
 
 void tiles::expandGemms(KernelOp kernel) {

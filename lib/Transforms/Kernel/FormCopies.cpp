@@ -303,10 +303,35 @@ static void simplifyAtomic(AtomicOp atomic) {
   atomic.erase();
 }
 
+/// Gives each tile that a loop only fills a loop of its own. One can then be
+/// filled while another still waits for a slot.
+static void separateFills(scf::ForOp loop) {
+  llvm::SetVector<Value> tiles;
+  if (loop.getNumResults() || !loop->getParentOfType<PipelineOp>())
+    return;
+  for (Operation &op : loop.getOps()) {
+    if (auto copy = dyn_cast<CopyOp>(op); copy && !copy.isStore())
+      tiles.insert(getSharedRoot(copy.getTarget()));
+    else if (op.getNumRegions() ||
+             !(isMemoryEffectFree(&op) || isa<memref::LoadOp>(op)))
+      return;
+  }
+  if (tiles.size() < 2)
+    return;
+  OpBuilder builder(loop);
+  for (Value tile : tiles)
+    eraseDeadOps(builder.clone(*loop), [&](Operation *op) {
+      auto copy = dyn_cast<CopyOp>(op);
+      return copy && getSharedRoot(copy.getTarget()) != tile;
+    });
+  loop.erase();
+}
+
 static LogicalResult formCopies(KernelOp kernel) {
   llvm::for_each(collectOps<AtomicOp>(kernel), simplifyAtomic);
   for (LoadOp load : collectOps<LoadOp>(kernel))
     prefetch(load, kernel);
+  llvm::for_each(collectOpsBackwards<scf::ForOp>(kernel), separateFills);
   GlobalWrites writes(kernel);
   for (LoadOp load : collectOps<LoadOp>(kernel))
     loadTripEarly(load, writes);

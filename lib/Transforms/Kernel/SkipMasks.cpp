@@ -106,22 +106,6 @@ static Value isAll(Emitter &e, Value mask, bool value) {
   return isa<arith::AndIOp>(op) == value ? e.both(a, b) : e.either(a, b);
 }
 
-/// Whether `tile` is in a gemm's registers anyway, so that a branch on its way
-/// takes no more.
-static bool followsFromGemm(Value tile) {
-  llvm::SetVector<Value> sources;
-  sources.insert(tile);
-  constexpr size_t kMostSources = 32;
-  for (size_t next = 0; next < std::min(sources.size(), kMostSources); ++next) {
-    Operation *op = sources[next].getDefiningOp();
-    if (isa_and_nonnull<GemmOp>(op))
-      return true;
-    if (op && op->hasTrait<OpTrait::Elementwise>())
-      sources.insert_range(op->getOperands());
-  }
-  return false;
-}
-
 static void skipMask(arith::SelectOp select) {
   Value mask = select.getCondition();
   if (!isa<LoopLikeOpInterface>(select->getParentOp()) ||
@@ -129,11 +113,17 @@ static void skipMask(arith::SelectOp select) {
     return;
   bool keepsTrue = isCheap(select.getFalseValue());
   Value kept = keepsTrue ? select.getTrueValue() : select.getFalseValue();
-  if (!(keepsTrue || isCheap(select.getTrueValue())) || !followsFromGemm(kept))
+  // What is in a gemm's registers anyway takes no more for a branch on its way.
+  if (!(keepsTrue || isCheap(select.getTrueValue())) ||
+      !followsFrom(kept, llvm::IsaPred<GemmOp>))
     return;
-  // A mask that does not move from trip to trip is there to cut them all.
-  if (llvm::none_of(select->getBlock()->getArguments(),
-                    [&](Value moving) { return dependsOn(mask, moving); }))
+  // A mask that is the same in all trips of all points is there to cut them
+  // all.
+  if (llvm::none_of(
+          llvm::concat<BlockArgument>(
+              select->getBlock()->getArguments(),
+              select->getParentOfType<GridOp>().getBody()->getArguments()),
+          [&](Value moving) { return dependsOn(mask, moving); }))
     return;
   Emitter e(select);
   Value isWhole = isAll(e, mask, keepsTrue);

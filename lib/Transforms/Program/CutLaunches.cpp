@@ -1,6 +1,7 @@
 //===- CutLaunches.cpp - Splits that combine through global memory --------===//
 
 #include "../Splits.h"
+#include "FinerLaunch.h"
 #include "TileDialect/IR/HostOps.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
@@ -65,12 +66,7 @@ static void cut(LaunchOp launch, SplitOp split) {
   if (getKnownRange(parts).min < 1)
     RequireOp::create(e, e.ge(parts, 1),
                       "the number of a split's parts is not positive");
-  Values counts;
-  for (auto [bound, step] :
-       llvm::zip(launch.getMixedBounds(), launch.getMixedSteps())) {
-    Value size = e.max(e.materialize(bound), 0);
-    counts.push_back(e.ceilDiv(size, e.max(e.materialize(step), 1)));
-  }
+  Values counts = countPoints(e, launch);
   Values temporaries;
   for (Type type : split.getResultTypes()) {
     SmallVector<OpFoldResult> sizes = getAsOpFoldResult(counts);
@@ -82,26 +78,11 @@ static void cut(LaunchOp launch, SplitOp split) {
         e, sizes, getStoredElement(getElementTypeOrSelf(type))));
   }
 
-  // The parts are the fastest digit of the last dimension.
-  SmallVector<OpFoldResult> bounds = launch.getMixedBounds(),
-                            steps = launch.getMixedSteps();
-  bounds.resize(std::max<size_t>(bounds.size(), 1));
-  steps.resize(bounds.size());
-  bounds.back() = counts.empty() ? parts : e.mul(counts.back(), parts);
-  steps.back() = e.getIndexAttr(1);
-  auto first = LaunchOp::create(e, bounds, steps);
-  for (NamedAttribute attribute : launch->getAttrs())
-    if (llvm::is_contained(KernelOp::getAttributeNames(),
-                           attribute.getName().getValue()))
-      first->setAttr(attribute.getName(), attribute.getValue());
-  e.setInsertionPointToStart(first.getBody());
-  Values point(first.getBody()->getArguments());
-  Value part = e.rem(point.back(), parts), number = e.div(point.back(), parts);
-  point.resize(launch.getRank());
-  if (!point.empty())
-    point.back() = e.mul(number, e.materialize(launch.getMixedSteps().back()));
   IRMapping mapping;
-  mapping.map(launch.getBody()->getArguments(), point);
+  Value part = startFinerLaunch(e, launch, parts, mapping);
+  Values point =
+      llvm::map_to_vector(launch.getBody()->getArguments(),
+                          [&](Value index) { return mapping.lookup(index); });
   for (Operation &op :
        llvm::make_range(launch.getBody()->begin(), split->getIterator()))
     e.clone(op, mapping);
@@ -114,7 +95,7 @@ static void cut(LaunchOp launch, SplitOp split) {
   e.setInsertionPoint(split);
   SmallVector<OpFoldResult> own =
       locate(e, launch, launch.getBody()->getArguments());
-  split.replaceAllUsesWith(combineInLoop(e, split, [&](Value peer) {
+  auto loadPart = [&](Value peer) {
     Values values;
     for (auto [temporary, type] :
          llvm::zip(temporaries, split.getResultTypes())) {
@@ -129,7 +110,12 @@ static void cut(LaunchOp launch, SplitOp split) {
                    type));
     }
     return values;
-  }));
+  };
+  // Each load waits for L2, so several start together if they are small.
+  constexpr int64_t kBatch = 8;
+  RowDivision rows = planRows(launch, split);
+  split.replaceAllUsesWith(
+      combineInLoop(e, split, loadPart, rows.isSmall ? kBatch : 1));
   split.erase();
   e.setInsertionPointAfter(launch);
   for (Value temporary : temporaries)
@@ -138,6 +124,37 @@ static void cut(LaunchOp launch, SplitOp split) {
   for (StringRef name : KernelOp::getAttributeNames())
     if (name != launch.getDependentLaunchAttrName())
       launch->removeAttr(name);
+  divideRows(launch, rows);
+}
+
+/// Adds the constants up to `most` that `parts` is selected from.
+static void collectChoices(Value parts, int64_t most,
+                           llvm::SmallSetVector<int64_t, 2> &choices) {
+  if (std::optional<int64_t> count = getConstantIntValue(parts);
+      count && *count > 0 && *count <= most)
+    choices.insert(*count);
+  if (auto select = parts.getDefiningOp<arith::SelectOp>())
+    for (Value side : {select.getTrueValue(), select.getFalseValue()})
+      collectChoices(side, most, choices);
+}
+
+/// A call that asks for one of those needs no second launch, so it gets a copy
+/// of the first with that number in it.
+static void spareSecondLaunch(LaunchOp launch, SplitOp split, int64_t most) {
+  auto parts = dyn_cast<Value>(split.getMixedRange().back());
+  llvm::SmallSetVector<int64_t, 2> choices;
+  if (parts)
+    collectChoices(parts, most, choices);
+  for (int64_t count : choices) {
+    Emitter e(launch);
+    IRMapping mapping;
+    mapping.map(parts, e.index(count));
+    auto branch =
+        scf::IfOp::create(e, e.eq(parts, count), /*withElseRegion=*/true);
+    e.setInsertionPointToStart(branch.thenBlock());
+    e.clone(*launch, mapping);
+    launch->moveBefore(branch.elseYield());
+  }
 }
 
 namespace {
@@ -155,8 +172,10 @@ struct CutLaunchesPass : tiles::impl::TileCutLaunchesBase<CutLaunchesPass> {
       if (splits.size() == 1 &&
           getConstantIntValue(splits[0].getMixedRange().back())
                   .value_or(INT64_MAX) > most &&
-          canCut(launch, splits[0]))
+          canCut(launch, splits[0])) {
+        spareSecondLaunch(launch, splits[0], most);
         cut(launch, splits[0]);
+      }
     }
   }
 };

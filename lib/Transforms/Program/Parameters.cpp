@@ -2,6 +2,7 @@
 
 #include "Parameters.h"
 
+#include "mlir/AsmParser/AsmParser.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -10,17 +11,30 @@ using namespace mlir::tiles;
 static bool isFlag(ParamOp param) { return isa<BoolAttr>(param.getValue()); }
 
 Parameters::Parameters(ModuleOp module) : module(module) {
-  for (ParamOp param : module.getOps<ParamOp>())
-    values[param.getSymName()] = static_cast<int64_t>(
-        cast<IntegerAttr>(param.getValue()).getValue().getZExtValue());
+  for (ParamOp param : module.getOps<ParamOp>()) {
+    if (auto type = dyn_cast<TypeAttr>(param.getValue()))
+      types[param.getSymName()] = {type.getValue(), type.getValue()};
+    else
+      values[param.getSymName()] = static_cast<int64_t>(
+          cast<IntegerAttr>(param.getValue()).getValue().getZExtValue());
+  }
 }
 
-static void listNames(InFlightDiagnostic &error,
-                      const llvm::MapVector<StringRef, int64_t> &values) {
-  if (values.empty())
+template <typename... Maps>
+static void listNames(InFlightDiagnostic &error, const Maps &...maps) {
+  SmallVector<StringRef> names;
+  (llvm::append_range(names, maps.keys()), ...);
+  if (names.empty())
     error << "; declare it with 'tile.param'";
   else
-    error << "; there are " << llvm::join(llvm::make_first_range(values), ", ");
+    error << "; there are " << llvm::join(names, ", ");
+}
+
+/// The integer or floating-point type that `text` spells, or null.
+static Type parseElement(StringRef text, MLIRContext *context) {
+  ScopedDiagnosticHandler quiet(context, [](Diagnostic &) {});
+  Type type = parseType(text, context);
+  return type && type.isSignlessIntOrFloat() ? type : Type();
 }
 
 LogicalResult Parameters::define(StringRef name, StringRef text) {
@@ -29,8 +43,15 @@ LogicalResult Parameters::define(StringRef name, StringRef text) {
     InFlightDiagnostic error = emitError(module.getLoc())
                                << "there is no parameter '" << name
                                << "' to set";
-    listNames(error, values);
+    listNames(error, values, types);
     return error;
+  }
+  if (auto *type = types.find(name); type != types.end()) {
+    if (!(type->second.value = parseElement(text, module.getContext())))
+      return emitError(param.getLoc())
+             << "'" << name << "' cannot be '" << text
+             << "'; give an element type, such as f16";
+    return success();
   }
   int64_t &value = values[param.getSymName()];
   if (isFlag(param) && (text == "true" || text == "false"))
@@ -63,8 +84,9 @@ FailureOr<int64_t> Parameters::evaluate(Location loc, Attribute extent) const {
   if (auto name = dyn_cast<StringAttr>(extent)) {
     if (const auto *found = values.find(name); found != values.end())
       return found->second;
-    InFlightDiagnostic error = emitError(loc)
-                               << "'" << name.getValue() << "' is no parameter";
+    InFlightDiagnostic error =
+        emitError(loc) << "'" << name.getValue() << "' is no "
+                       << (types.contains(name) ? "number" : "parameter");
     listNames(error, values);
     return error;
   }
@@ -85,6 +107,19 @@ FailureOr<int64_t> Parameters::evaluate(Location loc, Attribute extent) const {
                           << (sign == '/' ? " is no whole number"
                                           : " overflows");
   return result;
+}
+
+Type Parameters::resolveElement(Location loc, ShapedType type) const {
+  StringAttr name = getNamedExtents(type).getElement();
+  Type written = type.getElementType();
+  if (!name)
+    return written;
+  if (const auto *found = types.find(name); found != types.end())
+    return written == found->second.standIn ? found->second.value : written;
+  InFlightDiagnostic error = emitError(loc) << "'" << name.getValue()
+                                            << "' is no type parameter";
+  listNames(error, types);
+  return {};
 }
 
 Type Parameters::resolve(Location loc, Type type) const {
@@ -121,11 +156,14 @@ Type Parameters::resolve(Location loc, Type type) const {
       return {};
     size = *value;
   }
+  Type element = resolveElement(loc, shaped);
+  if (!element)
+    return {};
   if (auto memref = dyn_cast<MemRefType>(type))
-    return MemRefType::get(shape, memref.getElementType(), memref.getLayout());
+    return MemRefType::get(shape, element, memref.getLayout());
   if (isa<TensorType>(type))
-    return RankedTensorType::get(shape, shaped.getElementType());
-  return SharedType::getChecked(
-      [&] { return emitError(loc); }, type.getContext(), ArrayRef(shape),
-      shaped.getElementType(), SharedLayoutAttr(), ShapeAttr());
+    return RankedTensorType::get(shape, element);
+  return SharedType::getChecked([&] { return emitError(loc); },
+                                type.getContext(), ArrayRef(shape), element,
+                                SharedLayoutAttr(), ShapeAttr());
 }

@@ -21,12 +21,21 @@ public:
   void bind(Type generic, Type actual);
 
   FailureOr<int64_t> evaluate(Location loc, Attribute extent) const;
-  /// `type` with static extents in place of each `#tile.shape`, or null.
+  /// `type` with what each `#tile.shape` stands for, or null.
   Type resolve(Location loc, Type type) const;
 
 private:
+  struct TypeParameter {
+    /// Its default, which the program's types are written with.
+    Type standIn;
+    Type value;
+  };
+
+  Type resolveElement(Location loc, ShapedType type) const;
+
   ModuleOp module;
   llvm::MapVector<StringRef, int64_t> values;
+  llvm::MapVector<StringRef, TypeParameter> types;
 };
 
 } // namespace mlir::tiles

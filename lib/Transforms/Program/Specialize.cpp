@@ -263,6 +263,14 @@ LogicalResult Specializer::specialize(Operation *op, const Parameters &scope) {
     op->erase();
     return success();
   }
+  // A type parameter may leave nothing to convert.
+  if (isa<arith::TruncFOp, arith::ExtFOp, arith::TruncIOp, arith::ExtSIOp,
+          arith::ExtUIOp>(op) &&
+      op->getOperandTypes() == op->getResultTypes()) {
+    op->replaceAllUsesWith(op->getOperands());
+    op->erase();
+    return success();
+  }
   // Upstream's canonicalisation puts these round a concatenation, and drops the
   // #tile.shape.
   if (auto cast = dyn_cast<tensor::CastOp>(op);

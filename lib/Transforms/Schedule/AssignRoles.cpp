@@ -1,10 +1,9 @@
 //===- AssignRoles.cpp - Helpers for the copies ---------------------------===//
 
 #include "Slots.h"
+#include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/Registers.h"
 #include "TileDialect/Planning/RolePlan.h"
-#include "TileDialect/Planning/SharedMemory.h"
-#include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
@@ -16,38 +15,37 @@ namespace mlir::tiles {
 using namespace mlir;
 using namespace mlir::tiles;
 
-/// Makes a ring of the tile, which `role` reads.
-static void handOver(KernelOp kernel, HandOver tile, int64_t role) {
-  Emitter e(getGrid(kernel));
-  e.setLoc(tile.buffer.getLoc());
-  auto ring = RingOp::create(e, 1, /*early=*/false);
-  Operation *home = tile.buffer->getNextNode();
-  tile.buffer->moveAfter(ring);
-  auto fits = [&](int64_t depth) {
-    ring.setDepth(depth);
-    tile.buffer.setSlots(depth);
-    return !planSharedMemory(kernel).isCrowded;
-  };
-  if (!(tile.isRewritten && fits(2)) && !fits(1)) {
-    tile.buffer->moveBefore(home);
-    return ring.erase();
-  }
-
-  e.setInsertionPoint(tile.firstWrite);
-  Value filled = AcquireOp::create(e, ring);
-  e.setInsertionPointAfter(tile.lastWrite);
-  CommitOp::create(e, ring);
-  e.setInsertionPoint(tile.firstRead);
-  auto wait = WaitOp::create(e, ring);
+/// Makes a ring of the tile, which `role` reads. Returns whether there was
+/// room.
+static bool handOver(KernelOp kernel, const HandOver &tile, int64_t role) {
+  RingOp ring = makeRing(kernel, tile.buffer, tile.isRewritten ? 2 : 1);
+  if (!ring)
+    return false;
+  auto [wait, release] = passThroughRing(
+      ring, tile.buffer,
+      {tile.firstWrite, tile.lastWrite, tile.firstRead, tile.lastRead});
   setRole(wait, role);
-  e.setInsertionPointAfter(tile.lastRead);
-  setRole(ReleaseOp::create(e, ring), role);
-  moveToSlots(tile.buffer, tile.buffer, filled, wait);
+  setRole(release, role);
   for (AsyncStoreOp store : tile.stores) {
     setRole(store, role);
     explain(store, Topic::Schedules,
             "a store warp issues this copy, and waits for it");
   }
+  return true;
+}
+
+/// Gives `role` a relay, with its side of both rings.
+static void takeRelay(RelayOp relay, int64_t role) {
+  setRole(relay, role);
+  for (Operation *op : getRingOf(relay.getSource())->getUsers())
+    if (isa<WaitOp, ReleaseOp>(op))
+      setRole(op, role);
+  for (Operation *op : getRingOf(relay.getTarget())->getUsers())
+    if (isa<AcquireOp, CommitOp>(op))
+      setRole(op, role);
+  explain(
+      relay, Topic::Schedules,
+      "the producer's spare warps transpose this operand, ahead of the gemm");
 }
 
 static LogicalResult assignRoles(KernelOp kernel) {
@@ -63,19 +61,21 @@ static LogicalResult assignRoles(KernelOp kernel) {
   for (Operation *op : collectOps<Operation *>(kernel))
     if (isEarlyFill(op))
       setRole(op, kProducer);
-  for (const HandOver &tile : plan.handOvers)
-    handOver(kernel, tile, kStoreWarp);
-  eraseDeadOps(kernel);
   SmallVector<int64_t> helpers = {plan.producerThreads};
-  if (llvm::any_of(collectOps<AsyncStoreOp>(kernel), [](AsyncStoreOp store) {
-        return getRole(store) == kStoreWarp;
-      }))
-    helpers.push_back(1);
+  for (const HandOver &tile : plan.handOvers)
+    if (handOver(kernel, tile, kStoreWarp))
+      helpers.resize(kStoreWarp, 1);
+  eraseDeadOps(kernel);
+  if (!plan.relays.empty() && plan.producerThreads == 1)
+    helpers.push_back(kWarpgroupThreads -
+                      static_cast<int64_t>(helpers.size()) * kWarpThreads);
+  for (RelayOp relay : plan.relays)
+    takeRelay(relay, static_cast<int64_t>(helpers.size()));
   kernel.setHelpers(helpers);
 
   // Only a whole warpgroup can give its registers away.
   kernel.setHelperThreads(kWarpgroupThreads);
-  if (plan.producerThreads == 1 && !RegisterBudget::get(kernel).isSplit())
+  if (helpers.back() == 1 && !RegisterBudget::get(kernel).isSplit())
     kernel.setHelperThreads(helpers.size() * kWarpThreads);
   return success();
 }

@@ -1,6 +1,7 @@
 //===- FormRings.cpp - Asynchronous copies, and their slots ---------------===//
 
 #include "Slots.h"
+#include "TileDialect/Analysis/Slice.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/CopyPlan.h"
 #include "TileDialect/Planning/Registers.h"
@@ -235,12 +236,20 @@ static int64_t getUsefulDepth(KernelOp kernel, const Ring &ring) {
 }
 
 static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
-  int64_t pieces = 0;
-  for (StoreOp store : collectOps<StoreOp>(kernel))
-    pieces = std::max(pieces, countUsefulSlots(store, planStagedStore(store)));
+  int64_t pieces = 0, sentEachTrip = 0;
+  for (StoreOp store : collectOps<StoreOp>(kernel)) {
+    CopyPlan plan = planStagedStore(store);
+    pieces = std::max(pieces, countUsefulSlots(store, plan));
+    if (!plan.choices.empty() && isTma(plan.choices.front().method) &&
+        *kernel.getWarpSpecialize() && store->getParentOfType<PipelineOp>())
+      sentEachTrip += getTileBytes(store.getValue().getType());
+  }
+  // Two staging slots for each warp are worth more than a fourth stage, and one
+  // is worth more than a third. Beside a store warp's tile, both are.
   auto fits = [&](int64_t stagingSlots) {
     int64_t staging = std::min(pieces, stagingSlots) * kStagingSlotBytes *
                       kernel.getConsumerThreads() / kWarpThreads;
+    staging += stagingSlots ? sentEachTrip : 0;
     return planSharedMemory(kernel).bytes + staging <=
            kernel.getTarget().maxSharedBytes;
   };
@@ -253,12 +262,10 @@ static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
 
   for (Ring &ring : rings)
     ring.setDepth(1);
-  // Two staging slots for each warp are worth more than a fourth stage, and one
-  // is worth more than a third.
   int64_t depth = kMaxStages;
   for (; depth > 1; --depth) {
     setDepths(depth);
-    if (fits(std::min<int64_t>(depth - 2, 2)))
+    if (fits(depth > 2 && sentEachTrip ? 2 : std::min<int64_t>(depth - 2, 2)))
       break;
   }
   setDepths(depth);
@@ -284,6 +291,38 @@ static bool leavesGaps(KernelOp kernel, const Ring &ring) {
          });
 }
 
+static bool loadsOnlyByTma(KernelOp kernel) {
+  return llvm::all_of(collectOps<AsyncLoadOp>(kernel), [](AsyncLoadOp load) {
+    return isTma(planCopy(Window(load), load.getTile(), /*isStore=*/false)
+                     .choices.back()
+                     .method);
+  });
+}
+
+/// Lets a relay out of a ring run ahead too, if a producer will have warps to
+/// spare for it.
+static void runAhead(KernelOp kernel, RelayOp relay,
+                     MutableArrayRef<Ring> rings) {
+  constexpr int64_t kDepth = 2;
+  auto buffer = relay.getTarget().getDefiningOp<BufferOp>();
+  SmallVector<OpOperand *> uses = getSharedUses(buffer);
+  auto *gemm = llvm::find_if(
+      uses, [](OpOperand *use) { return isa<GemmOp>(use->getOwner()); });
+  if (!*kernel.getWarpSpecialize() || !loadsOnlyByTma(kernel) ||
+      uses.size() != 2 || gemm == uses.end() ||
+      (*gemm)->getOwner()->getBlock() != relay->getBlock())
+    return;
+  // The copies' own slots come first.
+  for (Ring &ring : rings)
+    if (ring.pipeline)
+      ring.setDepth(ring.pipeline.getStages().value_or(kDepth));
+  if (RingOp ring = makeRing(kernel, buffer, kDepth)) {
+    ring.setEarly(true);
+    passThroughRing(ring, buffer,
+                    {relay, relay, (*gemm)->getOwner(), (*gemm)->getOwner()});
+  }
+}
+
 /// Other blocks on the SM fill those gaps better than more stages would.
 static void shareSm(KernelOp kernel, MutableArrayRef<Ring> rings) {
   if (!*kernel.getWarpSpecialize() || kernel.getFallback() ||
@@ -301,12 +340,7 @@ static void shareSm(KernelOp kernel, MutableArrayRef<Ring> rings) {
           kRegistersPerSm / (4 * 2 * kWarpgroupThreads) + kTemporaryRegisters &&
       llvm::none_of(rings, [](const Ring &ring) { return ring.feedsGemm; }))
     return;
-  bool onlyIssues =
-      llvm::all_of(collectOps<AsyncLoadOp>(kernel), [](AsyncLoadOp load) {
-        return isTma(planCopy(Window(load), load.getTile(), /*isStore=*/false)
-                         .choices.back()
-                         .method);
-      });
+  bool onlyIssues = loadsOnlyByTma(kernel);
   for (Choice choice :
        {Choice{4, 4, 0}, {3, 3, kTemporaryRegisters}, {2, 2, 0}}) {
     kernel.setResident(choice.blocks);
@@ -327,6 +361,12 @@ static void shareSm(KernelOp kernel, MutableArrayRef<Ring> rings) {
               choice.blocks));
   }
   kernel.removeResidentAttr();
+}
+
+static bool hasLoadedRange(PipelineOp pipeline) {
+  Slice range(*pipeline->getParentOfType<GridOp>().getBody(),
+              pipeline.getOperation());
+  return llvm::any_of(range.getOps(), llvm::IsaPred<memref::LoadOp, LoadOp>);
 }
 
 static void convertPipeline(PipelineOp pipeline) {
@@ -354,12 +394,17 @@ static LogicalResult formRings(KernelOp kernel) {
           alwaysExplain(copy, Topic::Schedules,
                         "this copy does not run ahead: " + why);
       });
+  bool isPersistenceGiven = kernel.getPersistent().has_value();
   if (failed(chooseRoles(kernel, candidates)))
     return failure();
 
   SmallVector<Ring> rings;
-  for (const RingCandidate &candidate : candidates)
+  SmallVector<RelayOp> relays;
+  for (const RingCandidate &candidate : candidates) {
     rings.push_back(buildRing(kernel, candidate));
+    if (RelayOp relay = candidate.getRelay())
+      relays.push_back(relay);
+  }
   for (const RingCandidate &candidate : candidates)
     for (CopyOp copy : candidate.copies)
       copy.erase();
@@ -382,7 +427,18 @@ static LogicalResult formRings(KernelOp kernel) {
     alloc.erase();
   }
 
+  for (RelayOp relay : relays)
+    runAhead(kernel, relay, rings);
   shareSm(kernel, rings);
+  // The GPU's own scheduler then balances the blocks, whose starts the others
+  // hide.
+  if (!isPersistenceGiven && *kernel.getPersistent() && kernel.getResident() &&
+      kernel.getTeamCount() == 1 &&
+      llvm::any_of(collectOps<PipelineOp>(kernel), hasLoadedRange)) {
+    kernel.setPersistent(false);
+    explain(kernel, Topic::Schedules,
+            "not persistent: its points have lengths that only the GPU knows");
+  }
   chooseDepths(kernel, rings);
   for (PipelineOp pipeline : collectOps<PipelineOp>(kernel)) {
     const Ring *ring = llvm::find_if(

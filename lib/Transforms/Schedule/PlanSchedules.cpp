@@ -33,7 +33,10 @@ static void explainPlan(const SchedulePlan &plan, Operation *loop) {
         "each gemm starts as soon as it can, and vector work runs beside it");
   if (plan.refusal)
     explain(plan.refusal->gemm, Topic::Schedules,
-            "not run a trip behind: " + plan.refusal->cause, Verdict::Missed);
+            (late.contains(plan.refusal->gemm) ? "not given a faster order: "
+                                               : "not run a trip behind: ") +
+                plan.refusal->cause,
+            Verdict::Missed);
   if (plan.period)
     explain(loop, Topic::Schedules,
             llvm::formatv("a trip should take {0} clocks, {1} of them on the "
@@ -62,8 +65,7 @@ public:
     if (kernel.getTakeTurns() == true && !takesTurns)
       alwaysExplain(kernel, Topic::Schedules,
                     "'take_turns' went unused: it needs a producer, several "
-                    "warpgroups, and a loop of vector work and of gemms "
-                    "whose operands need no barrier");
+                    "warpgroups, and a loop of vector work and of gemms");
     if (kernel.getOverlap() == true && !overlaps)
       alwaysExplain(kernel, Topic::Schedules,
                     "'overlap' went unused: no gemm can run beside vector "

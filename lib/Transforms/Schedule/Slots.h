@@ -11,6 +11,21 @@ namespace mlir::tiles {
 /// `buffer`, and those that read them the slot `read`.
 void moveToSlots(Value tile, BufferOp buffer, Value filled, Value read);
 
+/// Gives a buffer as many slots as fit, up to `most`, and a ring. If it could
+/// then no longer share memory that it must, it stays as it is, with no ring.
+RingOp makeRing(KernelOp kernel, BufferOp buffer, int64_t most);
+
+/// The ops of one block that hold the first and last writes and reads of a
+/// tile.
+struct AccessSpan {
+  Operation *firstWrite, *lastWrite, *firstRead, *lastRead;
+};
+
+/// Puts a ring's four ops round those accesses, which then use its slots.
+/// Returns the reader's two.
+std::pair<WaitOp, ReleaseOp> passThroughRing(RingOp ring, BufferOp buffer,
+                                             const AccessSpan &span);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_LIB_TRANSFORMS_SCHEDULE_SLOTS_H

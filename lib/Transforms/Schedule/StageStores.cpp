@@ -18,6 +18,7 @@ using namespace mlir::tiles;
 
 /// Gives each warp as many staging slots as it can use and memory allows.
 static Value allocateStaging(KernelOp kernel, int64_t pieces, Location loc) {
+  bool isCrowded = planSharedMemory(kernel).isCrowded;
   Emitter e(getGrid(kernel));
   std::array<int64_t, 2> shape = {kWgmmaWarpRows, kMaxSwizzleBytes};
   auto buffer = BufferOp::create(
@@ -29,7 +30,10 @@ static Value allocateStaging(KernelOp kernel, int64_t pieces, Location loc) {
   constexpr int64_t kMaxSlots = 4;
   for (int64_t slots = std::min(pieces, kMaxSlots); slots > 0; --slots) {
     buffer.setSlots(slots * kernel.getConsumerThreads() / kWarpThreads);
-    if (planSharedMemory(kernel).bytes <= kernel.getTarget().maxSharedBytes)
+    // Only the first slot is worth making other tiles share memory.
+    if (SharedMemoryPlan plan = planSharedMemory(kernel);
+        plan.bytes <= kernel.getTarget().maxSharedBytes &&
+        (slots == 1 || isCrowded || !plan.isCrowded))
       return buffer;
   }
   buffer.erase();
@@ -116,6 +120,25 @@ static bool stageWhole(KernelOp kernel, StoreOp store, const CopyPlan &byWarps,
   return true;
 }
 
+/// The four lanes of an accumulator's row hold only half a sector of 16-bit
+/// elements, so they first exchange some.
+static void fillSectors(StoreOp store) {
+  constexpr int64_t kRun = 4, kLanes = 4;
+  RankedTensorType type = store.getValue().getType();
+  Window window(store);
+  if (window.elementBytes != 2 || window.getTileMinor() != 1 ||
+      getStagedPieces(type).back().columns % (kRun * kLanes))
+    return;
+  Conditions whole = window.getVectorConditions(kRun * window.elementBytes);
+  if (window.simplify(whole) || !whole.empty())
+    return;
+  SmallVector<ThreadDigit> digits = getThreadLayout(type).getSplitDigits();
+  digits.front().stride = kRun;
+  Emitter e(store);
+  store.getValueMutable().set(ShuffleOp::create(
+      e, withLayout(type, ThreadLayout(digits)), store.getValue()));
+}
+
 static LogicalResult stageStores(KernelOp kernel) {
   if (failed(checkCopiesArePlanned(kernel)))
     return failure();
@@ -162,6 +185,7 @@ static LogicalResult stageStores(KernelOp kernel) {
         alwaysExplain(store, Topic::Copies,
                       "stored by each thread, not by TMA: no shared "
                       "memory is left to stage it");
+      fillSectors(store);
       continue;
     }
     reportStaged(store, plan.choices);

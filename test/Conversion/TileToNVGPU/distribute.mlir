@@ -59,6 +59,7 @@ func.func @gemms(%C: memref<64x16xf16>) {
 // CHECK:        nvvm.elect.sync
 // CHECK:        nvgpu.tma.async.load
 // CHECK:      } else {
+// CHECK:      } else {
 // CHECK-NEXT:   nvvm.setmaxregister increase
 // CHECK:        nvgpu.mbarrier.try_wait.parity
 func.func @roles(%A: memref<?x?xf16>, %n: index) {

@@ -1,11 +1,12 @@
 // One warpgroup does the narrow gemm and the work on its rows, and hands the
 // other what the wide gemm needs.
-// RUN: tile-compile %s -o %t.ptx --explain 2>&1 | FileCheck %s --check-prefix=REMARK
+// RUN: tile-compile %s -D tile.take_turns=false -o %t.ptx --explain 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: FileCheck %s --check-prefix=PTX < %t.ptx
 // DEFINE: %{run} = %check %s --integers --sms 1 --arg 128x512
 // RUN: %{run} --arg 0x512 --arg 128x512 --arg 128
 // RUN: %{run} --arg 64x512 --arg 128x512 --arg 128
 // RUN: %{run} --arg 200x512 --arg 128x512 --arg 128
+// RUN: %{run} --arg 200x512 --arg 128x512 --arg 128 -D tile.take_turns=false
 
 // Half of each warpgroup's columns are scaled while the other half's gemm runs.
 // PTX-COUNT-4:  wgmma.mma_async{{.*}}m64n128k16
