@@ -53,6 +53,17 @@ static bool makesLargeTile(Operation *op) {
   });
 }
 
+/// Whether each trip does arithmetic on all of the sum that the last one left.
+static bool isReworked(unsigned await, const DependenceGraph &graph) {
+  return llvm::any_of(graph.outgoing[await], [&](unsigned index) {
+    const Dependence &edge = graph.edges[index];
+    Operation *user = graph.ops[edge.to];
+    return edge.cause == Dependence::Value && edge.distance &&
+           !isa<ScaleOp>(user) && user->hasTrait<OpTrait::Elementwise>() &&
+           makesLargeTile(user);
+  });
+}
+
 void tiles::advanceAwaits(Schedule &schedule, const DependenceGraph &graph,
                           const Timeline &timeline) {
   MutableArrayRef<Step> steps = schedule.steps;
@@ -71,7 +82,8 @@ void tiles::advanceAwaits(Schedule &schedule, const DependenceGraph &graph,
     while (start < index && !makesLargeTile(steps[start].op))
       ++start;
     unsigned gemm = graph.getNode(await.getFutures()[0].getDefiningOp());
-    if (start == index || 2 * beside < 3 * timeline.getClocks(gemm))
+    if (start == index || (2 * beside < 3 * timeline.getClocks(gemm) &&
+                           !isReworked(graph.getNode(await), graph)))
       continue;
     moveUp(steps, index, start++);
     for (; index + 1 < steps.size() &&

@@ -14,9 +14,9 @@ namespace mlir::tiles {
 void hoistVectorLoads(Schedule &schedule, const DependenceGraph &graph,
                       RegisterModel &model, int64_t most);
 
-/// Vector work that far outlasts the gemm beside it need not all come before
-/// the await. That moves up to a reduction, so that the work which needs it can
-/// fill the issue slots that the rest leaves free.
+/// Vector work that far outlasts the gemm beside it, or has its sum to rescale,
+/// need not all come before the await. That moves up to a reduction, so that
+/// the work which needs it can fill the issue slots that the rest leaves free.
 void advanceAwaits(Schedule &schedule, const DependenceGraph &graph,
                    const Timeline &timeline);
 

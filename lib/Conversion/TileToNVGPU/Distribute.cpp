@@ -112,7 +112,14 @@ public:
         .Case([&](arith::ConstantOp constant) {
           return Results{lowerConstant(site, constant)};
         })
-        .Case([&](tensor::SplatOp splat) { return repeat(splat.getInput()); })
+        .Case([&](tensor::SplatOp splat) {
+          // LLVM would add it to each constant of an index, and hoist all those.
+          Value scalar = splat.getInput();
+          if (cta.recomputesAddresses() && scalar.getType().isInteger(32) &&
+              !getConstantIntValue(scalar))
+            scalar = pin(e, scalar)[0];
+          return repeat(scalar);
+        })
         .Case([&](ub::PoisonOp poison) {
           return repeat(arith::ConstantOp::create(
               e, e.getZeroAttr(getElementTypeOrSelf(poison.getType()))));

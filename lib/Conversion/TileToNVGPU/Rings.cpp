@@ -34,6 +34,17 @@ static bool isFilledOnce(RingOp ring) {
          !commits[0]->getParentOfType<LoopLikeOpInterface>();
 }
 
+/// The loop within a fill whose trips each run `load`, or null.
+static scf::ForOp getFillLoop(AsyncLoadOp load) {
+  auto loop = load->getParentOfType<scf::ForOp>();
+  return loop && llvm::none_of(collectOps<CommitOp>(loop),
+                               [&](CommitOp commit) {
+                                 return commit.getRing() == load.getRing();
+                               })
+             ? loop
+             : nullptr;
+}
+
 LoweredRing::LoweredRing(const ThreadBlock &cta, RingOp op)
     : cta(cta), ring(op), depth(static_cast<int64_t>(op.getDepth())),
       writer(cta.getRole(op)), reader(writer), released(isReleased(op)),
@@ -48,6 +59,9 @@ LoweredRing::LoweredRing(const ThreadBlock &cta, RingOp op)
     if (std::optional<ArrayRef<int64_t>> dims = load.getMulticast())
       peers |= findPeers(cta.getKernel(), *dims);
   }
+  isSpread = writer.number != reader.number && writer.getWarps() > 1 &&
+             !peers && llvm::any_of(getRingLoads(op), getFillLoop);
+  byThreads |= isSpread;
 
   Emitter e = cta.atStart();
   e.setLoc(op.getLoc());
@@ -184,7 +198,13 @@ void LoweredRing::load(Emitter &e, AsyncLoadOp op, TmaEmitter &tma) const {
   if (!isTma(op.getMethod()))
     return emitThreadCopy(e, cta, op, op.getMethod(),
                           static_cast<int64_t>(*op.getBytes()));
-  cta.asLeader(e, writer, [&] {
+  Role issuer = writer;
+  if (scf::ForOp loop = getFillLoop(op); loop && isSpread) {
+    Value trip = e.div(e.sub(loop.getInductionVar(), loop.getLowerBound()),
+                       loop.getStep());
+    issuer.warp = e.sub(writer.warp, e.rem(e.toI32(trip), writer.getWarps()));
+  }
+  cta.asLeader(e, issuer, [&] {
     Mbarrier barrier = get(e, full, filling);
     if (!getFixedBytes(op)) {
       Value pointer = cta.getSharedPointer(e, barrier.offset);

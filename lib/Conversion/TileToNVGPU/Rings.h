@@ -59,6 +59,9 @@ private:
   /// Whether stores of register tiles fill it, whether those or copies by
   /// threads do, and whether any copy is a `cp.async`.
   bool byStores, byThreads, byCpAsync = false;
+  /// One warp issues small TMA copies more slowly than they land. So the warps
+  /// of a producer take the trips of a loop of them in turn, and all arrive.
+  bool isSpread;
   /// Whether it has only one fill, and so its counters never move.
   bool once;
   /// Which blocks of a cluster fill which others' slots. Zero with no

@@ -2,6 +2,7 @@
 
 #include "Slots.h"
 #include "TileDialect/Analysis/Slice.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/CopyPlan.h"
 #include "TileDialect/Planning/Registers.h"
@@ -56,6 +57,26 @@ static bool crowdsTiles(KernelOp kernel, ArrayRef<RingCandidate> candidates) {
              getBudget(kWarpgroupThreads);
 }
 
+/// The block in its own order, but for loads from shared memory. Any schedule
+/// puts those just before their first user.
+static Schedule withLateLoads(Block &block) {
+  Schedule schedule{&block, {}};
+  llvm::SmallPtrSet<Operation *, 4> held;
+  for (Operation &op : block) {
+    if (auto load = dyn_cast<LoadOp>(op);
+        load && isa<SharedType>(load.getMemory().getType()))
+      held.insert(load);
+    if (held.contains(&op) || isFloating(&op))
+      continue;
+    for (Value input : getInputs(&op))
+      if (Value home = getHome(input); home && held.erase(home.getDefiningOp()))
+        schedule.steps.push_back({home.getDefiningOp()});
+    if (!op.hasTrait<OpTrait::IsTerminator>())
+      schedule.steps.push_back({&op});
+  }
+  return schedule;
+}
+
 /// A producer fetches the next point's tiles while this one's are finished. But
 /// the loop over points takes about 8 registers.
 static bool shouldPersist(KernelOp kernel) {
@@ -72,7 +93,8 @@ static bool shouldPersist(KernelOp kernel) {
   for (GemmOp gemm : collectOps<GemmOp>(kernel))
     if (gemm->getParentOfType<LoopLikeOpInterface>())
       needed =
-          std::max(needed, model.getPeak(*gemm->getBlock()) + kScalarRegisters);
+          std::max(needed, model.getPeak(withLateLoads(*gemm->getBlock())) +
+                               kScalarRegisters);
   int64_t budget =
       RegisterBudget::get(kernel.getTarget(), kernel.getConsumerThreads(),
                           kWarpgroupThreads, HelperLoad::Squeezed)

@@ -34,6 +34,26 @@ static bool isDisplaced(AsyncGemmOp gemm) {
   return next != acc && !followers.contains(next);
 }
 
+/// Whether A is a carried tile whose successor is made while `gemm` runs. LLVM
+/// would give those the same registers too.
+static bool isOverwritten(AsyncGemmOp gemm) {
+  auto a = dyn_cast_if_present<BlockArgument>(getHome(gemm.getA()));
+  auto loop = a ? dyn_cast<scf::ForOp>(a.getOwner()->getParentOp()) : nullptr;
+  if (!loop || gemm->getParentOp() != loop)
+    return false;
+  Value next = getHome(loop.getTiedLoopYieldedValue(a)->get());
+  uint64_t later = 0;
+  for (Operation *op = gemm->getNextNode(); op; op = op->getNextNode()) {
+    if (next && op == next.getDefiningOp())
+      break;
+    later += isa<AsyncGemmOp>(op);
+    if (auto await = dyn_cast<AwaitOp>(op);
+        await && await.getPending() <= later)
+      return false;
+  }
+  return true;
+}
+
 static Operation *getLoop(Operation *op, KernelOp kernel) {
   if (auto loop = op->getParentOfType<LoopLikeOpInterface>())
     return loop;
@@ -110,6 +130,6 @@ void tiles::guardOperands(KernelOp kernel) {
     auto [tiles, isNew] = fresh.try_emplace(loop);
     if (isNew)
       tiles->second = findFreshTiles(loop, foldable);
-    gemm.setCopyA(!tiles->second.contains(gemm.getA()));
+    gemm.setCopyA(!tiles->second.contains(gemm.getA()) || isOverwritten(gemm));
   }
 }
