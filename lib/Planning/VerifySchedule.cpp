@@ -95,7 +95,7 @@ static LogicalResult verifyTurn(Operation *op, const DependenceGraph &graph,
         "can take a turn only in a loop, among the warpgroups of one team");
   if (!isa<AsyncGemmOp, WaitOp>(op))
     return op->emitOpError(
-        "may need a barrier, which must not fall within a turn");
+        "is no gemm and no wait, and so cannot be part of a turn");
   return success();
 }
 

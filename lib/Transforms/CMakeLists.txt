@@ -35,6 +35,7 @@ add_tile_library(TileTransforms
   Program/Specialize.cpp
   Schedule/AssignRoles.cpp
   Schedule/ChooseCopies.cpp
+  Schedule/ChooseProducer.cpp
   Schedule/ExpandSchedules.cpp
   Schedule/Expander.cpp
   Schedule/FormClusters.cpp

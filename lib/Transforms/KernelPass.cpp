@@ -2,6 +2,7 @@
 
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Analysis/IndexFacts.h"
+#include "TileDialect/Planning/VerifySchedule.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Iterators.h"
@@ -49,6 +50,14 @@ LogicalResult tiles::checkKernelsReached(Operation *root, Form form) {
                    : WalkResult::skip();
       });
   return failure(result.wasInterrupted());
+}
+
+LogicalResult tiles::checkIsReadyToSchedule(KernelOp kernel) {
+  if (containsOp<GemmOp>(kernel))
+    return reportMissingPass(kernel, "tile-start-gemms");
+  if (kernel.getWarpSpecialize() == true && kernel.getHelpers().empty())
+    return reportMissingPass(kernel, "tile-specialize-warps");
+  return verifyRoles(kernel);
 }
 
 LogicalResult tiles::checkCopiesArePlanned(KernelOp kernel) {

@@ -21,6 +21,8 @@ LogicalResult checkKernelsReached(Operation *root, Form form);
 
 /// Reports a copy that has no instruction yet.
 LogicalResult checkCopiesArePlanned(KernelOp kernel);
+/// Reports what a kernel lacks before its schedules can be planned.
+LogicalResult checkIsReadyToSchedule(KernelOp kernel);
 
 /// Runs `transform` on each kernel in the form `from`, and leaves it in the
 /// form `to`. It skips those that are further on.

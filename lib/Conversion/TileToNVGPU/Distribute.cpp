@@ -113,7 +113,8 @@ public:
           return Results{lowerConstant(site, constant)};
         })
         .Case([&](tensor::SplatOp splat) {
-          // LLVM would add it to each constant of an index, and hoist all those.
+          // LLVM would add it to each constant of an index, and hoist all
+          // those.
           Value scalar = splat.getInput();
           if (cta.recomputesAddresses() && scalar.getType().isInteger(32) &&
               !getConstantIntValue(scalar))

@@ -2,7 +2,6 @@
 
 #include "TileDialect/Planning/SchedulePlan.h"
 #include "TileDialect/Planning/StorePlan.h"
-#include "TileDialect/Planning/VerifySchedule.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
@@ -155,11 +154,7 @@ private:
 } // namespace
 
 static LogicalResult planSchedules(KernelOp kernel) {
-  if (containsOp<GemmOp>(kernel))
-    return reportMissingPass(kernel, "tile-start-gemms");
-  if (kernel.getWarpSpecialize() == true && kernel.getHelpers().empty())
-    return reportMissingPass(kernel, "tile-specialize-warps");
-  if (failed(verifyRoles(kernel)))
+  if (failed(checkIsReadyToSchedule(kernel)))
     return failure();
   // It starts afresh, since other passes may have changed a planned kernel.
   kernel.removeRegistersAttr();

@@ -4,7 +4,6 @@
 #include "TileDialect/Analysis/Accesses.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/SchedulePlan.h"
-#include "TileDialect/Planning/VerifySchedule.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 
@@ -79,11 +78,7 @@ static void splitBarrier(KernelOp kernel, BufferOp buffer) {
 }
 
 static LogicalResult splitBarriers(KernelOp kernel) {
-  if (containsOp<GemmOp>(kernel))
-    return reportMissingPass(kernel, "tile-start-gemms");
-  if (kernel.getWarpSpecialize() == true && kernel.getHelpers().empty())
-    return reportMissingPass(kernel, "tile-specialize-warps");
-  if (failed(verifyRoles(kernel)))
+  if (failed(checkIsReadyToSchedule(kernel)))
     return failure();
   if (kernel.getOverlap() == false || kernel.getTeamCount() > 1 ||
       kernel.getTeamThreads() <= kWarpgroupThreads)
