@@ -61,7 +61,11 @@ public:
     for (auto [node, op] : llvm::enumerate(graph.ops))
       if (isa<AsyncGemmOp>(op))
         gemms.push_back(node);
-    stores = llvm::any_of(graph.ops, llvm::IsaPred<StoreOp, StagedStoreOp>);
+    // Blocks that share an SM fill one another's gaps, and so gain nothing by
+    // an order that barely fits.
+    mayHastenStores =
+        !KernelOp(facts.kernel).getResident() &&
+        llvm::any_of(graph.ops, llvm::IsaPred<StoreOp, StagedStoreOp>);
     graph.block->walk([&](AsyncLoadOp load) {
       copies |= getRole(load) == kConsumerRole && !isTma(load.getMethod());
     });
@@ -170,7 +174,8 @@ private:
     constexpr double kLeastGain = 0.002;
     bool improved = false;
     std::optional<Candidate> usual = evaluate(choices), drained;
-    if (usual && getSpills(*usual) && stores && !choices.order.empty()) {
+    if (usual && getSpills(*usual) && mayHastenStores &&
+        !choices.order.empty()) {
       ScheduleChoices hasty = choices;
       hasty.storesEarly = true;
       drained = evaluate(hasty);
@@ -279,7 +284,7 @@ private:
   SmallVector<unsigned> gemms;
   /// Whether the computing threads move some tile by themselves.
   bool copies = false;
-  bool stores = false;
+  bool mayHastenStores = false;
   int64_t budget = kBudget;
   /// The best so far, and the fastest that would spill.
   std::optional<Candidate> best, tooLarge;

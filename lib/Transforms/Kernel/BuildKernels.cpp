@@ -40,7 +40,8 @@ static llvm::SetVector<Value> findVectorMemRefs(LaunchOp launch) {
     constexpr int64_t kFewBytes = 32, kSmallShare = 64;
     if (isa<TensorType>(op.getMovedTile().getType()) &&
         (countElements(op) * window.elementBytes <= kFewBytes ||
-         (window.tileRank == 1 && countElements(op) * kSmallShare <= largest &&
+         (window.tileRank == 1 && ShapedType::isDynamic(window.sizes.back()) &&
+          countElements(op) * kSmallShare <= largest &&
           (op.isStore() || !hasGemm))))
       return;
     if (window.getTileMinor() &&

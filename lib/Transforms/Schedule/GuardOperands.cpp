@@ -7,11 +7,12 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-/// Whether `gemm` adds to a carried tile whose successor does not come from it.
-/// LLVM would give both the same registers, and move the sum while it runs.
-static bool isDisplaced(AsyncGemmOp gemm) {
-  auto acc = dyn_cast_if_present<BlockArgument>(
-      gemm.getAcc() ? getHome(gemm.getAcc()) : Value());
+/// Whether `sum` is made of `start`, a carried tile whose successor does not
+/// come from it. LLVM would give both the same registers, and move the sum
+/// while it runs.
+static bool isDisplaced(Value start, Value sum) {
+  auto acc =
+      dyn_cast_if_present<BlockArgument>(start ? getHome(start) : Value());
   if (!acc || isa<FutureType>(acc.getType()))
     return false;
   Block *body = acc.getOwner();
@@ -20,7 +21,11 @@ static bool isDisplaced(AsyncGemmOp gemm) {
     return true;
   Value next = loop.getTiedLoopYieldedValue(acc)->get();
   llvm::SetVector<Value> followers;
-  followers.insert_range(body->findAncestorOpInBlock(*gemm)->getResults());
+  if (sum.getParentBlock() == body)
+    followers.insert(sum);
+  else
+    followers.insert_range(
+        body->findAncestorOpInBlock(*sum.getDefiningOp())->getResults());
   for (size_t index = 0; index < followers.size(); ++index) {
     for (OpOperand &use : followers[index].getUses()) {
       Operation *user = body->findAncestorOpInBlock(*use.getOwner());
@@ -31,7 +36,12 @@ static bool isDisplaced(AsyncGemmOp gemm) {
         followers.insert_range(user->getResults());
     }
   }
-  return next != acc && !followers.contains(next);
+  if (next == acc)
+    return false;
+  // A loop around this one shares those registers too.
+  return !followers.contains(next) ||
+         isDisplaced(loop.getTiedLoopInit(acc)->get(),
+                     loop.getTiedLoopResult(acc));
 }
 
 /// Whether A is a carried tile whose successor is made while `gemm` runs. LLVM
@@ -121,7 +131,7 @@ void tiles::guardOperands(KernelOp kernel) {
   DenseSet<Value> foldable = findFoldable(kernel);
   DenseMap<Operation *, DenseSet<Value>> fresh;
   for (AsyncGemmOp gemm : collectOps<AsyncGemmOp>(kernel)) {
-    gemm.setCopyAcc(isDisplaced(gemm));
+    gemm.setCopyAcc(isDisplaced(gemm.getAcc(), gemm));
     Operation *loop = getLoop(gemm, kernel);
     if (!loop || isa<SharedType>(gemm.getA().getType()))
       continue;
