@@ -46,10 +46,10 @@ def parse_arguments() -> argparse.Namespace:
         action="append",
         default=[],
         metavar="MxNxK",
-        help="replaces the shapes of the gemm and fp8 suites",
+        help="replaces the shapes of gemm and fp8, and the N and K of serving",
     )
     first.add_argument(
-        "--random", type=int, metavar="SEED", help="likewise, with 12 random shapes"
+        "--random", type=int, default=0, metavar="SEED", help="for the suite random"
     )
     first.add_argument(
         "--append", action="store_true", help="add to what is already prepared"
@@ -75,10 +75,8 @@ def main() -> bool:
     selection = cases.Selection(arguments.suites, arguments.case, arguments.kernel)
     folder = arguments.kernels_dir.resolve()
     if arguments.command == "prepare":
-        shapes = arguments.shape
-        if arguments.random is not None:
-            shapes += cases.random_shapes(arguments.random)
-        chosen = variants.add_variants(cases.all_cases(shapes), arguments.variant)
+        every = cases.all_cases(arguments.shape, arguments.random)
+        chosen = variants.add_variants(every, arguments.variant)
         if arguments.tuned:
             tune.add_tuned(chosen, arguments.tuned)
         return prepare.prepare(

@@ -15,6 +15,9 @@ from bench.sources import Source
 ROOT = sources.ROOT
 SUITES = [
     "gemm",
+    "serving",
+    "random",
+    "cliffs",
     "fp8",
     "attention",
     "flash",
@@ -37,6 +40,10 @@ LARGE: list[Shape] = [
 MEDIUM: list[Shape] = [(1024, 1024, 1024), (2048, 2048, 2048), (3072, 3072, 3072)]
 RAGGED: list[Shape] = [(4000, 4104, 4072)]
 SKINNY: list[Shape] = [(128, 8192, 8192), (16, 14336, 4096), (512, 512, 16384)]
+# N and K of a projection in Llama 3 8B (two) and Qwen2 7B.
+SERVED = [(6144, 4096), (4096, 14336), (37888, 3584)]
+TOKENS = [1, 8, 48, 96, 200, 512, 777, 2048, 8192]
+ODD: list[Shape] = [(4095, 4097, 4099), (2048, 2048, 2044), (4096, 50257, 768)]
 
 # A kernel is a source before it is prepared, and a library's name afterwards.
 Kernel = TypeVar("Kernel", Source | Path, str)
@@ -77,15 +84,67 @@ class Selection:
         return chosen
 
 
-def random_shapes(seed: int) -> list[Shape]:
-    """Sizes that are multiples of 16, spread evenly on a logarithmic scale."""
+def draw_size(generator: random.Random, low: int, high: int) -> int:
+    """A multiple of 8, spread evenly on a logarithmic scale."""
+    return 8 * round(math.exp(generator.uniform(math.log(low), math.log(high))) / 8)
+
+
+def random_cases(seed: int) -> Iterator[SourceCase]:
     generator = random.Random(seed)
+    for _ in range(14):
+        m, n, k = (draw_size(generator, low, 12288) for low in (64, 256, 256))
+        kernels: dict[str, Source | Path] = {
+            "static": sources.linalg_matmul(m, n, k, True, "bf16"),
+            "dynamic": sources.linalg_matmul("?", "?", "?", True, "bf16"),
+        }
+        parameters = {"m": m, "n": n, "k": k, "is_nk": True}
+        yield Case("random", f"{m}x{n}x{k}", "gemm", parameters, kernels)
 
-    def draw(low: int, high: int) -> int:
-        size = math.exp(generator.uniform(math.log(low), math.log(high)))
-        return 16 * round(size / 16)
 
-    return [(draw(128, 12288), draw(512, 12288), draw(512, 12288)) for _ in range(12)]
+def serving_cases(weights: list[tuple[int, int]]) -> Iterator[SourceCase]:
+    for (n, k), m in itertools.product(weights, TOKENS):
+        source = sources.linalg_matmul("?", n, k, True, "bf16")
+        parameters = {"m": m, "n": n, "k": k}
+        name = f"{m}x{n}x{k}"
+        yield SourceCase("serving", name, "cold_gemm", parameters, {"linalg": source})
+
+
+def cliff_cases() -> Iterator[SourceCase]:
+    for m, n, k in ODD:
+        kernels: dict[str, Source | Path] = {
+            "static": sources.linalg_matmul(m, n, k, True, "bf16"),
+            "dynamic": sources.linalg_matmul("?", "?", "?", True, "bf16"),
+        }
+        parameters = {"m": m, "n": n, "k": k, "is_nk": True}
+        yield Case("cliffs", f"{m}x{n}x{k}", "gemm", parameters, kernels)
+    singles = [(2048, 2048, 2048), (1000, 1400, 3000), (64, 4096, 4096)]
+    for (m, n, k), layout in itertools.product(singles, ("nk", "kn")):
+        is_nk = layout == "nk"
+        kernels = {
+            label: sources.linalg_matmul(m, n, k, is_nk, "f32", hints)
+            for label, hints in (("f32", ""), ("tf32x3", "tile.tf32x3"))
+        }
+        parameters = {"m": m, "n": n, "k": k, "is_nk": is_nk}
+        yield Case("cliffs", f"f32-{m}x{n}x{k}-{layout}", "sgemm", parameters, kernels)
+
+
+def conv_cases() -> Iterator[SourceCase]:
+    names = ("batch", "side", "channels", "filters", "taps", "stride", "groups")
+    layers = {
+        "3x3": (32, 56, 256, 256, 3, 1, 1),
+        "stem": (64, 224, 3, 64, 7, 2, 1),
+        "narrow_3x3": (64, 28, 128, 128, 3, 1, 1),
+        "1x1": (64, 56, 64, 256, 1, 1, 1),
+        "depthwise": (64, 56, 144, 144, 3, 1, 144),
+        "grouped": (64, 28, 256, 256, 3, 1, 32),
+    }
+    for (name, sizes), layout in itertools.product(layers.items(), ("nhwc", "nchw")):
+        is_nchw = layout == "nchw"
+        parameters = dict(zip(names, sizes, strict=True), is_nchw=is_nchw)
+        source = sources.convolution(*sizes, is_nchw)
+        yield SourceCase(
+            "conv", f"{name}-{layout}", "convolution", parameters, {"linalg": source}
+        )
 
 
 def gemm_cases(shapes: list[Shape]) -> Iterator[SourceCase]:
@@ -206,9 +265,11 @@ def single_cases() -> Iterator[SourceCase]:
     yield case(
         "fused", "gelu-residual", sources.example("matmul_gelu"), **mlp, residual=True
     )
-    for name in ("copy", "softmax", "rmsnorm", "transpose"):
+    for name in ("copy", "softmax", "rmsnorm"):
         yield case("memory", name, sources.example(name))
-    yield case("conv", "conv_nhwc", sources.conv_nhwc())
+    transpose = case("memory", "transpose", sources.example("transpose"))
+    transpose.kernels["linalg"] = sources.linalg_transpose(32768, 4096)
+    yield transpose
     yield case(
         "conv",
         "conv_nchwc",
@@ -275,10 +336,14 @@ def model_cases() -> Iterator[SourceCase]:
     yield case(f"awaited-{m}x{n}x{k}", "awaited_gemm", source, m=m, n=n, k=k)
 
 
-def all_cases(shapes: list[Shape]) -> list[SourceCase]:
+def all_cases(shapes: list[Shape], seed: int = 0) -> list[SourceCase]:
     return [
         *gemm_cases(shapes or LARGE + MEDIUM + RAGGED + SKINNY),
+        *serving_cases([(n, k) for _, n, k in shapes] or SERVED),
+        *random_cases(seed),
+        *cliff_cases(),
         *fp8_cases(shapes or LARGE),
+        *conv_cases(),
         *attention_cases(),
         *forward_cases(),
         *backward_cases(),

@@ -2,7 +2,9 @@
 
 import ctypes
 import functools
+import itertools
 import weakref
+from collections.abc import Sequence
 from ctypes import c_int64, c_void_p
 from pathlib import Path
 
@@ -36,7 +38,10 @@ class Peers:
         is_nk: bool = True,
         fast: bool = False,
         gelu_bias: torch.Tensor | None = None,
+        copies: Sequence[torch.Tensor] = (),
     ) -> timing.Call:
+        """Calls take `b` and its `copies` in turn."""
+        weights = itertools.cycle([b, *copies])
         is_fp8 = a.dtype == torch.float8_e4m3fn
         count = ctypes.c_int()
         plan = c_void_p(
@@ -54,7 +59,7 @@ class Peers:
             if status := self.library.runMatmul(
                 plan,
                 c_int64(candidate),
-                *map(address, (a, b, out, self.workspace)),
+                *map(address, (a, next(weights), out, self.workspace)),
                 c_int64(WORKSPACE_BYTES),
                 current_stream(),
             ):

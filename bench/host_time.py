@@ -1,6 +1,7 @@
 """Times the host's side of a call from Python, beside PyTorch's and Triton's."""
 
 import argparse
+import functools
 import statistics
 import time
 from collections.abc import Callable
@@ -10,7 +11,6 @@ import triton
 import triton.language as tl
 import tvm_ffi
 
-SIZE = 256
 # So few that the driver's queue never fills.
 CALLS_PER_BATCH = 100
 BATCHES = 201
@@ -34,25 +34,32 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python3 -m bench.host_time", description=__doc__
     )
-    parser.add_argument("library", help="examples/matmul.mlir, compiled")
-    matmul = tvm_ffi.load_module(parser.parse_args().library).matmul
-    a, b, c = torch.randn(3, SIZE, SIZE, dtype=torch.bfloat16, device="cuda")
+    parser.add_argument(
+        "libraries", nargs="+", help="each with a function like examples/matmul.mlir"
+    )
+    parser.add_argument("--size", type=int, default=256, help="of each matrix")
+    arguments = parser.parse_args()
+    size = arguments.size
+    a, b, c = torch.randn(3, size, size, dtype=torch.bfloat16, device="cuda")
     transposed = b.T
     calls: dict[str, Callable[[], object]] = {
-        "tile": lambda: matmul(a, b, c),
-        "torch.mm": lambda: torch.mm(a, transposed, out=c),
-        "Triton": lambda: pointer_kernel[(1,)](a, b, c, SIZE),
+        path: functools.partial(tvm_ffi.load_module(path).matmul, a, b, c)
+        for path in arguments.libraries
     }
+    calls["torch.mm"] = lambda: torch.mm(a, transposed, out=c)
+    calls["Triton"] = lambda: pointer_kernel[(1,)](a, b, c, size)
     samples: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(BATCHES):
         for name, call in calls.items():
             samples[name].append(time_batch(call))
 
     print(torch.cuda.get_device_name())
-    ours = statistics.median(samples["tile"])
+    ours = statistics.median(samples[arguments.libraries[0]])
     for name, times in samples.items():
         median = statistics.median(times)
-        print(f"{name:10}{median * 1e6:6.2f} us  ours is {ours / median:.2f} of it")
+        print(
+            f"{name:20}{median * 1e6:6.2f} us  the first is {ours / median:.2f} of it"
+        )
 
 
 if __name__ == "__main__":

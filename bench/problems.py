@@ -21,6 +21,7 @@ from bench.timing import Call
 BF16, FP8 = torch.bfloat16, torch.float8_e4m3fn
 ROWS, COLUMNS = 32768, 4096
 TOKENS, MODEL_WIDTH = 16384, 2048
+COLD_BYTES = 150e6
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,30 @@ def gemm(peers: Peers, m: int, n: int, k: int, is_nk: bool) -> Problem:
     ]
     expected = product(a, b if is_nk else b.T)
     return Problem([a, b, c], c, expected, teraflop(m, n, k), rivals)
+
+
+def count_cold_copies(tensor: Tensor) -> int:
+    """So many copies that L2 holds nothing of one when its turn comes again."""
+    return 1 + math.ceil(COLD_BYTES / tensor.nbytes)
+
+
+def cold_gemm(peers: Peers, m: int, n: int, k: int) -> Problem:
+    a, b, c = normal(m, k), normal(n, k), empty(m, n)
+    copies = [b.clone() for _ in range(count_cold_copies(b) - 1)]
+    rivals = [Peer("cublaslt", lambda: peers.matmul(a, b, c, copies=copies))]
+    others: list[list[Argument]] = [[a, copy, c] for copy in copies]
+    work = teraflop(m, n, k)
+    return Problem([a, b, c], c, product(a, b), work, rivals, others=others)
+
+
+def sgemm(peers: Peers, m: int, n: int, k: int, is_nk: bool) -> Problem:
+    """PyTorch calls cuBLAS, and by default forbids it tf32."""
+    a, c = torch.randn(m, k), torch.empty(m, n)
+    b = torch.randn(n, k) if is_nk else torch.randn(k, n)
+    right = b.T if is_nk else b
+    rivals = [Peer("cublas", lambda: lambda: torch.mm(a, right, out=c))]
+    expected = (a.double() @ right.double()).float()
+    return Problem([a, b, c], c, expected, teraflop(m, n, k), rivals, tolerance=1e-4)
 
 
 def fp8_gemm(peers: Peers, m: int, n: int, k: int, fast: bool) -> Problem:
@@ -253,30 +278,51 @@ def rmsnorm(peers: Peers) -> Problem:
     return bandwidth_problem(x, [x, weight, y, epsilon], y, expected, own)
 
 
-def convolve(x: Tensor, w: Tensor, padding: int) -> Tensor:
-    """NHWC and FHWC in, and NHWC out."""
+def convolve(x: Tensor, w: Tensor, is_nchw: bool = False, **options: int) -> Tensor:
+    """Unless `is_nchw`: NHWC and FHWC in, and NHWC out."""
+    if is_nchw:
+        return functional.conv2d(x, w, **options)
     x, w = x.permute(0, 3, 1, 2), w.permute(0, 3, 1, 2)
-    return functional.conv2d(x, w, padding=padding).permute(0, 2, 3, 1)
+    return functional.conv2d(x, w, **options).permute(0, 2, 3, 1)
 
 
-def convolve_exactly(x: Tensor, w: Tensor, padding: int) -> Tensor:
+def convolve_exactly(
+    x: Tensor, w: Tensor, is_nchw: bool = False, **options: int
+) -> Tensor:
     with torch.backends.cudnn.flags(enabled=False):
-        return convolve(x.float(), w.float(), padding).contiguous()
+        return convolve(x.float(), w.float(), is_nchw, **options).contiguous()
 
 
-def conv_nhwc(peers: Peers) -> Problem:
-    x = normal(32, 56, 56, 256, dtype=torch.float16)
-    w, y = normal(256, 3, 3, 256, dtype=torch.float16), torch.empty_like(x)
-    rivals = [Peer("cudnn", lambda: lambda: convolve(x, w, 1))]
-    work = teraflop(*x.shape[:3], *w.shape)
-    return Problem([x, w, y], y, convolve_exactly(x, w, 1), work, rivals)
+def convolution(
+    peers: Peers,
+    batch: int,
+    side: int,
+    channels: int,
+    filters: int,
+    taps: int,
+    stride: int,
+    groups: int,
+    is_nchw: bool,
+) -> Problem:
+    """The peer has the same layout as we do."""
+
+    def make(first: int, channel: int, extent: int) -> Tensor:
+        rest = (channel, extent, extent) if is_nchw else (extent, extent, channel)
+        return normal(first, *rest, dtype=torch.float16)
+
+    x, w = make(batch, channels, side), make(filters, channels // groups, taps)
+    options = {"padding": taps // 2, "stride": stride, "groups": groups}
+    expected = convolve_exactly(x, w, is_nchw, **options)
+    y = torch.empty_like(expected, dtype=torch.float16)
+    rivals = [Peer("cudnn", lambda: lambda: convolve(x, w, is_nchw, **options))]
+    return Problem([x, w, y], y, expected, teraflop(y.numel(), w[0].numel()), rivals)
 
 
 def conv_nchwc(peers: Peers) -> Problem:
     """cuDNN gets the same numbers as NHWC, and writes f16 where we write f32."""
     x = normal(1, 98, 98, 96, dtype=torch.float16)
     w = normal(192, 3, 3, 96, dtype=torch.float16)
-    nhwc = convolve_exactly(x, w, 0)
+    nhwc = convolve_exactly(x, w)
 
     def block(image: Tensor) -> Tensor:
         return image.unflatten(3, (-1, 16)).permute(0, 3, 1, 2, 4).contiguous()
@@ -284,7 +330,7 @@ def conv_nchwc(peers: Peers) -> Problem:
     blocked_w = w.view(12, 16, 3, 3, 6, 16).permute(0, 4, 2, 3, 5, 1).contiguous()
     expected = block(nhwc)
     y = torch.empty_like(expected)
-    rivals = [Peer("cudnn", lambda: lambda: convolve(x, w, 0), True, nhwc)]
+    rivals = [Peer("cudnn", lambda: lambda: convolve(x, w), True, nhwc)]
     work = teraflop(96, 96, *w.shape)
     return Problem([block(x), blocked_w, y], y, expected, work, rivals)
 

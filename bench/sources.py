@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 ROOT = Path(__file__).resolve().parent.parent
+Size = int | Literal["?"]
 
 
 @dataclass(frozen=True)
@@ -43,41 +45,45 @@ def attention(size: int, causal: bool) -> Source:
     return source.changed(tall if size == 64 else {})
 
 
-def truncate(shape: str, element: str, result: str) -> str:
-    """The ops that turn the temporary %T into `result`, and end the function."""
-    dims = ", ".join(f"d{dim}" for dim in range(shape.count("x") + 1))
-    identity = f"affine_map<({dims}) -> ({dims})>"
-    iterators = ", ".join('"parallel"' for _ in shape.split("x"))
-    return f"""
-  linalg.generic {{indexing_maps = [{identity}, {identity}],
-                  iterator_types = [{iterators}]}}
-      ins(%T : memref<{shape}xf32>) outs({result} : memref<{shape}x{element}>) {{
-  ^bb0(%wide: f32, %old: {element}):
-    %narrow = arith.truncf %wide : f32 to {element}
-    linalg.yield %narrow : {element}
-  }}
-  memref.dealloc %T : memref<{shape}xf32>
-  return
-}}
-"""
-
-
 def linalg_matmul(
-    m: int, n: int, k: int, is_nk: bool, element: str, hints: str = ""
+    m: Size, n: Size, k: Size, is_nk: bool, element: str, hints: str = ""
 ) -> Source:
-    a = f"memref<{m}x{k}x{element}>"
+    """The result is bf16, or f32 for operands of f32."""
+    result = "f32" if element == "f32" else "bf16"
+    a, c = f"memref<{m}x{k}x{element}>", f"memref<{m}x{n}x{result}>"
     b = f"memref<{n}x{k}x{element}>" if is_nk else f"memref<{k}x{n}x{element}>"
+    sums = f"memref<{m}x{n}xf32>"
+    sizes = ", ".join(name for name, size in (("%m", m), ("%n", n)) if size == "?")
     text = f"""
-func.func @matmul(%A: {a}, %B: {b}, %C: memref<{m}x{n}xbf16>) {{
+func.func @matmul(%A: {a}, %B: {b}, %C: {c}) {{
   %zero = arith.constant 0.0 : f32
-  %T = memref.alloc() : memref<{m}x{n}xf32>
-  linalg.fill ins(%zero : f32) outs(%T : memref<{m}x{n}xf32>)
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %m = memref.dim %C, %c0 : {c}
+  %n = memref.dim %C, %c1 : {c}
+  %T = memref.alloc({sizes}) : {sums}
+  linalg.fill ins(%zero : f32) outs(%T : {sums})
   linalg.matmul indexing_maps = [
       affine_map<(m, n, k) -> (m, k)>,
       affine_map<(m, n, k) -> ({"n, k" if is_nk else "k, n"})>,
       affine_map<(m, n, k) -> (m, n)>] {{{hints}}}
-      ins(%A, %B : {a}, {b}) outs(%T : memref<{m}x{n}xf32>)"""
-    return Source(text + truncate(f"{m}x{n}", "bf16", "%C"), hints_after="(m, n)>] {")
+      ins(%A, %B : {a}, {b}) outs(%T : {sums})
+  linalg.copy ins(%T : {sums}) outs(%C : {c})
+  memref.dealloc %T : {sums}
+  return
+}}
+"""
+    return Source(text, hints_after="(m, n)>] {")
+
+
+def linalg_transpose(rows: int, columns: int) -> Source:
+    x, y = f"memref<{rows}x{columns}xbf16>", f"memref<{columns}x{rows}xbf16>"
+    return Source(f"""
+func.func @transpose(%X: {x}, %Y: {y}) {{
+  linalg.transpose ins(%X : {x}) outs(%Y : {y}) permutation = [1, 0]
+  return
+}}
+""")
 
 
 def column_sums(rows: int, columns: int) -> Source:
@@ -104,21 +110,77 @@ func.func @softmax(%x: {x}) -> {x} {{
 """)
 
 
-def conv_nhwc() -> Source:
-    image, padded = "memref<32x56x56x256xf16>", "memref<32x58x58x256xf16>"
-    inner = "memref<32x56x56x256xf16, strided<[861184, 14848, 256, 1], offset: 15104>>"
-    weights, sums = "memref<256x3x3x256xf16>", "memref<32x56x56x256xf32>"
+def convolution(
+    batch: int,
+    side: int,
+    channels: int,
+    filters: int,
+    taps: int,
+    stride: int,
+    groups: int,
+    is_nchw: bool,
+) -> Source:
+    """Of f16, padded to keep its size. It has a loop over groups, even over one."""
+
+    def arrange(first: object, channel: object, row: object, column: object) -> str:
+        order = (channel, row, column) if is_nchw else (row, column, channel)
+        return ", ".join(map(str, (first, *order)))
+
+    def tensor(first: int, channel: int, extent: int, element: str = "f16") -> str:
+        sizes = arrange(first, channel, extent, extent).replace(", ", "x")
+        return f"tensor<{sizes}x{element}>"
+
+    def grouped(first: int, channel: int, extent: int, element: str = "f16") -> str:
+        sizes = arrange(first, f"{groups}, {channel // groups}", extent, extent)
+        return f"tensor<{sizes.replace(', ', 'x')}x{element}>"
+
+    pad, out = taps // 2, (side - 1) // stride + 1
+    x, y = tensor(batch, channels, side), tensor(batch, filters, out)
+    padded = tensor(batch, channels, side + 2 * pad)
+    image = grouped(batch, channels, side + 2 * pad)
+    sums, rounded = grouped(batch, filters, out, "f32"), grouped(batch, filters, out)
+    w = tensor(filters, channels // groups, taps)
+    each = tensor(filters // groups, channels // groups, taps)
+    weights = each.replace("<", f"<{groups}x")
+    joined = "[[0], [1, 2], [3], [4]]" if is_nchw else "[[0], [1], [2], [3, 4]]"
+    margins = arrange(0, 0, pad, pad)
+    maps = ", ".join(
+        f"affine_map<(n, g, f, y, x, i, j, c) -> ({results})>"
+        for results in (
+            arrange("n", "g, c", f"y * {stride} + i", f"x * {stride} + j"),
+            arrange("g, f", "c", "i", "j"),
+            arrange("n", "g, f", "y", "x"),
+        )
+    )
+
+    def shape(tensor_type: str) -> str:
+        return ", ".join(tensor_type.removeprefix("tensor<").split("x")[:-1])
+
+    iterators = ", ".join(['"parallel"'] * 5 + ['"reduction"'] * 3)
     text = f"""
-func.func @conv(%X: {image}, %W: {weights}, %Y: {image}) {{
-  %pad = arith.constant 0.0 : f16
-  %P = memref.alloc() : {padded}
-  linalg.fill ins(%pad : f16) outs(%P : {padded})
-  %inner = memref.subview %P[0, 1, 1, 0] [32, 56, 56, 256] [1, 1, 1, 1]
-      : {padded} to {inner}
-  memref.copy %X, %inner : {image} to {inner}
-  %zero = arith.constant 0.0 : f32
-  %T = memref.alloc() : {sums}
-  linalg.fill ins(%zero : f32) outs(%T : {sums})
-  linalg.conv_2d_nhwc_fhwc {{}} ins(%P, %W : {padded}, {weights}) outs(%T : {sums})
-  memref.dealloc %P : {padded}"""
-    return Source(text + truncate("32x56x56x256", "f16", "%Y"), hints_after="_fhwc {")
+func.func @convolution(%x: {x}, %w: {w}) -> {y} {{
+  %zero = arith.constant 0.0 : f16
+  %padded = tensor.pad %x low[{margins}] high[{margins}] {{
+  ^bb0(%a: index, %b: index, %c: index, %d: index):
+    tensor.yield %zero : f16
+  }} : {x} to {padded}
+  %image = tensor.expand_shape %padded {joined} output_shape [{shape(image)}]
+      : {padded} into {image}
+  %weights = tensor.expand_shape %w [[0, 1], [2], [3], [4]]
+      output_shape [{shape(weights)}] : {w} into {weights}
+  %zeros = arith.constant dense<0.0> : {sums}
+  %sums = linalg.generic {{indexing_maps = [{maps}], iterator_types = [{iterators}]}}
+      ins(%image, %weights : {image}, {weights}) outs(%zeros : {sums}) {{
+  ^bb0(%pixel: f16, %weight: f16, %sum: f32):
+    %left = arith.extf %pixel : f16 to f32
+    %right = arith.extf %weight : f16 to f32
+    %term = arith.mulf %left, %right : f32
+    %next = arith.addf %sum, %term : f32
+    linalg.yield %next : f32
+  }} -> {sums}
+  %rounded = arith.truncf %sums : {sums} to {rounded}
+  %y = tensor.collapse_shape %rounded {joined} : {rounded} into {y}
+  return %y : {y}
+}}
+"""
+    return Source(text, hints_after="linalg.generic {")

@@ -1,6 +1,6 @@
 // Y = Xᵀ. The load and the store each want their threads along a different
 // dimension, so the compiler exchanges the elements in between.
-tile.param @rows = 64 choices [32, 64, 128]
+tile.param @rows = 128 choices [32, 64, 128]
 tile.param @columns = 128 choices [32, 64, 128]
 
 !matrix = memref<?x?xbf16>

@@ -3,6 +3,7 @@
 #include "TileDialect/Analysis/Buffers.h"
 
 #include "TileDialect/Analysis/Accesses.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -28,10 +29,8 @@ bool tiles::isConstantGlobal(Value memref) {
                     .getConstantInitValue();
 }
 
-/// The argument, allocation or global that a memref is a view of, or null.
+/// A memref that is no view, if it is an argument, an allocation or a global.
 static Value getOrigin(Value memref) {
-  while (Value source = getViewSource(memref))
-    memref = source;
   if (Operation *op = memref.getDefiningOp())
     return hasEffect<MemoryEffects::Allocate>(op, memref) ||
                    isConstantGlobal(memref)
@@ -44,9 +43,29 @@ static Value getOrigin(Value memref) {
                                                                   : Value();
 }
 
+/// Those of all that a memref may be a view of. Null stands for any.
+static SmallVector<Value, 2> getOrigins(Value memref) {
+  SmallVector<Value, 2> origins;
+  llvm::SmallSetVector<Value, 8> reached;
+  reached.insert(memref);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    if (Value source = getViewSource(reached[next]))
+      reached.insert(source);
+    else if (auto choice = reached[next].getDefiningOp<arith::SelectOp>())
+      reached.insert_range(choice.getOperands().drop_front());
+    else
+      origins.push_back(getOrigin(reached[next]));
+  }
+  return origins;
+}
+
 bool tiles::mayAlias(Value first, Value second) {
-  Value a = getOrigin(first), b = getOrigin(second);
-  return !a || !b || a == b;
+  SmallVector<Value, 2> others = getOrigins(second);
+  for (Value a : getOrigins(first))
+    for (Value b : others)
+      if (!a || !b || a == b)
+        return true;
+  return false;
 }
 
 /// Whether each stride is known to step over all that the smaller ones reach.

@@ -78,9 +78,9 @@ static FailureOr<CompileOptions> parseOptions(StringRef text,
   if (failed(options.parseFromString(text.trim(), stream)))
     return emitError(UnknownLoc::get(context))
            << "cannot read the options '" << text
-           << "'; they are arch=NAME, define=NAME=VALUE, entry-name=NAME, "
-              "explain, sms=N, "
-              "strict-math and tf32";
+           << "'; they are arch=NAME, assume-aligned, bound=BOUND, "
+              "define=NAME=VALUE, entry-name=NAME, explain, sms=N, "
+              "strict-math, tf32 and tf32x3";
   return CompileOptions{options.arch,
                         options.explain,
                         /*verifyEach=*/false,
@@ -88,7 +88,10 @@ static FailureOr<CompileOptions> parseOptions(StringRef text,
                         options.strictMath,
                         options.entryName,
                         static_cast<uint64_t>(options.sms),
-                        *options.defines};
+                        *options.defines,
+                        options.tf32x3,
+                        options.assumeAligned,
+                        *options.bounds};
 }
 
 /// This is found as the library is loaded, since the path that it was loaded by

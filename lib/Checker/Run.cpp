@@ -38,6 +38,19 @@ void mlir::tiles::addProgramFlags(harness::CommandLine &commandLine,
                         });
   commandLine.addFlag("--tf32", "Let every product of f32 use tf32",
                       options.tf32);
+  commandLine.addFlag("--tf32x3",
+                      "Let every linalg product of f32 be three of tf32",
+                      options.tf32x3);
+  commandLine.addFlag(
+      "--assume-aligned",
+      "Compile no fallback kernels; a call that needs one fails",
+      options.assumeAligned);
+  commandLine.addOption("--bound", "ARG.DIM=MIN..MAX/DIVISOR",
+                        "Say what a dynamic size can be",
+                        [&options](const std::string &bound) {
+                          options.bounds.push_back(bound);
+                          return Error();
+                        });
   commandLine.addFlag(
       "--strict-math",
       "Round every linalg op to its type, and keep sums in order",
@@ -213,8 +226,10 @@ mlir::tiles::createReference(ModuleOp program, StringRef entry,
                              const CompileOptions &options) {
   OwningOpRef<ModuleOp> copy = program.clone();
   PassManager passes(program.getContext());
-  if (options.tf32)
-    passes.addPass(createTilePrepareModule({/*entryName=*/"", /*tf32=*/true}));
+  if (options.tf32 || options.tf32x3)
+    passes.addPass(
+        createTilePrepareModule({/*entryName=*/"", options.tf32, options.tf32x3,
+                                 /*assumeAligned=*/false, /*bounds=*/{}}));
   if (failed(passes.run(*copy)))
     return failure();
   return Reference::create(*copy, entry, options.strictMath);

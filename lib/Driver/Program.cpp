@@ -120,6 +120,14 @@ tiles::withParsedProgram(StringRef path,
   std::unique_ptr<MLIRContext> context = createCompilerContext();
   llvm::SourceMgr sources;
   SourceMgrDiagnosticHandler handler(sources, context.get());
+  // The many kernels of one op would each make the same remark.
+  DenseSet<std::pair<Location, StringAttr>> made;
+  ScopedDiagnosticHandler once(context.get(), [&](Diagnostic &said) {
+    return success(said.getSeverity() == DiagnosticSeverity::Remark &&
+                   !made.insert({said.getLocation(),
+                                 StringAttr::get(context.get(), said.str())})
+                        .second);
+  });
   OwningOpRef<ModuleOp> program = readProgram(path, sources, *context);
   return program ? body(*program) : failure();
 }
@@ -153,6 +161,9 @@ LogicalResult tiles::lowerProgram(ModuleOp module,
   frontEnd.entryName = options.entryName;
   frontEnd.defines = options.defines;
   frontEnd.tf32 = options.tf32;
+  frontEnd.tf32x3 = options.tf32x3;
+  frontEnd.assumeAligned = options.assumeAligned;
+  frontEnd.bounds = options.bounds;
   frontEnd.strictMath = options.strictMath;
   buildTensorsToTilePipeline(passes, frontEnd);
   passes.addPass(createTileEncodeTypes());

@@ -9,8 +9,10 @@ add_tile_library(TileGraph
   Inline.cpp
   Nest.cpp
   Numbers.cpp
+  Operands.cpp
   Products.cpp
   Segment.cpp
   Simplify.cpp
+  Stencils.cpp
   Views.cpp
   LINK TileAnalysis)

@@ -2,6 +2,7 @@
 
 #include "TileDialect/Graph/Contraction.h"
 
+#include "TileDialect/Graph/Stencils.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -32,6 +33,15 @@ std::optional<Product> graph::matchProduct(const Nest &nest) {
   Loops m = subtract(intersect(kept, a->loops), b->loops);
   Loops n = subtract(intersect(kept, b->loops), a->loops);
   return Product{sum, a, b, m, n, subtract(kept, unite(m, n)), sum->bound};
+}
+
+bool graph::isMatrixProduct(const Nest &nest, const Product &product) {
+  if (product.m.empty() == product.n.empty())
+    return !product.m.empty();
+  return nest.origin == Nest::Origin::MatrixProduct &&
+         llvm::none_of(listNodes(product.sum), [&](Expr node) {
+           return slides(node, unite(product.m, product.n), product.k);
+         });
 }
 
 bool graph::isCopyable(Expr load) {
@@ -83,6 +93,11 @@ matchChannelsLast(const Access &access, ArrayRef<Expr> m, ArrayRef<Expr> k) {
   auto spatialRank = static_cast<int64_t>(image.sizes.size()) - 2;
   if (spatialRank < 1 || spatialRank > kMaxIm2colRank ||
       image.strides.back() != 1)
+    return std::nullopt;
+  // Each tap is a trip, which few channels would leave mostly empty.
+  if (std::optional<int64_t> bytes =
+          (image.sizes.back() * getElementBytes(image.element)).getConstant();
+      bytes && (*bytes < kWgmmaDepthBytes || *bytes % kVectorBytes))
     return std::nullopt;
   // The copy goes through the whole batch, and all the channels.
   auto spans = [&](size_t dim, ArrayRef<Expr> loops) {
@@ -164,6 +179,74 @@ std::optional<Im2col> graph::matchIm2col(Expr load, ArrayRef<Expr> m,
   if ((result = matchChannelsLast(access, m, k)))
     result->hasChannelsFirst = true;
   return result;
+}
+
+/// Whether TMA can fetch windows as they lie, in trips that fill a wgmma.
+static bool suitsViews(const Access &access, const Packing &packing) {
+  Index offset = access.getOffset();
+  int64_t bytes = getElementBytes(access.buffer->element);
+  Loops others = access.getLoops(), k = packing.channels;
+  for (const Packing::Slide &slide : packing.slides)
+    k.push_back(slide.tap);
+  sortByStride(k, access);
+  Index run = 1;
+  for (Expr loop : llvm::reverse(k)) {
+    if (offset.getCoefficient(loop) != run)
+      break;
+    run = run * loop->getExtent();
+    llvm::erase(others, loop);
+  }
+  return access.guards.empty() &&
+         (run * bytes).getConstant().value_or(INT64_MAX) >= kWgmmaDepthBytes &&
+         llvm::all_of(others, [&](Expr loop) {
+           return (offset.getCoefficient(loop) * bytes)
+                          .getConstant()
+                          .value_or(0) %
+                      kVectorBytes ==
+                  0;
+         });
+}
+
+std::optional<Packing> graph::matchPacking(Expr load, ArrayRef<Expr> m,
+                                           ArrayRef<Expr> k) {
+  const Access &access = load->access;
+  if (load->kind != Kind::Load || access.isFlat ||
+      !access.getOffset().isLinear() || !subtract(k, load->loops).empty())
+    return std::nullopt;
+  Packing packing;
+  packing.channels.assign(k);
+  for (auto [dim, index] : llvm::enumerate(access.indices)) {
+    Loops pixels = intersect(index.getLoops(), m),
+          taps = intersect(index.getLoops(), k);
+    if (pixels.empty() || taps.empty())
+      continue;
+    std::optional<int64_t> stride =
+        index.getCoefficient(pixels[0]).getConstant();
+    std::optional<int64_t> dilation =
+        index.getCoefficient(taps[0]).getConstant();
+    if (index.getLoops().size() > 2 || stride < 1 || dilation < 1 ||
+        taps[0]->getExtent().getConstant() < 1)
+      return std::nullopt;
+    packing.slides.push_back({dim, pixels[0], taps[0], *stride, *dilation});
+    llvm::erase(packing.channels, taps[0]);
+  }
+  // Those loops must matter only through their own subscript.
+  for (const Packing::Slide &slide : packing.slides) {
+    auto holds = [&](const Index &index) {
+      return !intersect(index.getLoops(), {slide.pixel, slide.tap}).empty();
+    };
+    const Index &own = access.indices[slide.dim];
+    if (llvm::count_if(access.indices, holds) > 1 ||
+        llvm::any_of(access.guards, [&](const Index &guard) {
+          return holds(guard - own) && holds(guard + own) && holds(guard);
+        }))
+      return std::nullopt;
+  }
+  sortByStride(packing.channels, access);
+  if (packing.slides.empty() || !countPoints(packing.channels).getConstant() ||
+      suitsViews(access, packing) || matchIm2col(load, m, k))
+    return std::nullopt;
+  return packing;
 }
 
 void graph::moveChannelsLast(MutableArrayRef<Index> dims) {

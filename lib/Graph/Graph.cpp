@@ -26,6 +26,23 @@ Access Graph::addTemporaryOver(Type element, ArrayRef<Expr> loops) {
           llvm::map_to_vector<0>(loops, Index::of)};
 }
 
+SizeBounds Graph::getBounds(const Index &size) const {
+  SizeBounds result;
+  if (size.getTerms().size() != 1 || size.getTerms()[0].factor < 1)
+    return result;
+  const Index::Term &term = size.getTerms()[0];
+  result.min = result.max = result.divisor = term.factor;
+  for (Expr atom : term.atoms) {
+    SizeBounds own = bounds.lookup(atom);
+    if (llvm::MulOverflow(result.min, own.min, result.min) ||
+        llvm::MulOverflow(result.divisor, own.divisor, result.divisor))
+      return {};
+    if (llvm::MulOverflow(result.max, own.max, result.max))
+      result.max = INT64_MAX;
+  }
+  return result;
+}
+
 static bool isWhole(ExprPool &pool, const Access &access) {
   return covers(pool, access, getWhole(pool, access.buffer));
 }

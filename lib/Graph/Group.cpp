@@ -26,6 +26,7 @@ constexpr int64_t kMaxEpilogueLoads = 3;
 constexpr size_t kMaxEpilogueStores = 3;
 /// A tile of a gemm wastes much of itself along a shorter loop than this.
 constexpr int64_t kMinGemmExtent = 16;
+constexpr int64_t kMinPixelRun = 128;
 
 /// The work for one block above which, if SMs are idle, more launches pay. A
 /// dense row is read at the most that an SM can draw.
@@ -188,8 +189,13 @@ static std::optional<GemmForm> getGemmForm(ExprPool &pool, const Nest &nest) {
     return std::nullopt;
 
   // A row of an im2col tile is a pixel, whatever its row and its column.
-  if (im2col && FlatNest(pool, epilogue).mergeRuns(im2col->pixels).size() > 1)
-    return std::nullopt;
+  // Where the result's pixels are several runs, a tile keeps to one.
+  if (im2col) {
+    Loops runs = FlatNest(pool, epilogue).mergeRuns(im2col->pixels);
+    if (runs.size() > 1 &&
+        runs.back()->getExtent().getConstant() < kMinPixelRun)
+      return std::nullopt;
+  }
   GemmForm form = {{a->access.buffer, b->access.buffer}, im2col.has_value()};
   FlatNest flat(pool, im2col ? epilogue : nest);
   for (Loops side : {product->m, product->n}) {

@@ -12,6 +12,7 @@
 #include "TileDialect/Graph/Contraction.h"
 #include "TileDialect/Graph/FlatNest.h"
 #include "TileDialect/Graph/Graph.h"
+#include "TileDialect/Graph/Stencils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -58,10 +59,7 @@ static bool isFree(Expr value) {
 /// A product whose operands tensor cores would want from memory.
 static std::optional<Product> matchMatrixProduct(const Nest &nest) {
   std::optional<Product> product = matchProduct(nest);
-  if (product && (nest.origin == Nest::Origin::MatrixProduct ||
-                  (!product->m.empty() && !product->n.empty())))
-    return product;
-  return std::nullopt;
+  return product && isMatrixProduct(nest, *product) ? product : std::nullopt;
 }
 
 /// The loads in a product's operands that no fast copy could fetch.
@@ -76,7 +74,7 @@ static int64_t countSlowOperands(const Nest &nest) {
         node->loops, [&](Expr loop) { return isDense(node->access, loop); });
     return !(isCopyable(node) && hasDenseLoop) &&
            !(node == skipWidening(product->a) &&
-             matchIm2col(node, product->m, product->k));
+             isImage(node, product->m, product->k));
   });
 }
 
@@ -178,12 +176,14 @@ std::optional<Nest> Inliner::inlineInto(size_t reader, size_t producer,
       matchMatrixProduct(before))
     return std::nullopt;
   // The border of a convolution's image is no window, but needs no gather.
-  auto countGathers = [](const Nest &nest) {
+  auto countGathers = [&](const Nest &nest) {
+    int64_t count = nest.countGathers();
     std::optional<Product> product = matchMatrixProduct(nest);
-    Expr image = product ? skipWidening(product->a) : nullptr;
-    return nest.countGathers() - (image &&
-                                  matchIm2col(image, product->m, product->k) &&
-                                  !image->access.isWindow());
+    if (!product)
+      return count && !unrollTaps(pool, nest).countGathers() ? 0 : count;
+    Expr image = skipWidening(product->a);
+    return count - (isImage(image, product->m, product->k) &&
+                    !image->access.isWindow());
   };
   if (countGathers(after) > countGathers(before) + Nest{{store}}.countGathers())
     return std::nullopt;

@@ -7,9 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "TileDialect/Graph/Contraction.h"
-#include "TileDialect/Graph/FlatNest.h"
-#include "TileDialect/Graph/Graph.h"
+#include "Operands.h"
 #include "TileDialect/IR/Hints.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -48,6 +46,12 @@ static Expr narrowExactly(ExprPool &pool, Expr value, Type type) {
              : nullptr;
 }
 
+/// A single product of tf32 is allowed more, and is faster still.
+static bool wantsThreeProducts(Operation *source, Type factor) {
+  return factor.isF32() && source->hasAttr(kTf32x3Hint) &&
+         !source->hasAttr(kTf32Hint);
+}
+
 namespace {
 /// A factor as `core + shift`. `core` has a type that `tile.gemm` takes, and
 /// `shift`, if there is one, is an `i32` that is the same all along K.
@@ -68,9 +72,6 @@ public:
 private:
   std::optional<Factor> matchBytes(Expr value, ArrayRef<Expr> k);
   std::optional<std::pair<Factor, Factor>> matchFactors(const Product &product);
-  Expr compute(Expr value, const Access &target);
-  Expr computeOperand(Expr core, ArrayRef<Expr> k);
-  void arrangeConvolution(Expr &image, Expr &filter, const Product &product);
   Expr addShifts(Expr sum, Factor a, Factor b, ArrayRef<Expr> k);
 
   Graph &graph;
@@ -135,68 +136,6 @@ ProductPlanner::matchFactors(const Product &product) {
                    Factor{pool.convert(b, type)});
 }
 
-/// Adds a nest that stores `value`, and returns the load that gets it back.
-Expr ProductPlanner::compute(Expr value, const Access &target) {
-  graph.nests.push_back(withNewLoops(pool, {{{target, value}}, source}));
-  return pool.load(target);
-}
-
-Expr ProductPlanner::computeOperand(Expr core, ArrayRef<Expr> k) {
-  SmallVector<Expr> loads =
-      llvm::filter_to_vector(listNodes(core), [&](Expr node) {
-        return node->kind == Kind::Load && node->dependsOn(k);
-      });
-  // Windows that overlap, as a convolution's do, share their elements.
-  if (loads.size() == 1 && isCopyable(loads[0]) &&
-      !isInjective(pool, loads[0]->access)) {
-    const Access &windows = loads[0]->access;
-    Access whole = getWhole(pool, windows.buffer);
-    Rewriter rewriter(pool);
-    rewriter.map(loads[0], pool.load(whole));
-    Expr value = rewriter.rewrite(core);
-    if (value->loops == whole.getLoops() && subtract(k, core->loops).empty()) {
-      whole.buffer = graph.addTemporary(core->type, whole.buffer->sizes);
-      compute(value, whole);
-      return pool.load({whole.buffer, windows.indices});
-    }
-  }
-  // Every type goes to the tensor cores if it is dense along K.
-  Loops outer = subtract(core->loops, k), inner(k);
-  if (!loads.empty())
-    for (Loops *loops : {&outer, &inner})
-      sortByStride(*loops, loads[0]->access);
-  outer.append(inner);
-  return compute(core, graph.addTemporaryOver(core->type, outer));
-}
-
-/// An `im2col` copy takes its trips along the channels, so both operands must
-/// be dense there, or the filter along N.
-void ProductPlanner::arrangeConvolution(Expr &image, Expr &filter,
-                                        const Product &product) {
-  std::optional<Im2col> im2col = matchIm2col(image, product.m, product.k);
-  if (!im2col)
-    return;
-  if (im2col->hasChannelsFirst) {
-    Access windows = image->access, whole = getWhole(pool, windows.buffer);
-    Expr value = pool.load(whole);
-    SmallVector<Index> sizes = whole.buffer->sizes;
-    moveChannelsLast(sizes);
-    moveChannelsLast(whole.indices);
-    moveChannelsLast(windows.indices);
-    windows.buffer = whole.buffer = graph.addTemporary(image->type, sizes);
-    compute(value, whole);
-    image = pool.load(windows);
-  }
-  Loops taps = intersect(im2col->taps, product.k), dense = product.n;
-  dense.push_back(taps.back());
-  if (llvm::none_of(dense,
-                    [&](Expr loop) { return isDense(filter->access, loop); })) {
-    Loops order = subtract(filter->loops, taps);
-    order.append(taps);
-    filter = compute(filter, graph.addTemporaryOver(filter->type, order));
-  }
-}
-
 /// Σ(a + α)(b + β) is Σab + βΣa + αΣb + Kαβ, also when the sums wrap.
 Expr ProductPlanner::addShifts(Expr sum, Factor a, Factor b, ArrayRef<Expr> k) {
   auto addProduct = [&](Expr left, Expr right) {
@@ -209,7 +148,8 @@ Expr ProductPlanner::addShifts(Expr sum, Factor a, Factor b, ArrayRef<Expr> k) {
     Expr total = pool.reduce(pool.getName<arith::AddIOp>(), k,
                              pool.convert(other.core, word));
     addProduct(one.shift,
-               compute(total, graph.addTemporaryOver(word, total->loops)));
+               OperandPlanner(graph, source)
+                   .compute(total, graph.addTemporaryOver(word, total->loops)));
   }
   if (a.shift && b.shift)
     addProduct(
@@ -227,10 +167,7 @@ std::string ProductPlanner::add(const Nest &nest) {
                ? "strict math keeps its sum in order"
                : "it is not a plain sum of two factors that both vary";
   auto [sum, a, b, m, n, batch, k] = *product;
-  // A side of one row is still worth a gemm's pipeline and its split of K.
-  bool isNarrow = m.empty() || n.empty();
-  if (isNarrow &&
-      (nest.origin != Nest::Origin::MatrixProduct || (m.empty() && n.empty())))
+  if (!isMatrixProduct(nest, *product))
     return "it is no product of two matrices, in which each element of both "
            "serves several results";
   if (sum->operands[0]->is<arith::ExtFOp>() &&
@@ -242,25 +179,31 @@ std::string ProductPlanner::add(const Nest &nest) {
                          skipWidening(a)->type, skipWidening(b)->type,
                          sum->type);
   auto &[left, right] = *factors;
-  if (isNarrow && getElementBytes(left.core->type) > 2 &&
+  if ((m.empty() || n.empty()) && getElementBytes(left.core->type) > 2 &&
       !source->hasAttr(kTf32Hint))
     return "one side is a vector, and its elements have more than 16 bits";
 
   auto isDirect = [&, k = k](Expr core) {
     return isCopyable(core) && subtract(k, core->loops).empty();
   };
-  if (!isDirect(left.core) && (right.shift || !matchIm2col(left.core, m, k)))
-    left.core = computeOperand(left.core, k);
+  bool isSplit = wantsThreeProducts(source, left.core->type);
+  OperandPlanner planner(graph, source);
+  if (!isDirect(left.core) && (right.shift || !isImage(left.core, m, k) ||
+                               (isSplit && !matchPacking(left.core, m, k))))
+    left.core = planner.computeOperand(left.core, k);
   if (!isDirect(right.core))
-    right.core = computeOperand(right.core, k);
-  arrangeConvolution(left.core, right.core, *product);
+    right.core = planner.computeOperand(right.core, k);
+  Operands operands = {left.core, right.core, k};
+  planner.arrangeConvolution(operands, *product);
+  if (isSplit)
+    planner.splitIntoTf32(operands);
 
   Type type = sum->type.isInteger() ? word : sum->type;
-  SmallVector<Expr> wide = {pool.convert(left.core, type),
-                            pool.convert(right.core, type)};
+  SmallVector<Expr> wide = {pool.convert(operands.a, type),
+                            pool.convert(operands.b, type)};
   Expr term = type.isInteger() ? pool.apply<arith::MulIOp>(type, wide)
                                : pool.apply<arith::MulFOp>(type, wide);
-  Expr bare = pool.reduce(*sum->name, k, term);
+  Expr bare = pool.reduce(*sum->name, operands.k, term);
   // If the sum must go through memory, it does so once it has been rounded.
   Expr cut = nest.stores.front().value;
   if (cut->is<arith::TruncFOp>() && cut->operands[0] == sum &&
@@ -268,14 +211,15 @@ std::string ProductPlanner::add(const Nest &nest) {
     bare = pool.reapply(cut, bare);
   else
     cut = sum;
-  sortByStride(m, left.core->access);
+  sortByStride(m, operands.a->access);
   Loops order = llvm::to_vector<4>(llvm::concat<Expr>(batch, m, n));
   // An `im2col` copy counts pixels by their subscripts, whatever the strides.
-  Loops rows = subtract(left.core->loops, unite(right.core->loops, k));
-  if (std::optional<Im2col> im2col = matchIm2col(left.core, rows, k))
+  Loops rows =
+      subtract(operands.a->loops, unite(operands.b->loops, operands.k));
+  if (std::optional<Im2col> im2col = matchIm2col(operands.a, rows, operands.k))
     order = llvm::to_vector<4>(
         llvm::concat<Expr>(im2col->pixels, subtract(order, rows)));
-  Expr result = compute(
+  Expr result = planner.compute(
       bare, graph.addTemporaryOver(bare->type, intersect(order, bare->loops)));
   graph.nests.back().isGemm = true;
 
@@ -291,8 +235,12 @@ void graph::prepareProducts(Graph &graph) {
     std::string obstacle = planner.add(nest);
     if (obstacle.empty())
       continue;
-    graph.nests.push_back(nest);
     std::optional<Product> product = matchProduct(nest);
+    Nest kept =
+        product
+            ? OperandPlanner(graph, nest.source).arrangeStencil(nest, *product)
+            : nest;
+    graph.nests.push_back(kept);
     if ((nest.origin >= Nest::Origin::Product &&
          !nest.getReductions().empty()) ||
         (product && !product->m.empty() && !product->n.empty()))

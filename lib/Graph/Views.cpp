@@ -312,6 +312,12 @@ Access Views::resolve(Value memref, SmallVector<Index> indices) {
   return {getBuffer(memref), llvm::to_vector<0>(indices)};
 }
 
+static void narrow(SizeBounds &known, const SizeBounds &more) {
+  known.min = std::max(known.min, more.min);
+  known.max = std::min(known.max, more.max);
+  known.divisor = std::max(known.divisor, more.divisor);
+}
+
 Surroundings Views::finish() {
   Surroundings surroundings;
   SmallVector<Buffer *> given;
@@ -340,6 +346,10 @@ Surroundings Views::finish() {
   }
 
   Rewriter unifier = getUnifier();
+  for (auto &[memref, own] : sizes)
+    for (const SizeBounds &bounds : getBounds(memref))
+      if (Expr atom = unifier.rewrite(own[bounds.dim]).getAtom())
+        narrow(graph.bounds[atom], bounds);
   for (Buffer &buffer : graph.buffers)
     for (Index &index : llvm::concat<Index>(buffer.sizes, buffer.strides))
       index = unifier.rewrite(index);

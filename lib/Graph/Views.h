@@ -42,7 +42,7 @@ private:
   DenseSet<Operation *> members;
   Graph &graph;
   ExprPool &pool;
-  DenseMap<Value, SmallVector<Index>> sizes;
+  llvm::MapVector<Value, SmallVector<Index>> sizes;
   llvm::MapVector<Value, Buffer *> buffers;
   llvm::MapVector<Expr, Index> equals;
 };

@@ -1,4 +1,5 @@
 add_tile_library(TileIR
+  Bounds.cpp
   CombiningOps.cpp
   ComputeOps.cpp
   ControlOps.cpp

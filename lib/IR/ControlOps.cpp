@@ -97,6 +97,12 @@ LogicalResult LaunchOp::verifyRegions() {
   return failure(result.wasInterrupted());
 }
 
+LogicalResult DescribeDeviceOp::verify() {
+  if ((*this)->getParentOfType<LaunchOp>())
+    return emitOpError("is for host code; move it out of the launch");
+  return success();
+}
+
 //===----------------------------------------------------------------------===//
 // PipelineOp
 //===----------------------------------------------------------------------===//

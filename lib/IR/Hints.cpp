@@ -6,9 +6,9 @@
 using namespace mlir;
 
 bool tiles::isHint(StringRef name) {
-  return llvm::is_contained(
-      {kSizesHint, kSplitsHint, kClusterHint, kTf32Hint, kFastAccumulateHint},
-      name);
+  return llvm::is_contained({kSizesHint, kSplitsHint, kClusterHint, kTf32Hint,
+                             kTf32x3Hint, kFastAccumulateHint},
+                            name);
 }
 
 LogicalResult tiles::verifySizes(Location loc, StringRef name,

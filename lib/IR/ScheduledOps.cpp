@@ -155,6 +155,8 @@ bool MmaOp::sharesLayout(OpOperand &use) { return &use == &getAccMutable(); }
 
 std::optional<ThreadLayout>
 MmaOp::inferOperandLayout(OpOperand &use, const ThreadLayout &known) {
+  if (int64_t depthDim = &use == &getBMutable() ? 0 : 1; getScalar())
+    return known.removeDim(depthDim).insertDim(depthDim, /*extent=*/1);
   return getFragmentOperandLayout(known, getElementBytes(use.get().getType()),
                                   &use == &getBMutable());
 }

@@ -2,6 +2,7 @@
 
 #include "TileDialect/IR/TileDialect.h"
 
+#include "TileDialect/IR/Bounds.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/ReadOnly.h"
 #include "TileDialect/IR/ScheduledOps.h"
@@ -78,11 +79,16 @@ LogicalResult TileDialect::verifyRegionArgAttribute(Operation *op, unsigned,
                                                     NamedAttribute attribute) {
   if (attribute.getName() == kTensorMapAttr)
     return success();
+  if (auto function = dyn_cast<FunctionOpInterface>(op);
+      function && attribute.getName() == kBoundsAttr)
+    return verifyBounds(op->getLoc(), attribute.getValue(),
+                        function.getArgumentTypes()[index]);
   if (attribute.getName() != kNameAttr)
     return op->emitError() << "argument " << index
                            << " has the unknown attribute '"
                            << attribute.getName().getValue()
-                           << "'; did you mean '" << kNameAttr << "'?";
+                           << "'; did you mean '" << kNameAttr << "' or '"
+                           << kBoundsAttr << "'?";
   if (!isa<StringAttr>(attribute.getValue()))
     return op->emitError() << "'" << kNameAttr << "' of argument " << index
                            << " must be a string";
@@ -96,6 +102,14 @@ LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
                           kUnsignedAttr},
                          attribute.getName().getValue()))
     return success();
+  if (attribute.getName() == kAlignedAttr) {
+    if (isa<BoolAttr>(attribute.getValue()) &&
+        isa<LaunchOp, FunctionOpInterface, ModuleOp>(op))
+      return success();
+    return emitError(op->getLoc())
+           << "'" << kAlignedAttr
+           << "' must be true or false, on a launch, a function or a module";
+  }
   if (attribute.getName() == kStepAttr) {
     auto kernel = op->getParentOfType<KernelOp>();
     if (isa<StepAttr>(attribute.getValue()) && kernel &&

@@ -78,6 +78,40 @@ ThreadLayout ThreadLayout::getBlocked(ArrayRef<int64_t> shape, int64_t threads,
   return ThreadLayout(digits);
 }
 
+std::optional<ThreadLayout> ThreadLayout::getCrossed(ArrayRef<int64_t> shape,
+                                                     int64_t threads,
+                                                     int64_t run, int64_t first,
+                                                     int64_t second) {
+  constexpr int64_t kMostRun = 8;
+  // Loads gain more than stores from a warp's long runs.
+  int64_t firstLanes = kWarpThreads / 2;
+  while (firstLanes > 8 && shape[first] < firstLanes * std::min(run, kMostRun))
+    firstLanes /= 2;
+  SmallVector<int64_t> covered(shape.size(), 1);
+  covered[first] = covered[second] = std::min(run, kMostRun);
+  // A warp must still move whole sectors along both.
+  for (int64_t dim : {second, first})
+    if (covered[first] * covered[second] * threads > computeProduct(shape))
+      covered[dim] /= 2;
+  SmallVector<ThreadDigit> digits;
+  auto place = [&](int64_t size, int64_t dim) {
+    if (!covered[dim] || shape[dim] % (covered[dim] * size))
+      return false;
+    digits.push_back({size, dim, covered[dim]});
+    covered[dim] *= size;
+    return true;
+  };
+  if (!llvm::isPowerOf2_64(threads) ||
+      !place(kWarpThreads / firstLanes, second) || !place(firstLanes, first))
+    return std::nullopt;
+  SmallVector<int64_t> order = {first, second};
+  llvm::append_range(order, llvm::seq<int64_t>(shape.size()));
+  for (int64_t warps = threads / kWarpThreads; warps > 1; warps /= 2)
+    if (llvm::none_of(order, [&](int64_t dim) { return place(2, dim); }))
+      return std::nullopt;
+  return ThreadLayout(digits);
+}
+
 ThreadLayout ThreadLayout::getCopying(ArrayRef<int64_t> shape,
                                       int64_t elementBytes, int64_t threads) {
   int64_t copying = std::gcd(threads, kWarpgroupThreads);

@@ -40,7 +40,9 @@ void tiles::buildTensorsToTilePipeline(OpPassManager &passes,
     (StringRef(define).starts_with(kSchedulePrefix) ? schedule : parameters)
         .push_back(define);
   passes.addPass(createSpecialize(parameters));
-  passes.addPass(createTilePrepareModule({options.entryName, options.tf32}));
+  passes.addPass(createTilePrepareModule({options.entryName, options.tf32,
+                                          options.tf32x3, options.assumeAligned,
+                                          llvm::to_vector(options.bounds)}));
   passes.addPass(createTileBufferize());
   LinalgToTileOptions planning;
   planning.arch = options.arch;

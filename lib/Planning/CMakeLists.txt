@@ -16,6 +16,7 @@ add_tile_library(TilePlanning
   StorePlan.cpp
   TensorMapPlan.cpp
   ThreadLayouts.cpp
+  TilingMenu.cpp
   TilingSearch.cpp
   Timeline.cpp
   VerifySchedule.cpp

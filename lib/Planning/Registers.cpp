@@ -105,7 +105,19 @@ int64_t tiles::countSteadyAddresses(Block &body) {
   return registers;
 }
 
+/// Whether a load's vectors are used up by multiply-adds as they arrive.
+static bool feedsScalars(Value home) {
+  Operation *op = home.getDefiningOp<LoadOp>();
+  while (isa_and_present<LoadOp, TransposeOp>(op) && op->hasOneUse())
+    op = *op->user_begin();
+  auto mma = dyn_cast_if_present<MmaOp>(op);
+  return mma && mma.getScalar() && getHome(mma.getAcc()) != home;
+}
+
 int64_t RegisterModel::count(Value home) {
+  constexpr int64_t kStreamedRegisters = 24;
+  if (feedsScalars(home))
+    return std::min(getRegisterCount(home.getType()), kStreamedRegisters);
   auto [known, isNew] = counts.try_emplace(home.getType());
   if (isNew)
     known->second = getRegisterCount(home.getType());

@@ -250,6 +250,42 @@ private:
     }
   }
 
+  /// A second dimension along which a class, or its transpose, moves to or from
+  /// global memory in vectors. A class that is combined along one has none.
+  std::optional<int64_t> findOtherMinor(Value value,
+                                        std::optional<int64_t> minor) const {
+    std::optional<int64_t> other;
+    auto visit = [&](Value tile, ArrayRef<int64_t> dims) {
+      for (Value member : classes.members(tile)) {
+        SmallVector<Operation *> ops(member.getUsers());
+        ops.push_back(member.getDefiningOp());
+        for (Operation *op : ops) {
+          if (!isa_and_present<LoadOp, StoreOp>(op))
+            continue;
+          auto access = cast<WindowOpInterface>(op);
+          if (access.getMovedTile() != member ||
+              !isa<MemRefType>(access.getMemory().getType()))
+            continue;
+          Window window(access);
+          if (std::optional<int64_t> dim = window.getTileMinor();
+              dim && dims[*dim] != minor &&
+              getAlignedRun(window) == kVectorBytes)
+            other = dims[*dim];
+        }
+      }
+    };
+    visit(value, llvm::to_vector(llvm::seq<int64_t>(getShape(value).size())));
+    for (size_t link : linksOf.lookup(classes.getLeaderValue(value))) {
+      Operation *op = LayoutOpInterface(links[link].op);
+      if (isa<ReduceOp, FoldOp, ScanOp>(op))
+        return std::nullopt;
+      if (auto turn = dyn_cast<TransposeOp>(op);
+          turn && classes.isEquivalent(turn.getSource(), value))
+        visit(turn, turn.getPermutation());
+    }
+    return minor ? other : std::nullopt;
+  }
+
   /// A layout for a class that nothing dictates: one that suits a smaller tile
   /// that it is linked to, if that costs no registers, or else a coalesced one.
   ThreadLayout chooseFreely(Value value) const {
@@ -284,6 +320,12 @@ private:
                                       std::min(run, alignedRun),
                                       minor.value_or(shape.size() - 1));
     };
+    if (std::optional<int64_t> other = findOtherMinor(value, minor);
+        other && alignedRun == kVectorBytes)
+      if (auto crossed = ThreadLayout::getCrossed(
+              shape, threads, kVectorBytes / getElementBytes(narrowest), *minor,
+              *other))
+        return *crossed;
     ThreadLayout coalesced = getBlocked(shape);
     for (size_t link : linksOf.lookup(classes.getLeaderValue(value))) {
       auto [op, use] = links[link];

@@ -24,6 +24,8 @@ constexpr double kTanhError = 0x1p-10;
 constexpr double kSineError = 0x1p-20;
 /// What tf32 cuts from the two factors of a product.
 constexpr double kTf32Unit = 0x1p-10;
+/// What three products of tf32 leave out: that of the factors' low parts.
+constexpr double kTf32x3Unit = 0x1p-20;
 /// Tensor cores keep about 14 bits of a sum of fp8 products.
 constexpr double kFp8CoreUnit = 0x1p-14;
 /// The deepest tile that the compiler chooses for a linalg product.
@@ -183,6 +185,8 @@ reference::SumFreedom tiles::getFreedom(linalg::LinalgOp op, Value term) {
   freedom.termUnit = getRoundingUnit(getElement(type));
   if (type.isF64() || product.getLhs() == product.getRhs())
     return freedom;
+  if (type.isF32() && op->hasAttr(kTf32x3Hint))
+    freedom.termUnit = kTf32x3Unit;
   if (type.isF32() && op->hasAttr(kTf32Hint))
     freedom.termUnit = kTf32Unit;
   freedom.coreUnit = freedom.unit;

@@ -1,6 +1,7 @@
 //===- LowerTiles.cpp - Ops on register tiles -----------------------------===//
 
 #include "Lowering.h"
+#include "TileDialect/Layout/Hardware.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -343,6 +344,13 @@ LogicalResult Lowering::lowerOp(Operation *op) {
       })
       .Case([&](ReshapeOp reshape) { return lowerReshape(reshape); })
       .Case([&](TmaStoreWaitOp) { return success(); })
+      .Case([&](DescribeDeviceOp device) {
+        scalars.map(device.getSms(),
+                    arith::ConstantIndexOp::create(builder, kSms));
+        scalars.map(device.getMemoryRate(),
+                    arith::ConstantIndexOp::create(builder, kMemoryRate));
+        return success();
+      })
       .Case<AtomicOp, CopyOp, LoadOp, StoreOp, TmaStoreOp>([&](auto window) {
         lowerWindow(window);
         return success();

@@ -125,6 +125,37 @@ static TileStatus launch(void *self, TileKernel *kernel, int64_t clusters,
       "launch a kernel");
 }
 
+static TileStatus describeDevice(void *self, TileDevice *device, void *stream) {
+  // The driver takes a millisecond to find the clock of memory.
+  static TileDevice known[kMaxDevices];
+  const char *action = "describe the GPU";
+  TILE_VISIT_CONTEXT(visit, stream);
+  int ordinal = 0;
+  TILE_TRY(checkCuda(tileCuda.cuCtxGetDevice(&ordinal), action));
+  if (ordinal >= kMaxDevices)
+    return (TileStatus){TILE_WRONG_DEVICE, "there are too many GPUs"};
+  TileDevice *own = &known[ordinal];
+  if (!__atomic_load_n(&own->sms, __ATOMIC_ACQUIRE)) {
+    int sms = 0, kilohertz = 0, bits = 0;
+    TILE_TRY(checkCuda(
+        tileCuda.cuDeviceGetAttribute(&sms, kCudaDeviceSmCount, ordinal),
+        action));
+    TILE_TRY(checkCuda(tileCuda.cuDeviceGetAttribute(
+                           &kilohertz, kCudaDeviceMemoryKilohertz, ordinal),
+                       action));
+    TILE_TRY(checkCuda(
+        tileCuda.cuDeviceGetAttribute(&bits, kCudaDeviceMemoryBusBits, ordinal),
+        action));
+    // Memory moves data on both edges of its clock.
+    int64_t rate = 2 * (int64_t)kilohertz * (bits / 8) / 1000000;
+    __atomic_store_n(&own->memoryRate, rate > 1 ? rate : 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&own->sms, sms, __ATOMIC_RELEASE);
+  }
+  *device = (TileDevice){__atomic_load_n(&own->sms, __ATOMIC_RELAXED),
+                         __atomic_load_n(&own->memoryRate, __ATOMIC_RELAXED)};
+  return (TileStatus){TILE_OK, ""};
+}
+
 //===----------------------------------------------------------------------===//
 // Tensor maps
 //===----------------------------------------------------------------------===//
@@ -307,6 +338,7 @@ const TileBackend *tileGetCudaBackend(void) {
       .synchronize = synchronize,
       .borrowWorkspace = tileBorrowCudaWorkspace,
       .returnWorkspace = tileReturnCudaWorkspace,
-      .getConstant = getConstant};
+      .getConstant = getConstant,
+      .describeDevice = describeDevice};
   return &backend;
 }

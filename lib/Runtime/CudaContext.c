@@ -11,8 +11,6 @@
 // Entering
 //===----------------------------------------------------------------------===//
 
-enum { kMaxDevices = 256 };
-
 /// It is kept for good, as CUDA's runtime library keeps it.
 static TileStatus getPrimaryContext(int ordinal, void **context) {
   static void *contexts[kMaxDevices];

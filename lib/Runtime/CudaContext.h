@@ -15,7 +15,7 @@ typedef struct CudaVisit {
   bool isPushed;
 } CudaVisit;
 
-enum { kAnyDevice = -1 };
+enum { kAnyDevice = -1, kMaxDevices = 256 };
 
 /// `device` says whose default stream is meant, if `stream` is one.
 TileStatus tileEnterCuda(void *stream, int device, CudaVisit *visit);

@@ -28,6 +28,8 @@ enum {
 
 enum {
   kCudaDeviceSmCount = 16,
+  kCudaDeviceMemoryKilohertz = 36,
+  kCudaDeviceMemoryBusBits = 37,
   kCudaDeviceMajor = 75,
   kCudaDeviceMinor = 76,
   kCudaFunctionMaxDynamicShared = 8,

@@ -8,6 +8,16 @@
 
 static const int64_t kMaxGridBlocks = INT32_MAX;
 
+void tileDescribeDevice(TileDevice *device) {
+  TileThread *thread = tileGetThread();
+  *device = (TileDevice){1, 1};
+  if (thread->code != TILE_OK)
+    return;
+  const TileBackend *backend = getBackend(thread);
+  record(thread,
+         backend->describeDevice(backend->self, device, thread->call.stream));
+}
+
 void tileEncodeMap(void *map, const TileMapFormat *format, int64_t enabled,
                    void *data, const int64_t *sizes, const int64_t *strides) {
   TileThread *thread = tileGetThread();

@@ -195,4 +195,10 @@ Backend::Backend(GpuOptions options, std::string ptxName)
     return getSelf(self).getConstant(
         data, {static_cast<const char *>(source), static_cast<size_t>(bytes)});
   };
+  table.describeDevice = [](void *self, TileDevice *described, void *) {
+    // Its memory has no speed, so it claims an H200's.
+    constexpr int64_t kMemoryRate = 4800;
+    *described = {getSelf(self).device.getOptions().smCount, kMemoryRate};
+    return TileStatus{TILE_OK, ""};
+  };
 }

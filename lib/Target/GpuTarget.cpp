@@ -34,6 +34,7 @@ static constexpr GpuTarget describeAmpere() {
                   /*gemmLatency=*/35,
                   /*copyLatency=*/600,  /*shuffleLatency=*/25,
                   /*barrierLatency=*/50};
+  target.memoryRate = 2039;
   return target;
 }
 

@@ -1,4 +1,5 @@
 add_tile_library(TileTransforms
+  Alignment.cpp
   Emitter.cpp
   Finalize/AllocateShared.cpp
   Finalize/GridOrder.cpp

@@ -54,10 +54,9 @@ static LogicalResult specialize(func::FuncOp function,
 static std::multimap<double, GemmTiling> rankTilings(Operation *op,
                                                      const GemmProblem &problem,
                                                      const GpuTarget &target) {
-  GemmCostModel model(problem, target);
   std::multimap<double, GemmTiling> ranked;
   for (const GemmTiling &tiling : listTilings(problem, target, getDemands(op)))
-    ranked.emplace(model.estimate(tiling), tiling);
+    ranked.emplace(estimateGemm(problem, tiling, target), tiling);
   return ranked;
 }
 

@@ -52,9 +52,12 @@ void TuneOptions::addTo(harness::CommandLine &commandLine) {
 }
 
 /// The steps of --tensors-to-tile before the one that the candidates differ in.
-static LogicalResult bufferize(ModuleOp program, bool tf32) {
+static LogicalResult bufferize(ModuleOp program,
+                               const CompileOptions &options) {
   PassManager passes(program.getContext());
-  passes.addPass(createTilePrepareModule({/*entryName=*/"", tf32}));
+  passes.addPass(createTilePrepareModule({/*entryName=*/"", options.tf32,
+                                          options.tf32x3, options.assumeAligned,
+                                          llvm::to_vector(options.bounds)}));
   passes.addPass(createTileBufferize());
   return passes.run(program);
 }
@@ -147,7 +150,7 @@ static Error prepare(ModuleOp generic, timing::Folder &folder,
   if (!entry)
     return entry.getError();
   OwningOpRef<ModuleOp> bufferized = program.clone();
-  if (failed(bufferize(*bufferized, options.compile.tf32)))
+  if (failed(bufferize(*bufferized, options.compile)))
     return Error("the program does not compile");
   auto function = bufferized->lookupSymbol<func::FuncOp>(*entry);
   if (!function ||
@@ -173,7 +176,7 @@ static Error prepare(ModuleOp generic, timing::Folder &folder,
   auto withParameters = [&](ArrayRef<std::string> defines) {
     OwningOpRef<ModuleOp> other = specialize(generic, options.compile, defines);
     // All candidates get the same arguments.
-    if (!other || failed(bufferize(*other, options.compile.tf32)) ||
+    if (!other || failed(bufferize(*other, options.compile)) ||
         other->lookupSymbol<func::FuncOp>(*entry).getFunctionType() !=
             function.getFunctionType())
       other = nullptr;

@@ -45,7 +45,7 @@
 #padding = #tile.im2col<filter = [3], strides = [1], dilations = [1], low = [-1], high = [0]>
 
 // -----
-// expected-error @below {{unknown attribute 'tile.nam'; did you mean 'tile.name'?}}
+// expected-error @below {{unknown attribute 'tile.nam'; did you mean 'tile.name' or 'tile.bounds'?}}
 func.func private @misspelt(index {tile.nam = "n"})
 
 // -----

@@ -236,6 +236,10 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute what, CUdevice) {
     *value = driver.gpu == "ampere" ? 8 : 9;
   else if (what == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
     *value = 0;
+  else if (what == CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE)
+    *value = 3201000;
+  else if (what == CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)
+    *value = 6016;
   else
     return CUDA_ERROR_INVALID_VALUE;
   return CUDA_SUCCESS;

@@ -3,11 +3,10 @@
 // RUN: %if mock-driver %{ %mock MOCK_CUDA_TRACE=1 tile-run %s --device cuda --check --integers \
 // RUN:   | FileCheck %s --check-prefix=DRIVER %}
 
-// The first kernel only lets the second start. That waits before it touches
-// memory, and does not take what it reads to be constant.
+// The second kernel waits before it touches memory, and does not take what it
+// reads to be constant.
 // CHECK-LABEL: .entry chain_kernel(
-// CHECK-NOT:   griddepcontrol.wait
-// CHECK:       griddepcontrol.launch_dependents
+// CHECK-NOT:   griddepcontrol
 // CHECK-LABEL: .entry chain_kernel_
 // CHECK-NOT:   .global
 // CHECK:       griddepcontrol.wait

@@ -1,11 +1,11 @@
 // RUN: %after_expand_gemms %s --verify-diagnostics | %essence | FileCheck %s
 
-// Exact f32 becomes a sum of outer products.
+// Exact f32 of an odd depth becomes a sum of outer products.
 // CHECK-LABEL: @exact_f32
-// CHECK:     %[[A:.+]] = tile.alloc : !tile.shared<64x8xf32>
-// CHECK:     %[[B:.+]] = tile.alloc : !tile.shared<8x16xf32>
+// CHECK:     %[[A:.+]] = tile.alloc : !tile.shared<64x7xf32>
+// CHECK:     %[[B:.+]] = tile.alloc : !tile.shared<7x16xf32>
 // CHECK:     %[[INIT:.+]] = tile.load
-// CHECK:     %[[SUM:.+]] = scf.for %[[K:.+]] = %c0{{.*}} to %c8{{.*}} iter_args(%[[ACC:.+]] = %[[INIT]])
+// CHECK:     %[[SUM:.+]] = scf.for %[[K:.+]] = %c0{{.*}} to %c7{{.*}} iter_args(%[[ACC:.+]] = %[[INIT]])
 // CHECK:       tile.slice %[[A]][0, %[[K]]]
 // CHECK:       %[[COLUMN:.+]] = tile.broadcast %{{.+}} dim 1
 // CHECK:       tile.slice %[[B]][%[[K]], 0]
@@ -13,17 +13,15 @@
 // CHECK:       %[[PRODUCT:.+]] = arith.mulf %[[COLUMN]], %[[ROW]]
 // CHECK:       %[[NEXT:.+]] = arith.addf %[[ACC]], %[[PRODUCT]]
 // CHECK:       scf.yield %[[NEXT]]
-// CHECK:     %[[ROUNDED:.+]] = tile.gemm %[[A]], %[[B]], %[[SUM]] {tf32}
-// CHECK:     tile.store %[[ROUNDED]],
+// CHECK:     tile.store %[[SUM]],
 func.func @exact_f32(%C: memref<64x16xf32>) {
   tile.launch {
-    %a = tile.alloc : !tile.shared<64x8xf32>
-    %b = tile.alloc : !tile.shared<8x16xf32>
+    %a = tile.alloc : !tile.shared<64x7xf32>
+    %b = tile.alloc : !tile.shared<7x16xf32>
     %c = tile.load %C[0, 0] : memref<64x16xf32> to tensor<64x16xf32>
     // expected-remark-re @below {{without tensor cores{{.*}}allow that with {tf32} on a 'tile.gemm'}}
-    %d = tile.gemm %a, %b, %c : !tile.shared<64x8xf32>, !tile.shared<8x16xf32> -> tensor<64x16xf32>
-    %e = tile.gemm %a, %b, %d {tf32} : !tile.shared<64x8xf32>, !tile.shared<8x16xf32> -> tensor<64x16xf32>
-    tile.store %e, %C[0, 0] : tensor<64x16xf32> to memref<64x16xf32>
+    %d = tile.gemm %a, %b, %c : !tile.shared<64x7xf32>, !tile.shared<7x16xf32> -> tensor<64x16xf32>
+    tile.store %d, %C[0, 0] : tensor<64x16xf32> to memref<64x16xf32>
   }
   return
 }
@@ -80,6 +78,23 @@ func.func @few_rows(%C: memref<16x64xf16>) {
     // expected-remark @below {{multiplied with mma.sync, not by wgmma: it needs M, N and K to be multiples of 64, 8 and 16}}
     %y = tile.gemm %x, %b, %x {transpose_b} : tensor<16x64xf16>, !tile.shared<64x64xf16> -> tensor<16x64xf16>
     tile.store %y, %C[0, 0] : tensor<16x64xf16> to memref<16x64xf16>
+  }
+  return
+}
+
+// With whole vectors along K, each thread keeps a block of sums.
+// CHECK-LABEL: @blocks_of_f32
+// CHECK: tile.mma {{.*}} {scalar}
+// CHECK: tile.gemm {{.*}} {tf32}
+func.func @blocks_of_f32(%C: memref<64x64xf32>) {
+  tile.launch {
+    %a = tile.alloc : !tile.shared<64x16xf32>
+    %b = tile.alloc : !tile.shared<16x64xf32>
+    %c = tile.load %C[0, 0] : memref<64x64xf32> to tensor<64x64xf32>
+    // expected-remark @below {{without tensor cores}}
+    %d = tile.gemm %a, %b, %c : !tile.shared<64x16xf32>, !tile.shared<16x64xf32> -> tensor<64x64xf32>
+    %e = tile.gemm %a, %b, %d {tf32} : !tile.shared<64x16xf32>, !tile.shared<16x64xf32> -> tensor<64x64xf32>
+    tile.store %e, %C[0, 0] : tensor<64x64xf32> to memref<64x64xf32>
   }
   return
 }

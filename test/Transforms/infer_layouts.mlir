@@ -42,10 +42,11 @@ func.func @column_major(%A: memref<128x16xf32, strided<[1, 128]>>) {
   return
 }
 
+// A thread holds a square, so both sides of the exchange move vectors.
 // CHECK-LABEL: @transposed
 // CHECK:      %[[T:.+]] = tile.transpose
 // CHECK-NEXT: %[[S:.+]] = tile.alloc
-// CHECK-NEXT: tile.store %[[T]], %[[S]] : tensor<64x64xf32, #tile.threads<16:d0*4,
+// CHECK-NEXT: tile.store %[[T]], %[[S]] : tensor<64x64xf32, #tile.threads<2:d1*4, 16:d0*4,
 // CHECK-NEXT: %[[U:.+]] = tile.load %[[S]] {{.*}} to tensor<64x64xf32, #tile.threads<16:d1*4,
 // CHECK-NEXT: tile.store %[[U]],
 func.func @transposed(%A: memref<64x64xf32>, %B: memref<64x64xf32>) {

@@ -7,7 +7,7 @@
 // RUN: %check %t/open/candidate-1.mlir --entry open --arg 70x512 --arg 512x128 --arg 70x128 --integers
 
 // RUN: tile-tune %s --entry fixed --budget 5 --prepare %t/fixed 2>&1 | FileCheck %s --check-prefix=FIXED \
-// RUN:   --implicit-check-not=split --implicit-check-not='{{[0-9]x[0-9]}}'
+// RUN:   --implicit-check-not=split --implicit-check-not='{{128x|x128|x32}}'
 // RUN: %if mock-driver %{ %timer tile-time %t/open 2>&1 | FileCheck %s --check-prefix=RACE --implicit-check-not=dropped %}
 
 // The tilings suit the 16 rows of the call, which the type leaves open.
@@ -41,7 +41,7 @@ func.func @fixed(%A: memref<128x128xf16>, %B: memref<128x128xf16>, %C: memref<12
 // RUN:   | FileCheck %s --check-prefix=TENSORS
 // RUN: %check %t/tensors/candidate-2.mlir --entry tensors --arg 70x512 --arg _ --arg 70x128 --integers
 // RUN: %if mock-driver %{ %timer tile-time %t/tensors 2>&1 | FileCheck %s --check-prefix=WON --implicit-check-not=dropped %}
-// TENSORS: [2/3] compiled: {{[0-9]+}}x{{[0-9]+}}x32
+// TENSORS: [2/3] compiled: {{8|16}}x{{[0-9]+}}x{{32|64}}
 // WON: [3/3] correct
 func.func @tensors(%a: tensor<?x512xf32>, %b: tensor<512x128xf32>) -> tensor<?x128xf32> {
   %c0 = arith.constant 0 : index

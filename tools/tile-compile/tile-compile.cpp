@@ -33,6 +33,15 @@ int main(int argc, char **argv) {
                         cl::desc("Say what the compiler chose, and why"));
   cl::opt<bool> tf32("tf32", cl::cat(category),
                      cl::desc("Let every product of f32 use tf32"));
+  cl::opt<bool> tf32x3(
+      "tf32x3", cl::cat(category),
+      cl::desc("Let every linalg product of f32 be three of tf32"));
+  cl::opt<bool> assumeAligned(
+      "assume-aligned", cl::cat(category),
+      cl::desc("Compile no fallback kernels; a call that needs one fails"));
+  cl::list<std::string> bounds(
+      "bound", cl::value_desc("ARG.DIM=MIN..MAX/DIVISOR"), cl::cat(category),
+      cl::desc("Say what a dynamic size can be"));
   cl::opt<bool> strictMath(
       "strict-math", cl::cat(category),
       cl::desc("Round every linalg op to its type, and keep sums in order"));
@@ -59,7 +68,8 @@ int main(int argc, char **argv) {
                         header,
                         tiles::findRuntime(argv[0]),
                         {arch, explain, /*verifyEach=*/false, tf32, strictMath,
-                         entryName, sms, defines},
+                         entryName, sms, defines, tf32x3, assumeAligned,
+                         bounds},
                         remarks,
                         remarksFilter};
   return succeeded(tiles::compileFile(job)) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -54,6 +54,9 @@ struct CompileOptions {
   uint64_t sms = 0;
   /// What `-D` gives: each is NAME=VALUE.
   std::vector<std::string> defines = {};
+  /// More options of `--tensors-to-tile`.
+  bool tf32x3 = false, assumeAligned = false;
+  std::vector<std::string> bounds = {};
 };
 
 /// Gives the program's parameters their values, and takes those out of

@@ -20,6 +20,11 @@ struct Product {
 /// Succeeds if the nest has one reduction, and that is such a sum.
 std::optional<Product> matchProduct(const Nest &nest);
 
+/// Whether each element of both factors serves several results. A side of one
+/// row is still worth a gemm's pipeline and its split of K, unless the other
+/// side is a sliding window.
+bool isMatrixProduct(const Nest &nest, const Product &product);
+
 /// The value that `factor` is an exact widening of, or `factor` itself.
 Expr skipWidening(Expr factor);
 
@@ -39,6 +44,29 @@ struct Im2col {
 /// Succeeds if `load` reads such an image.
 std::optional<Im2col> matchIm2col(Expr load, ArrayRef<Expr> m,
                                   ArrayRef<Expr> k);
+
+/// A convolution whose image suits neither `im2col` nor a view of overlapping
+/// windows, until it has been copied: with its border, with its channels last,
+/// and with as many of them as put every window at a multiple of 16 bytes.
+struct Packing {
+  /// A subscript that holds `pixel * stride + tap * dilation`.
+  struct Slide {
+    size_t dim;
+    Expr pixel, tap;
+    int64_t stride, dilation;
+  };
+  /// Outermost first, as are the other loops of the sum.
+  SmallVector<Slide, 3> slides;
+  Loops channels;
+};
+
+std::optional<Packing> matchPacking(Expr load, ArrayRef<Expr> m,
+                                    ArrayRef<Expr> k);
+
+/// Whether `load` is an image that either of those takes.
+inline bool isImage(Expr load, ArrayRef<Expr> m, ArrayRef<Expr> k) {
+  return matchIm2col(load, m, k) || matchPacking(load, m, k);
+}
 
 /// Reorders the dimensions of an image that `hasChannelsFirst`.
 void moveChannelsLast(MutableArrayRef<Index> dims);

@@ -26,6 +26,9 @@ struct Buffer {
   SmallVector<Index> sizes, strides;
   /// Equal for buffers that may share memory.
   const Buffer *aliasClass = nullptr;
+  /// Whether zeros follow each dense row up to a multiple of 16 bytes, so that
+  /// views may take them in.
+  bool hasWholeVectors = false;
 
   bool isTemporary() const { return !memory; }
 };

@@ -14,6 +14,8 @@ public:
   FlatNest(ExprPool &pool, const Nest &nest);
 
   const Nest &get() const { return nest; }
+  /// Takes another, whose accesses are flat.
+  void set(const Nest &other) { nest = other; }
   const Nest *operator->() const { return &nest; }
 
   /// The access that moves the most bytes; of equals, the last store.

@@ -4,6 +4,7 @@
 #define TILEDIALECT_GRAPH_GRAPH_H
 
 #include "TileDialect/Graph/Nest.h"
+#include "TileDialect/IR/Bounds.h"
 #include "TileDialect/Target/GpuTarget.h"
 
 namespace mlir::tiles::graph {
@@ -43,11 +44,16 @@ struct Graph {
   /// The same, with a dimension for each loop. Returns the access to it.
   Access addTemporaryOver(Type element, ArrayRef<Expr> loops);
 
+  /// What follows from `bounds` for a product of sizes.
+  SizeBounds getBounds(const Index &size) const;
+
   ExprPool pool;
   PlanOptions options;
   std::deque<Buffer> buffers;
   std::vector<Nest> nests;
   std::vector<Requirement> requirements;
+  /// What the user has said of sizes, by their atoms.
+  DenseMap<Expr, SizeBounds> bounds;
   /// Slow choices, and their reasons, for the user.
   std::vector<std::pair<Location, std::string>> remarks;
 };

@@ -39,6 +39,11 @@ def Tile_LaunchOp : Tile_GridLikeOp<"launch",
     | `take_turns` | Whether warpgroups may alternate on the tensor cores |
     | `teams` | Sets of `threads` threads that each own a different point |
     | `dependent_launch` | Whether it may start up while the kernel before it still runs |
+
+    `tile.aligned = true` promises that its memrefs are aligned, so it gets no
+    fallback kernel, and a call that breaks the promise fails. With
+    `tile.aligned = false` it gets only that kernel. On a function or a module,
+    the attribute stands for each launch inside that has none.
   }];
   let arguments = !con(gridArguments, Tile_ScheduleAttrs);
   let skipDefaultBuilders = 1;
@@ -46,6 +51,22 @@ def Tile_LaunchOp : Tile_GridLikeOp<"launch",
       "::llvm::ArrayRef<::mlir::OpFoldResult>":$bounds,
       "::llvm::ArrayRef<::mlir::OpFoldResult>":$steps)>];
   let hasRegionVerifier = 1;
+}
+
+def Tile_DescribeDeviceOp : Tile_Op<"describe_device", [Pure]> {
+  let summary = "The number of SMs and the speed of memory, for host code to choose by";
+  let description = [{
+    It gives the SMs of the GPU that the call runs on, and the peak rate of its
+    memory in GB/s. Both are positive. The reference on the CPU gives an H200's,
+    so a program should use them only to choose among ways to the same result.
+
+    ```mlir
+    %sms, %rate = tile.describe_device
+    ```
+  }];
+  let results = (outs Index:$sms, Index:$memory_rate);
+  let assemblyFormat = "attr-dict";
+  let hasVerifier = 1;
 }
 
 def Tile_PipelineOp : Tile_Op<"pipeline", [

@@ -16,6 +16,8 @@ constexpr StringLiteral kClusterHint = "tile.cluster";
 /// On a linalg op: the attributes of `tile.gemm` that have these names.
 constexpr StringLiteral kTf32Hint = "tile.tf32";
 constexpr StringLiteral kFastAccumulateHint = "tile.fast_accumulate";
+/// On a linalg op: a product of f32 may be the sum of three products of tf32.
+constexpr StringLiteral kTf32x3Hint = "tile.tf32x3";
 
 constexpr int64_t kMaxHintedSize = 1024;
 constexpr int64_t kMaxSplits = 64;

@@ -445,7 +445,12 @@ def Tile_ScaleOp : Tile_InternalOp<"scale", [Pure, Elementwise, SameOperandsAndR
 def Tile_MmaOp : Tile_InternalOp<"mma", [Pure, AllTypesMatch<["acc", "result"]>,
     Tile_Layouts<["sharesLayout", "inferOperandLayout", "getNativeLayout"]>]> {
   let summary = "`acc + a·b` by `mma.sync`, with all three in registers";
-  let arguments = (ins Tile_Registers:$a, Tile_Registers:$b, Tile_Registers:$acc);
+  let description = [{
+    With `scalar`, each thread does the multiply-adds of its own elements, and so
+    holds their whole rows of `a` and columns of `b`.
+  }];
+  let arguments = (ins Tile_Registers:$a, Tile_Registers:$b, Tile_Registers:$acc,
+                       UnitAttr:$scalar);
   let results = (outs Tile_Registers:$result);
   let assemblyFormat = [{
     $a `,` $b `,` $acc attr-dict `:` type($a) `,` type($b) `->` type($result)

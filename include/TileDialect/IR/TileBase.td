@@ -36,6 +36,8 @@ def Tile_Dialect : Dialect {
     cache when to give up the window's lines, and change only speed.
 
     `{tile.name = "A"}` on a function argument names it in headers and messages.
+    `{tile.bounds = [ {dim = 0, min = 1, max = 256, divisor = 8} ]}` says what a dynamic
+    size of the argument can be, for `--linalg-to-tile` to plan by and each call to check.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
   let useDefaultAttributePrinterParser = 1;
@@ -45,6 +47,10 @@ def Tile_Dialect : Dialect {
   let extraClassDeclaration = [{
     /// On a function argument: its name in headers and messages.
     static constexpr ::llvm::StringLiteral kNameAttr = "tile.name";
+    /// On a function argument: what is known of its dynamic sizes.
+    static constexpr ::llvm::StringLiteral kBoundsAttr = "tile.bounds";
+    /// On a launch, or an op around it: which of its two kernels it needs.
+    static constexpr ::llvm::StringLiteral kAlignedAttr = "tile.aligned";
     /// On a `gpu.module`: it holds kernels that this compiler outlined.
     static constexpr ::llvm::StringLiteral kKernelsAttr = "tile.kernels";
     /// On a kernel's pointer argument: the tensor map is passed by value.

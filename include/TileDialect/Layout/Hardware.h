@@ -10,6 +10,9 @@ namespace mlir::tiles {
 // An H100 or H200, in its SXM form.
 constexpr int64_t kSms = 132;
 constexpr int64_t kL2LineBytes = 128;
+constexpr int64_t kSectorBytes = 32;
+/// The peak of an H200's memory, in GB/s.
+constexpr int64_t kMemoryRate = 4800;
 
 /// Whether rows that lie `pitch` bytes apart straddle more lines of L2 than
 /// they must. Short rows share their lines, and so waste none.

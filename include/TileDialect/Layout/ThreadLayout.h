@@ -60,6 +60,13 @@ public:
   static ThreadLayout getBlocked(ArrayRef<int64_t> shape, int64_t threads,
                                  int64_t run, int64_t minor);
 
+  /// Each thread holds a block of neighbours along two dimensions, so that both
+  /// move in vectors. Fails unless such blocks divide the tile among the
+  /// threads.
+  static std::optional<ThreadLayout> getCrossed(ArrayRef<int64_t> shape,
+                                                int64_t threads, int64_t run,
+                                                int64_t first, int64_t second);
+
   /// How a gather's threads share a tile, in vectors along its last dimension.
   /// No more than a warpgroup has a share, so that a producer could do it too.
   static ThreadLayout getCopying(ArrayRef<int64_t> shape, int64_t elementBytes,

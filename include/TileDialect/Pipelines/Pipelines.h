@@ -38,6 +38,17 @@ struct TensorsToTileOptions : CommonOptions<TensorsToTileOptions> {
   Option<bool> strictMath{
       *this, "strict-math",
       llvm::cl::desc("Round every op to its type, and keep sums in order")};
+  Option<bool> tf32x3{
+      *this, "tf32x3",
+      llvm::cl::desc("Let every linalg product of f32 be three of tf32")};
+  Option<bool> assumeAligned{
+      *this, "assume-aligned",
+      llvm::cl::desc(
+          "Compile no fallback kernels; a call that needs one fails")};
+  mlir::detail::PassOptions::ListOption<std::string> bounds{
+      *this, "bound",
+      llvm::cl::desc(
+          "What a dynamic size can be, as ARG.DIM=MIN..MAX/DIVISOR")};
 };
 
 // Each of these adds passes that run on a `builtin.module`.

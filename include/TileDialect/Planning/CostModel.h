@@ -1,10 +1,4 @@
 //===- CostModel.h - Choosing the tiling of a gemm ------------------------===//
-//
-// A tiling runs as waves of tiles, one tile to an SM, and each tile as trips
-// along K. A trip is limited by the tensor cores, shared memory, the SM's TMA
-// unit and L2; the whole takes at least as long as reading the operands does.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef TILEDIALECT_PLANNING_COSTMODEL_H
 #define TILEDIALECT_PLANNING_COSTMODEL_H
@@ -25,6 +19,8 @@ struct GemmAxis {
 
   int64_t inner = 1;
   int64_t outer = 1;
+  /// What an unknown `inner` can be.
+  int64_t least = 1, most = INT64_MAX, divisor = 1;
 
   bool isKnown() const { return inner != kUnknown && outer != kUnknown; }
   /// The extent along the inner loop of the best tile of `size` elements.
@@ -45,6 +41,9 @@ struct GemmProblem {
   bool isMMajor = false, isNMajor = false;
   /// The bytes from one row of an operand to the next, or `kUnknown`.
   int64_t pitchOfA = 0, pitchOfB = 0;
+  /// Likewise of the result.
+  bool isResultMMajor = false;
+  int64_t pitchOfResult = 0;
   /// Whether blocks could share their copies.
   bool mayCluster = true;
   /// How many elements of A are one in memory, as in a convolution.
@@ -75,31 +74,28 @@ struct GemmTiling {
   int64_t getWarpgroups() const;
   /// For the accumulator, in each thread.
   int64_t getRegisters() const;
+  /// Whether the blocks that share a tile's K are one cluster, so that they
+  /// need no second launch.
+  bool isSplitInCluster() const;
+  bool needsSecondLaunch() const { return splits > 1 && !isSplitInCluster(); }
+  /// Whether they differ at most in a number that the kernel takes at the call.
+  bool hasSameKernel(const GemmTiling &other) const;
 };
 
-/// On a busy GPU, a tiling takes `waves * (trips * trip + tile) + launch`
-/// nanoseconds. That is simple enough for host code to work out at each call.
 struct GemmRates {
-  double trip, tile, launch;
+#define TILE_GEMM_RATE(name, value) double name = value;
+#include "TileDialect/Planning/GemmRates.def"
 };
 
-class GemmCostModel {
-public:
-  GemmCostModel(const GemmProblem &problem, const GpuTarget &target)
-      : problem(problem), sms(target.sms) {}
+/// The blocks' worth of work in a known problem, and its nanoseconds.
+double countTiles(const GemmProblem &problem, const GemmTiling &tiling);
+double estimateGemm(const GemmProblem &problem, const GemmTiling &tiling,
+                    const GpuTarget &target, const GemmRates &rates = {});
 
-  /// The blocks' worth of work in a known problem, and its nanoseconds.
-  double countTiles(const GemmTiling &tiling) const;
-  double estimate(const GemmTiling &tiling) const;
-  /// `load` is the share of the SMs that have a tile.
-  GemmRates getRates(const GemmTiling &tiling, double load = 1) const;
-
-private:
-  double estimateTrip(const GemmTiling &tiling, double load) const;
-
-  GemmProblem problem;
-  int64_t sms;
-};
+/// The shared memory that stages leave for storing the result.
+constexpr int64_t kEpilogueBytes = 32768;
+/// Splitting K pays only while it fills SMs that would otherwise idle.
+constexpr int64_t kMaxSplitWaves = 2;
 
 /// The parts of a tiling that the user has settled.
 struct GemmDemands {
@@ -114,8 +110,11 @@ std::vector<GemmTiling> listTilings(const GemmProblem &problem,
                                     const GpuTarget &target,
                                     const GemmDemands &demands = {});
 
-/// The best of them for a known problem, or for given sizes. Otherwise, a few
-/// that together serve every size of the unknown extents well.
+/// A small one that serves any problem passably.
+GemmTiling getGeneralTiling(const GemmProblem &problem);
+
+/// The best of them for a known problem, or for given sizes. Otherwise, a menu
+/// of some that together serve every size of the unknown extents well.
 std::vector<GemmTiling> chooseTilings(const GemmProblem &problem,
                                       const GpuTarget &target,
                                       const GemmDemands &demands = {});

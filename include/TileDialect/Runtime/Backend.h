@@ -115,6 +115,12 @@ typedef struct TileRows {
   int64_t pitch;
 } TileRows;
 
+typedef struct TileDevice {
+  int64_t sms;
+  /// The peak of its memory, in GB/s.
+  int64_t memoryRate;
+} TileDevice;
+
 /// Each function gets `self` first. It never throws, and its message must last
 /// until the thread's next call of the back end.
 typedef struct TileBackend {
@@ -158,6 +164,8 @@ typedef struct TileBackend {
   /// as null, and belongs to the CUDA back end.
   TileStatus (*getConstant)(void *self, void **data, void **copies,
                             const void *source, int64_t bytes, void *stream);
+
+  TileStatus (*describeDevice)(void *self, TileDevice *device, void *stream);
 } TileBackend;
 
 /// The back end that opens the CUDA driver. It works in the stream's context,

@@ -16,6 +16,9 @@ extern "C" {
 
 void tileRequire(int64_t condition, const char *message);
 
+/// Both numbers are positive, even after a failure.
+void tileDescribeDevice(TileDevice *device);
+
 /// Clears the map unless it is `enabled`.
 void tileEncodeMap(void *map, const TileMapFormat *format, int64_t enabled,
                    void *data, const int64_t *sizes, const int64_t *strides);

@@ -21,7 +21,7 @@ namespace tile::sim {
 struct Kernel;
 
 struct GpuOptions {
-  /// Decides only how many clusters are reported as resident.
+  /// It is only reported, as is the number of resident clusters that follows.
   unsigned smCount = 132;
   /// The most warp instructions that one block may execute.
   uint64_t stepLimit = 200'000'000;

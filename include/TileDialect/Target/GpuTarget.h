@@ -41,6 +41,8 @@ struct GpuTarget {
   /// For one block.
   int64_t maxSharedBytes;
   SmRates rates;
+  /// The peak of its memory, in GB/s.
+  int64_t memoryRate = kMemoryRate;
   int64_t blockRegisters = kRegistersPerSm;
 
   /// With it come transaction counts on mbarriers, and the async proxy.

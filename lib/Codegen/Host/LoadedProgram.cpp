@@ -35,6 +35,7 @@ static llvm::Error defineRuntime(orc::LLJIT &jit) {
   define("tileCopy", tileCopy);
   define("tileGetMessage", tileGetMessage);
   define("tileSetStream", tileSetStream);
+  define("tileDescribeDevice", tileDescribeDevice);
   define("tileEncodeMap", tileEncodeMap);
   define("tileFill", tileFill);
   define("tileGetStatus", tileGetStatus);

@@ -13,6 +13,7 @@
 
 #include "Emit.h"
 
+#include "TileDialect/Graph/Stencils.h"
 #include "TileDialect/IR/TileOps.h"
 #include "TileShapes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -39,8 +40,6 @@ public:
 private:
   using Body = function_ref<SmallVector<Value>(TileEmitter &, ValueRange)>;
 
-  void emitChoice(Value condition, function_ref<void()> chosen,
-                  function_ref<void()> otherwise);
   void emitTilings(ArrayRef<LoopTiling> tilings);
   void emitTiling();
   TileEmitter enterLaunch(ArrayRef<Expr> outer);
@@ -62,6 +61,8 @@ private:
   SmallVector<SmallVector<Expr>> levels;
   SmallVector<Store> wideStores, narrowStores;
   bool maySplit;
+  /// A kept loop of which the nest has several points written out.
+  TileShape strip;
 
   LoopTiling tiling;
   /// The loop over the parts of the reduced loops, if blocks share those.
@@ -71,7 +72,7 @@ private:
 
 LoopEmitter::LoopEmitter(Host &host, const Nest &given, bool maySplit)
     : host(host), builder(host.builder), math(host.math), pool(host.pool),
-      nest(pool, given), kept(nest->getKeptLoops()),
+      nest(pool, unrollTaps(pool, given)), kept(nest->getKeptLoops()),
       reduced(nest->getReducedLoops()), maySplit(maySplit) {
   Access largest = nest.getLargestAccess();
   sortByStride(kept, nest->stores.back().access);
@@ -89,6 +90,11 @@ LoopEmitter::LoopEmitter(Host &host, const Nest &given, bool maySplit)
   else
     sortByStride(reduced, largest);
   reduced = nest.mergeRuns(reduced);
+  if (std::optional<Strip> found = unrollStrip(pool, nest.get(), kept)) {
+    strip = TileShape{{found->start}, {found->length}};
+    *llvm::find(kept, found->whole) = found->start;
+    nest.set(found->nest);
+  }
 
   DenseMap<Expr, size_t> depths;
   for (Expr node : nest->getNodes()) {
@@ -263,7 +269,7 @@ void LoopEmitter::emitFold(TileEmitter &emitter, Expr fold) {
 //===----------------------------------------------------------------------===//
 
 TileEmitter LoopEmitter::enterLaunch(ArrayRef<Expr> outer) {
-  TileShape steps = tiling.kept.extend(kept);
+  TileShape steps = (tiling.kept + strip).extend(kept);
   // Neighbouring blocks touch neighbouring memory.
   TileShape inner = steps.filter(kept.back());
   Offsets offsets = tiles::enterLaunch(
@@ -330,18 +336,6 @@ void LoopEmitter::emitSplit(const Index &count) {
     host.release(store.access.buffer);
 }
 
-void LoopEmitter::emitChoice(Value condition, function_ref<void()> chosen,
-                             function_ref<void()> otherwise) {
-  if (std::optional<int64_t> known = getConstantIntValue(condition))
-    return *known ? chosen() : otherwise();
-  OpBuilder::InsertionGuard guard(builder);
-  auto branch = scf::IfOp::create(builder, condition, /*withElseRegion=*/true);
-  builder.setInsertionPointToStart(branch.thenBlock());
-  chosen();
-  builder.setInsertionPointToStart(branch.elseBlock());
-  otherwise();
-}
-
 void LoopEmitter::emitTiling() {
   if (!maySplit || tiling.isResident || tiling.maxPoints ||
       tiling.spread.loops.empty())
@@ -357,14 +351,9 @@ void LoopEmitter::emitTiling() {
   Value isLong =
       math.compare(arith::CmpIPredicate::uge, trips, math.get(kMinSplitTrips));
   Value hasParts = math.compare(arith::CmpIPredicate::ugt, count, math.get(1));
-  emitChoice(
+  host.when(
       builder.createOrFold<arith::AndIOp>(isLong, hasParts),
-      [&] {
-        Expr size = pool.getScalar(math.materialize(count));
-        size->isSize = true;
-        emitSplit(pool.getIndex(size));
-      },
-      [&] { emitWhole(); });
+      [&] { emitSplit(host.getSize(count)); }, [&] { emitWhole(); });
 }
 
 void LoopEmitter::emitTilings(ArrayRef<LoopTiling> tilings) {
@@ -374,15 +363,15 @@ void LoopEmitter::emitTilings(ArrayRef<LoopTiling> tilings) {
   };
   if (tilings.size() == 1)
     return emitFirst();
-  emitChoice(math.compare(arith::CmpIPredicate::ule,
-                          host.get(countPoints(reduced)),
-                          math.get(tilings.front().maxPoints)),
-             emitFirst, [&] { emitTilings(tilings.drop_front()); });
+  host.when(math.compare(arith::CmpIPredicate::ule,
+                         host.get(countPoints(reduced)),
+                         math.get(tilings.front().maxPoints)),
+            emitFirst, [&] { emitTilings(tilings.drop_front()); });
 }
 
 void LoopEmitter::emit() {
-  emitTilings(
-      chooseLoopTilings(nest, kept, reduced, host.graph.options.target.sms));
+  emitTilings(chooseLoopTilings(nest, subtract(kept, strip.loops), reduced,
+                                host.graph.options.target.sms));
 }
 
 void tiles::emitLoops(Host &host, const Nest &nest) {

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -22,6 +23,13 @@ Value IndexBuilder::compare(arith::CmpIPredicate predicate, OpFoldResult left,
                             OpFoldResult right) {
   Value first = materialize(left), second = materialize(right);
   return builder.createOrFold<arith::CmpIOp>(predicate, first, second);
+}
+
+OpFoldResult IndexBuilder::select(Value condition, OpFoldResult chosen,
+                                  OpFoldResult otherwise) {
+  Value first = materialize(chosen), second = materialize(otherwise);
+  return getAsOpFoldResult(
+      builder.createOrFold<arith::SelectOp>(condition, first, second));
 }
 
 Type tiles::getStoredType(Type element) {
@@ -66,6 +74,30 @@ OpFoldResult Host::get(const Index &index) {
     sum = math.add(sum, product);
   }
   return sum;
+}
+
+Index Host::getSize(OpFoldResult number) {
+  Expr size = pool.getScalar(math.materialize(number));
+  size->isSize = true;
+  return pool.getIndex(size);
+}
+
+void Host::when(Value condition, function_ref<void()> chosen,
+                function_ref<void()> otherwise) {
+  if (std::optional<int64_t> known = getConstantIntValue(condition)) {
+    if (function_ref<void()> taken = *known ? chosen : otherwise)
+      taken();
+    return;
+  }
+  OpBuilder::InsertionGuard guard(builder);
+  auto branch =
+      scf::IfOp::create(builder, condition, static_cast<bool>(otherwise));
+  builder.setInsertionPointToStart(branch.thenBlock());
+  chosen();
+  if (!otherwise)
+    return;
+  builder.setInsertionPointToStart(branch.elseBlock());
+  otherwise();
 }
 
 /// Lists the sizes of the function's arguments that `value` is computed from.

@@ -35,6 +35,11 @@ public:
   OpFoldResult divideUp(OpFoldResult left, int64_t right) {
     return create<arith::DivUIOp>(add(left, get(right - 1)), get(right));
   }
+  OpFoldResult roundUp(OpFoldResult left, int64_t right) {
+    return multiply(divideUp(left, right), get(right));
+  }
+  OpFoldResult select(Value condition, OpFoldResult chosen,
+                      OpFoldResult otherwise);
   Value compare(arith::CmpIPredicate predicate, OpFoldResult left,
                 OpFoldResult right);
 
@@ -54,6 +59,8 @@ public:
   /// An index that `isOnHost`, at the builder's place.
   OpFoldResult get(const Index &index);
   OpFoldResult getExtent(Expr loop) { return get(loop->getExtent()); }
+  /// The reverse, for a number that is not negative.
+  Index getSize(OpFoldResult number);
   void check(const graph::Requirement &requirement);
   /// Fails the call unless `holds`, and says that `failure` is in `source`.
   void require(Operation *source, Value holds, StringRef failure,
@@ -72,6 +79,10 @@ public:
   /// the buffer's first element.
   Value makeView(const graph::Buffer *buffer, OpFoldResult offset,
                  ArrayRef<Dim> dims);
+
+  /// An `scf.if`, unless the condition is a constant.
+  void when(Value condition, function_ref<void()> chosen,
+            function_ref<void()> otherwise = {});
 
   /// Runs `emit` just before the launch that the builder is in.
   template <typename Function>

@@ -72,7 +72,10 @@ Offsets tiles::enterLaunch(Host &host, ArrayRef<TileShape> grid) {
     bounds.push_back(sweep.getBound());
     steps.push_back(host.math.get(sweep.getStep()));
   }
-  Block *body = LaunchOp::create(host.builder, bounds, steps).getBody();
+  auto launch = LaunchOp::create(host.builder, bounds, steps);
+  if (host.graph.options.target.hasDependentLaunch)
+    launch.setDependentLaunch(true);
+  Block *body = launch.getBody();
   host.builder.setInsertionPointToEnd(body);
   Offsets offsets;
   for (auto [sweep, counter] : llvm::zip_equal(sweeps, body->getArguments()))

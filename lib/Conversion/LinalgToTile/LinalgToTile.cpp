@@ -16,6 +16,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::tiles {
 #define GEN_PASS_DEF_LINALGTOTILE
@@ -25,8 +26,6 @@ namespace mlir::tiles {
 using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
-
-/// Far more than any GPU has.
 
 namespace {
 class LinalgToTilePass
@@ -111,25 +110,31 @@ static void eraseDeadOps(Block::iterator begin, Block::iterator end) {
       op->erase();
 }
 
-static void explainTilings(Operation *op, ArrayRef<GemmTiling> tilings) {
-  std::string text = "tiled as ";
-  llvm::raw_string_ostream remark(text);
-  llvm::interleave(
-      tilings,
-      [&](const GemmTiling &tiling) {
-        remark << tiling.m << "x" << tiling.n << "x" << tiling.k;
-        if (tiling.isSwapped())
-          remark << " (transposed)";
-        if (tiling.splits > 1)
-          remark << " with K split " << tiling.splits << " ways";
-        if (tiling.cluster.getSize() > 1)
-          remark << " in clusters of " << tiling.cluster.m << "x"
-                 << tiling.cluster.n;
-      },
-      [&] { remark << " or "; });
-  if (tilings.size() > 1)
-    remark << ", as the sizes of each call suit";
-  explain(op, Topic::Linalg, text);
+/// A long menu is named only by its first and last tilings.
+static void explainTilings(Operation *op, ArrayRef<GemmTiling> tilings,
+                           bool usesWgmma) {
+  constexpr size_t kMostNamed = 4;
+  auto describe = [&](const GemmTiling &tiling) {
+    std::string text =
+        llvm::formatv("{0}x{1}x{2}", tiling.m, tiling.n, tiling.k);
+    if (usesWgmma && tiling.isSwapped())
+      text += " (transposed)";
+    if (tiling.splits > 1)
+      text += llvm::formatv(" with K split {0} ways", tiling.splits);
+    if (tiling.cluster.getSize() > 1)
+      text += llvm::formatv(" in clusters of {0}x{1}", tiling.cluster.m,
+                            tiling.cluster.n);
+    return text;
+  };
+  std::string text =
+      tilings.size() > kMostNamed
+          ? llvm::formatv("{0} or {1} or in {2} other ways",
+                          describe(tilings.front()), describe(tilings.back()),
+                          tilings.size() - 2)
+          : llvm::join(llvm::map_range(tilings, describe), " or ");
+  explain(op, Topic::Linalg,
+          "tiled as " + text +
+              (tilings.size() > 1 ? ", as the sizes of each call suit" : ""));
 }
 
 /// Says why a nest is slower than its reductions could be.
@@ -156,7 +161,8 @@ void LinalgToTilePass::emit(Host &host, const Nest &nest) {
       demands.sizes = {sizes[0], sizes[1], sizes[2]};
     if (!demands.splits && (splits != 0 || demands.sizes))
       demands.splits = std::max<int64_t>(splits, 1);
-    return explainTilings(source, emitGemm(host, nest, demands));
+    return explainTilings(source, emitGemm(host, nest, demands),
+                          describeGemm(host.graph, nest).usesWgmma);
   }
   if (keepsTransfers && nest.origin == Nest::Origin::Transfer &&
       nest.stores.front().access.buffer->memory &&
@@ -285,6 +291,31 @@ void tiles::launchTransfer(Operation *op) {
   pass.convert({{op}, {}});
 }
 
+/// Makes each call check what its function's arguments say of their sizes.
+static void checkBounds(FunctionOpInterface function) {
+  if (function.isExternal())
+    return;
+  Emitter e(&function.front().front());
+  e.setLoc(function.getLoc());
+  for (BlockArgument argument : function.getArguments()) {
+    for (const SizeBounds &bounds : getBounds(argument)) {
+      if (!isa<MemRefType>(argument.getType()))
+        continue;
+      Value size = e.createOrFold<memref::DimOp>(argument, bounds.dim);
+      Value holds =
+          e.both(e.both(e.ge(size, bounds.min), e.le(size, bounds.max)),
+                 e.eq(e.rem(size, bounds.divisor), 0));
+      cf::AssertOp::create(
+          e, holds,
+          llvm::formatv("dimension {0} of argument {1} of {2} must be {3}",
+                        bounds.dim, argument.getArgNumber(), function.getName(),
+                        bounds.describe())
+              .str())
+          ->setAttr(TileDialect::kStatusAttr, e.getUnitAttr());
+    }
+  }
+}
+
 void LinalgToTilePass::runOnOperation() {
   if (failed(verifyOptions()))
     return signalPassFailure();
@@ -301,5 +332,6 @@ void LinalgToTilePass::runOnOperation() {
     convert(segment);
   getOperation()->walk([](FunctionOpInterface function) {
     function->removeAttr(TileDialect::kRelaxedAttr);
+    checkBounds(function);
   });
 }

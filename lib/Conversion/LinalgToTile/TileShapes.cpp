@@ -15,8 +15,11 @@ using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
 
-/// The elements of a thread's share of a tile, with no reduction.
+/// The elements of a thread's share of a tile, with no reduction: the most, and
+/// the fewest, if that many take more bytes to load than these.
 constexpr int64_t kElementwiseShare = 16;
+constexpr int64_t kLeastShare = 4;
+constexpr int64_t kLoadedBytes = 256;
 /// A thread that reduces alone needs many blocks more than large ones.
 constexpr int64_t kSerialShare = 2;
 /// The registers that the tiles which a row keeps may take, in a thread.
@@ -26,6 +29,8 @@ constexpr int64_t kMaxRowThreads = 512;
 /// the loop's own extent is unknown.
 constexpr int64_t kTransposingExtent = 64;
 constexpr int64_t kUnknownExtent = 256;
+/// With so many tiles for each SM, the last ones hardly count.
+constexpr int64_t kManyWaves = 4;
 /// A reduction that is shorter than this is not worth spreading over threads.
 constexpr int64_t kMinSpreadExtent = 16;
 constexpr size_t kMaxTiledLoops = 3;
@@ -50,6 +55,34 @@ static TileShape growShape(ArrayRef<Expr> loops, int64_t elements) {
   return shape;
 }
 
+/// The same, but narrower along any loop whose edge it would hang far over.
+static TileShape growSnugShape(ArrayRef<Expr> loops, int64_t elements) {
+  constexpr int64_t kNarrowest = 32;
+  constexpr int64_t kSpareShare = 16;
+  loops = loops.take_back(kMaxTiledLoops);
+  TileShape shape;
+  for (int64_t least = kNarrowest; loops.size() > 1 && elements > 1;
+       least = 1) {
+    int64_t size = growShape(loops, elements).sizes.back();
+    int64_t extent = getExtent(loops.back()).value_or(size);
+    auto getSpare = [&](int64_t step) {
+      return static_cast<int64_t>(llvm::alignTo(extent, step)) - extent;
+    };
+    // The loops further out must have the points to make up for it.
+    int64_t room =
+        countPoints(loops.drop_back()).getConstant().value_or(INT64_MAX);
+    for (int64_t less = size / 2; less >= least && elements / less <= room &&
+                                  getSpare(size) > extent / kSpareShare;
+         less /= 2)
+      size = getSpare(less) < getSpare(size) ? less : size;
+    shape = TileShape{{loops.consume_back()}, {size}} + shape;
+    elements /= size;
+  }
+  return elements > 1 || shape.loops.empty()
+             ? growShape(loops, elements) + shape
+             : shape;
+}
+
 namespace {
 class Chooser {
 public:
@@ -60,6 +93,8 @@ public:
 
 private:
   TileShape tileKept(int64_t elements) const;
+  /// The elements for each thread, with no reduction among threads.
+  int64_t chooseShare(int64_t most) const;
   int64_t countKeptPoints() const;
   LoopTiling tileRow(int64_t length) const;
   LoopTiling streamRows(int64_t threads, int64_t chunk) const;
@@ -125,14 +160,35 @@ TileShape Chooser::tileKept(int64_t elements) const {
       if (access.getOffset().getCoefficient(inner) == 0 ||
           isDense(access, inner) || !isDense(access, loop))
         continue;
-      TileShape shape =
-          growShape(inner, std::min(kTransposingExtent, elements));
+      // A thread turns a square of vectors in its registers.
+      int64_t width = kTransposingExtent;
+      if (reduced.empty() &&
+          elements == kWarpgroupThreads * kElementwiseShare &&
+          getElementBytes(access.buffer->element) <= 2) {
+        bool isLarge = accesses.size() <= 2 &&
+                       countKeptPoints() / (8 * elements) >= kManyWaves * sms;
+        elements *= isLarge ? 8 : 2;
+        width *= isLarge ? 2 : 1;
+      }
+      TileShape shape = growShape(inner, std::min(width, elements));
       Loops outer = subtract(kept.drop_back(), loop);
       outer.push_back(loop);
       return growShape(outer, elements / shape.countElements()) + shape;
     }
   }
-  return growShape(kept, elements);
+  return growSnugShape(kept, elements);
+}
+
+int64_t Chooser::chooseShare(int64_t most) const {
+  int64_t bytes = 1;
+  for (Expr load : nest->getLoads())
+    bytes += load->dependsOn(kept.back()) ? getElementBytes(load->type) : 0;
+  int64_t elements = most;
+  while (elements > kLeastShare &&
+         (elements * (bytes - 1) > kLoadedBytes ||
+          countKeptPoints() / elements < sms * kWarpgroupThreads))
+    elements /= 2;
+  return elements;
 }
 
 /// Keeps rows of `length` in registers.
@@ -203,7 +259,7 @@ LoopTiling Chooser::tileColumns() const {
 
 SmallVector<LoopTiling> Chooser::choose() const {
   if (reduced.empty())
-    return {{tileKept(kWarpgroupThreads * kElementwiseShare), {}}};
+    return {{tileKept(kWarpgroupThreads * chooseShare(kElementwiseShare)), {}}};
   Access largest = nest.getLargestAccess();
   bool isColumn = isDense(largest, kept.back()) &&
                   getExtent(kept.back()).value_or(INT64_MAX) > 1 &&
@@ -212,10 +268,12 @@ SmallVector<LoopTiling> Chooser::choose() const {
                      kMinSpreadExtent &&
                  (reduced.size() > 1 || !isDense(largest, reduced.back()) ||
                   isDense(largest, kept.back()));
-  if (isShort || llvm::any_of(nest->getReductions(), [](Expr node) {
-        return node->kind == Kind::Fold;
-      }))
+  if (llvm::any_of(nest->getReductions(),
+                   [](Expr node) { return node->kind == Kind::Fold; }))
     return {{tileKept(kWarpgroupThreads * kSerialShare), {}}};
+  if (isShort)
+    return {
+        {tileKept(kWarpgroupThreads * chooseShare(kElementwiseShare / 2)), {}}};
   if (isColumn)
     return {tileColumns()};
   return tileRows();

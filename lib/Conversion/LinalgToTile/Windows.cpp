@@ -2,6 +2,7 @@
 
 #include "Windows.h"
 
+#include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Layout/Hardware.h"
 
 using namespace mlir;
@@ -39,6 +40,9 @@ NestWindow tiles::getWindow(Host &host, const Access &access,
       // A loop of one trip stands in for none. Its stride must suit TMA.
       Index stride =
           loop->getExtent() == 1 ? kL2LineBytes : offset.getCoefficient(loop);
+      if (access.buffer->hasWholeVectors && stride == 1)
+        end = math.roundUp(end, kVectorBytes /
+                                    getElementBytes(access.buffer->element));
       base = math.add(base, math.multiply(first, host.get(stride)));
       dims.push_back({end, stride});
       firsts.push_back(first);

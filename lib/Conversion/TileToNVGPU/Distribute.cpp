@@ -104,7 +104,10 @@ public:
       return Results{
           Values(getScalarTypes(op->getResultTypes()[0]).size(), scalar)};
     };
-    bool isReadOnly = op->hasAttr(kReadOnlyAttr);
+    Writers writers = !op->hasAttr(kReadOnlyAttr) ? Writers::Own
+                      : site.cta.getKernel().getDependentLaunch() == true
+                          ? Writers::Earlier
+                          : Writers::None;
     return TypeSwitch<Operation *, std::optional<Results>>(op)
         .Case([&](ElementOpInterface element) {
           return Results{lowerElements(site, element)};
@@ -171,12 +174,11 @@ public:
         .Case([&](ScaleOp scale) { return Results{lowerScale(site, scale)}; })
         .Case([&](MmaOp mma) { return Results{lowerMma(site, mma)}; })
         .Case([&](memref::LoadOp load) {
-          return Results{{lowerScalarLoad(e, load, isReadOnly)}};
+          return Results{{lowerScalarLoad(e, load, writers)}};
         })
         .Case([&](LoadOp load) {
-          return Results{isShared(load)
-                             ? lowerSharedLoad(site, load)
-                             : lowerGlobalLoad(site, load, isReadOnly)};
+          return Results{isShared(load) ? lowerSharedLoad(site, load)
+                                        : lowerGlobalLoad(site, load, writers)};
         })
         .Case([&](StoreOp store) {
           (isShared(store) ? lowerSharedStore : lowerGlobalStore)(site, store);

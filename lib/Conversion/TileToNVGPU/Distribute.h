@@ -91,10 +91,10 @@ void lowerSend(const Site &site, SendOp op);
 void storeWarpTile(const Site &site, const Share &share,
                    const SharedLayout &layout, Value offset,
                    ArrayRef<Value> values);
-Values lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly);
+Values lowerGlobalLoad(const Site &site, LoadOp op, Writers writers);
 void lowerGlobalStore(const Site &site, StoreOp op);
 Values lowerGlobalAtomic(const Site &site, AtomicOp op);
-Value lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly);
+Value lowerScalarLoad(Emitter &e, memref::LoadOp op, Writers writers);
 
 } // namespace mlir::tiles
 

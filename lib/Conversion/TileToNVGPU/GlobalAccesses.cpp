@@ -215,7 +215,7 @@ static void explainRun(WindowOpInterface op, StringRef verb, int64_t length,
                         guard.empty() ? "" : " where they are aligned"));
 }
 
-Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
+Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, Writers writers) {
   Emitter &e = site.e;
   GlobalAccess access(site, op);
   Type element = op.getType().getElementType();
@@ -229,7 +229,7 @@ Values tiles::lowerGlobalLoad(const Site &site, LoadOp op, bool readOnly) {
     Values results(access.getShare().elements.size());
     access.forEachRun(length, [&](const GlobalAccess::Run &run) {
       Values words =
-          loadGlobal(e, run.address, run.inside, padding, readOnly, policy);
+          loadGlobal(e, run.address, run.inside, padding, writers, policy);
       for (auto [index, value] :
            llvm::zip(run.registers, unpackWords(e, words, element)))
         results[index] = value;
@@ -298,11 +298,11 @@ Values tiles::lowerGlobalAtomic(const Site &site, AtomicOp op) {
   return write(site, op, op.getKind());
 }
 
-Value tiles::lowerScalarLoad(Emitter &e, memref::LoadOp op, bool readOnly) {
+Value tiles::lowerScalarLoad(Emitter &e, memref::LoadOp op, Writers writers) {
   Window window(op.getMemRef());
   window.offsets = getAsOpFoldResult(op.getIndices());
   Values words = loadGlobal(e, WindowEmitter(e, window).getStart(), e.i1(true),
-                            getZeroWords(e, window.elementBytes), readOnly,
+                            getZeroWords(e, window.elementBytes), writers,
                             /*policy=*/nullptr);
   if (isStorableElement(op.getType()))
     return unpackWords(e, words, op.getType())[0];

@@ -20,15 +20,6 @@ static constexpr int64_t kFirstTeamBarrier = 1;
 static constexpr int64_t kFirstTurnBarrier = 8;
 static constexpr int64_t kBarriers = 16;
 
-static bool hasDependentLaunch(Operation *function) {
-  return function
-      ->walk<WalkOrder::PreOrder>([](KernelOp kernel) {
-        return kernel.getDependentLaunch() == true ? WalkResult::interrupt()
-                                                   : WalkResult::skip();
-      })
-      .wasInterrupted();
-}
-
 namespace {
 class RingLowering {
 public:
@@ -45,7 +36,7 @@ public:
     // Ops are erased last, since a fill is lowered by looking at all of it.
     llvm::erase_if(ops, [&](Operation *op) { return !lower(op); });
     initializeBarriers();
-    orderWithOtherKernels();
+    awaitEarlierKernel();
     for (RolesOp roles : kernel.getOps<RolesOp>()) {
       for (auto [region, helper] :
            llvm::zip(roles.getHelpers(), cta.getHelpers())) {
@@ -83,16 +74,13 @@ private:
     NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
   }
 
-  /// A dependent kernel gets this far while the one before it runs. It waits
-  /// before it lets the next one start, so that no more than two overlap.
-  void orderWithOtherKernels() {
+  /// A dependent kernel gets this far while the one before it ends. None lets
+  /// the next start before its own exit: blocks would then go to whichever SMs
+  /// came free, and neighbours that read the same tiles would be far apart.
+  void awaitEarlierKernel() {
     Emitter e = cta.atStart();
     if (kernel.getDependentLaunch() == true)
       NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
-    if (hasDependentLaunch(
-            kernel->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()))
-      NVVM::GriddepcontrolOp::create(
-          e, NVVM::GridDepActionKind::launch_dependents);
   }
 
   int64_t getPartyThreads() {
@@ -240,9 +228,7 @@ static void markReadOnlyLoads(KernelOp kernel) {
     if (!isa<LoadOp, memref::LoadOp>(op))
       return;
     Value memory = op->getOperand(0);
-    // While a dependent kernel runs, so may one that writes what it reads.
-    if (isa<MemRefType>(memory.getType()) && !writes.mayWrite(memory) &&
-        kernel.getDependentLaunch() != true)
+    if (isa<MemRefType>(memory.getType()) && !writes.mayWrite(memory))
       op->setDiscardableAttr(kReadOnlyAttr, UnitAttr::get(op->getContext()));
     else
       op->removeDiscardableAttr(kReadOnlyAttr);

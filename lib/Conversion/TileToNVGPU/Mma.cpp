@@ -1,4 +1,4 @@
-//===- Mma.cpp - Gemms as mma.sync instructions ---------------------------===//
+//===- Mma.cpp - Gemms as mma.sync, or as multiply-adds -------------------===//
 
 #include "Distribute.h"
 
@@ -60,7 +60,32 @@ static Values multiply(Emitter &e, ArrayRef<Value> a, ArrayRef<Value> b,
   return unpackWords(e, sum, element);
 }
 
+/// A thread keeps one vector along K for each of its rows, while its columns
+/// pass by.
+static Values multiplyScalars(const Site &site, MmaOp op) {
+  Share a(op.getA().getType()), b(op.getB().getType()), acc(op.getType());
+  SmallVector<int64_t> rows = acc.layout.getOffsets(0, acc.shape[0]),
+                       columns = acc.layout.getOffsets(1, acc.shape[1]);
+  int64_t vector = kVectorBytes / getElementBytes(op.getType());
+  Values sums(site[op.getAcc()]);
+  for (int64_t first = 0; first < a.shape[1]; first += vector) {
+    for (int64_t n : columns) {
+      for (int64_t k : llvm::seq(first, first + vector)) {
+        Value right = site[op.getB()][b.find({k, n})];
+        for (int64_t m : rows) {
+          Value &sum = sums[acc.find({m, n})];
+          sum = LLVM::FMAOp::create(site.e, site[op.getA()][a.find({m, k})],
+                                    right, sum);
+        }
+      }
+    }
+  }
+  return sums;
+}
+
 Values tiles::lowerMma(const Site &site, MmaOp op) {
+  if (op.getScalar())
+    return multiplyScalars(site, op);
   constexpr int64_t kHalfRows = kWgmmaWarpRows / 2;
   Share a(op.getA().getType()), b(op.getB().getType()), acc(op.getType());
   Type operand = op.getA().getType().getElementType();

@@ -63,7 +63,7 @@ public:
   void outline(KernelOp kernel) {
     hoistMetadata(kernel);
     SmallVector<Value> arguments = makeIsolated(kernel);
-    gpu::GPUFuncOp function = createFunction(kernel, arguments);
+    gpu::GPUFuncOp function = intern(createFunction(kernel, arguments), kernel);
     Emitter e(kernel);
     LaunchKernelOp::create(
         e,
@@ -136,7 +136,6 @@ private:
     auto function = gpu::GPUFuncOp::create(
         builder, kernel.getLoc(), chooseName(kernel),
         builder.getFunctionType(kernel.getBody()->getArgumentTypes(), {}));
-    symbols.insert(function);
     function->setAttr(gpu::GPUDialect::getKernelFuncAttrName(),
                       builder.getUnitAttr());
     function.setKnownBlockSize(ArrayRef<int32_t>{
@@ -158,6 +157,37 @@ private:
     return function;
   }
 
+  /// Adds a function to the module, or gives an equal one that is there. That
+  /// keeps its own source lines.
+  gpu::GPUFuncOp intern(gpu::GPUFuncOp function, KernelOp kernel) {
+    NamedAttrList attributes(function->getAttrs());
+    attributes.erase(SymbolTable::getSymbolAttrName());
+    llvm::hash_code hash = 0;
+    function.getBody().walk([&](Operation *op) {
+      hash = llvm::hash_combine(hash,
+                                OperationEquivalence::computeHash(
+                                    op, OperationEquivalence::ignoreHashValue,
+                                    OperationEquivalence::ignoreHashValue,
+                                    OperationEquivalence::IgnoreLocations));
+    });
+    // The driver keeps one limit of shared memory for each function.
+    auto &alike = known[{attributes.getDictionary(function.getContext()),
+                         kernel.getSharedBytes(), kernel.getFallback(), hash}];
+    for (gpu::GPUFuncOp other : alike) {
+      if (OperationEquivalence::isRegionEquivalentTo(
+              &other.getBody(), &function.getBody(),
+              OperationEquivalence::IgnoreLocations)) {
+        function.erase();
+        return other;
+      }
+    }
+    symbols.insert(function);
+    return alike.emplace_back(function);
+  }
+
+  DenseMap<std::tuple<Attribute, uint64_t, int, llvm::hash_code>,
+           SmallVector<gpu::GPUFuncOp, 1>>
+      known;
   gpu::GPUModuleOp module;
   SymbolTable symbols;
   memref::GlobalOp shared;

@@ -86,7 +86,7 @@ static void sinkFrom(Block *block, Block::iterator begin) {
 static void sinkEpilogueLoads(Operation *kernel) {
   llvm::MapVector<Block *, Operation *> lastWithGemms;
   kernel->walk([&](Operation *op) {
-    if (isa<NVVM::WgmmaWaitGroupSyncOp, NVVM::MmaOp>(op))
+    if (isa<NVVM::WgmmaWaitGroupSyncOp, NVVM::MmaOp, LLVM::FMAOp>(op))
       for (; op != kernel; op = op->getParentOp())
         lastWithGemms[op->getBlock()] = op;
   });
@@ -100,19 +100,34 @@ static void sinkEpilogueLoads(Operation *kernel) {
   }
 }
 
-/// Likewise moves each `ldmatrix` down to the first `mma.sync` that needs it.
+/// The registers that `op` loads from shared memory.
+static int64_t countSharedWords(Operation *op) {
+  auto load = dyn_cast<LLVM::LoadOp>(op);
+  if (!load || load.getAddr().getType().getAddressSpace() !=
+                   llvm::to_underlying(NVVM::NVVMMemorySpace::Shared))
+    return 0;
+  auto words = dyn_cast<VectorType>(load.getType());
+  return words ? words.getNumElements() : 1;
+}
+
+/// Likewise moves the loads of a `tile.mma`'s operands down to the first of its
+/// instructions that needs each.
 static void sinkMatrixLoads(Operation *kernel) {
-  llvm::SetVector<Block *> blocks;
-  kernel->walk([&](NVVM::MmaOp mma) { blocks.insert(mma->getBlock()); });
-  for (Block *block : blocks) {
+  llvm::MapVector<Block *, bool> hasScalars;
+  kernel->walk([&](Operation *op) {
+    if (isa<NVVM::MmaOp, LLVM::FMAOp>(op))
+      hasScalars[op->getBlock()] |= isa<LLVM::FMAOp>(op);
+  });
+  for (auto [block, isScalar] : hasScalars) {
     // Nothing moves past another op with an effect, so what still waits there
     // goes just before it, after everything that it may use.
     SmallVector<Operation *> seen;
     DenseSet<Operation *> waiting;
     for (Operation &op : llvm::make_early_inc_range(*block)) {
-      if (isa<NVVM::MmaOp>(op)) {
+      if (isa<NVVM::MmaOp, LLVM::FMAOp>(op)) {
         pullDown(&op, waiting);
-      } else if (isa<NVVM::LdMatrixOp>(op) || isMovable(op)) {
+      } else if (isa<NVVM::LdMatrixOp>(op) || isMovable(op) ||
+                 (isScalar && countSharedWords(&op))) {
         seen.push_back(&op);
         waiting.insert(&op);
       } else {
@@ -122,16 +137,6 @@ static void sinkMatrixLoads(Operation *kernel) {
       }
     }
   }
-}
-
-/// The registers that `op` loads from shared memory.
-static int64_t countSharedWords(Operation *op) {
-  auto load = dyn_cast<LLVM::LoadOp>(op);
-  if (!load || load.getAddr().getType().getAddressSpace() !=
-                   llvm::to_underlying(NVVM::NVVMMemorySpace::Shared))
-    return 0;
-  auto words = dyn_cast<VectorType>(load.getType());
-  return words ? words.getNumElements() : 1;
 }
 
 static bool isPackedWord(Type type) {

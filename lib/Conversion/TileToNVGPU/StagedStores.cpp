@@ -117,8 +117,14 @@ void StagedStore::start(const Site &site, StagedStoreOp op) {
       continue;
     }
     // Unpinned, LLVM would carry the wider values and convert them when sent.
-    for (auto [word, variable] :
-         llvm::zip_equal(pin(e, packWords(e, values)), savedWords[number]))
+    Values words = pin(e, packWords(e, values));
+    // ptxas would leave whole words in the accumulator, and so need a second
+    // for the next point. It cannot tell that this number is 0.
+    if (window.elementBytes >= kRegisterBytes)
+      for (Value &word : words)
+        word =
+            e.flip(word, NVVM::BlockIdZOp::create(e, e.getI32Type()).getRes());
+    for (auto [word, variable] : llvm::zip_equal(words, savedWords[number]))
       e.write(variable, word);
   }
   if (!next)

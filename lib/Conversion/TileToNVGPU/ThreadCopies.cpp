@@ -100,8 +100,8 @@ static void emitPlainLoads(Emitter &e, Chunks &chunks, const Role &role,
       Value inside = e.both(chunk.inside, exists);
       loaded.emplace_back(exists, chunk.sharedPointer,
                           loadGlobal(e, chunk.address, inside,
-                                     getZeroWords(e, bytes),
-                                     /*readOnly=*/false, policy));
+                                     getZeroWords(e, bytes), Writers::Own,
+                                     policy));
     }
     for (auto &chunk : loaded)
       e.when(std::get<0>(chunk),
@@ -162,8 +162,7 @@ static void emitGather(Emitter &e, const ThreadBlock &cta, WindowOpInterface op,
                              window.elementBytes);
         storeShared(e, chunk.sharedPointer,
                     loadGlobal(e, chunk.address, chunk.inside,
-                               getZeroWords(e, bytes), /*readOnly=*/false,
-                               policy));
+                               getZeroWords(e, bytes), Writers::Own, policy));
       });
     }
   });

@@ -256,10 +256,13 @@ void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
   Sharers sharers = findSharers(
       e, cta.getKernel(), op.getMulticast().value_or(ArrayRef<int64_t>()));
   TensorMapPlan plan = TensorMapPlan::get(*op.getBoxes());
+  auto getFirst = [&](int64_t share) {
+    return plan.boxes.begin() + share * plan.boxes.size() / sharers.count;
+  };
   for (int64_t share = 0; share < sharers.count; ++share) {
-    size_t boxes = plan.boxes.size() / sharers.count;
+    auto own = llvm::make_range(getFirst(share), getFirst(share + 1));
     e.when(e.eq(sharers.position, share), [&] {
-      for (const TmaBox &box : ArrayRef(plan.boxes).slice(share * boxes, boxes))
+      for (const TmaBox &box : own)
         loadBox(e, window, plan, box, offset, barrier, sharers.mask);
     });
   }

@@ -1,6 +1,7 @@
 //===- Words.cpp - Moving bits to and from memory -------------------------===//
 
 #include "Words.h"
+#include "TileDialect/IR/ReadOnly.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -261,25 +262,34 @@ static Values emitAccess(Emitter &e, StringRef opcode, StringRef suffix,
 }
 
 Values tiles::loadGlobal(Emitter &e, Value address, Value predicate,
-                         ArrayRef<Value> otherwise, bool readOnly,
+                         ArrayRef<Value> otherwise, Writers writers,
                          Value policy) {
+  bool isInvariant = writers == Writers::None;
   int64_t bytes = getBytes(otherwise);
+  Values words;
+  Operation *load = nullptr;
   if (getConstantIntValue(predicate).value_or(0) && !policy) {
-    auto load = LLVM::LoadOp::create(e, getWordsType(e, bytes),
-                                     getGlobalPointer(e, address), bytes);
-    load.setInvariant(readOnly);
-    Values words;
-    split(e, load, words);
-    return words;
+    load = LLVM::LoadOp::create(e, getWordsType(e, bytes),
+                                getGlobalPointer(e, address), bytes);
+    cast<LLVM::LoadOp>(load).setInvariant(isInvariant);
+    split(e, load->getResult(0), words);
+  } else {
+    words = emitAccess(e, isInvariant ? "ld.global.nc" : "ld.global",
+                       getAccessSuffix(otherwise), widenBytes(e, otherwise),
+                       address, predicate, policy);
+    load = words[0].getDefiningOp();
+    if (auto field = dyn_cast<LLVM::ExtractValueOp>(load))
+      load = field.getContainer().getDefiningOp();
+    words[0] = e.convert(words[0], otherwise[0].getType());
   }
-  Values words = emitAccess(
-      e, readOnly ? "ld.global.nc" : "ld.global", getAccessSuffix(otherwise),
-      widenBytes(e, otherwise), address, predicate, policy);
-  words[0] = e.convert(words[0], otherwise[0].getType());
+  if (writers == Writers::Earlier)
+    load->setDiscardableAttr(kReadOnlyAttr, e.getUnitAttr());
   return words;
 }
 
 bool tiles::isReadOnlyLoad(Operation *op) {
+  if (op->hasAttr(kReadOnlyAttr))
+    return true;
   if (auto load = dyn_cast<LLVM::LoadOp>(op))
     return load.getInvariant();
   auto instruction = dyn_cast<LLVM::InlineAsmOp>(op);

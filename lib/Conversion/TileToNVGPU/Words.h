@@ -34,10 +34,17 @@ bool isSend(Operation *op);
 /// accesses below take it as `policy`.
 Value getCachePolicy(Emitter &e, StringAttr evict);
 
-/// Gives `otherwise` where `predicate` is false. `readOnly` says that the
-/// kernel never writes this memory.
+/// Who may write the memory that a load reads, while its kernel runs.
+enum class Writers : uint8_t {
+  Own,
+  /// Only the kernel before, which a dependent one overlaps at its start.
+  Earlier,
+  None
+};
+
+/// Gives `otherwise` where `predicate` is false.
 Values loadGlobal(Emitter &e, Value address, Value predicate,
-                  ArrayRef<Value> otherwise, bool readOnly, Value policy);
+                  ArrayRef<Value> otherwise, Writers writers, Value policy);
 bool isReadOnlyLoad(Operation *op);
 void storeGlobal(Emitter &e, Value address, Value predicate,
                  ArrayRef<Value> words, Value policy);

@@ -3,6 +3,7 @@
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/IR/HostOps.h"
+#include "TileDialect/IR/TileOps.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -70,6 +71,7 @@ private:
   };
 
   LogicalResult lowerOp(RequireOp op);
+  LogicalResult lowerOp(DescribeDeviceOp op);
   LogicalResult lowerOp(TensorMapOp op);
   LogicalResult lowerOp(LaunchKernelOp op);
   LogicalResult lowerOp(DeviceAllocOp op);
@@ -183,6 +185,20 @@ LogicalResult RuntimeCaller::lowerOp(RequireOp op) {
   LLVM::GlobalOp message =
       addString(symbols, op.getLoc(), "tile.message", op.getMessage());
   return call("tileRequire", {toWord(op.getCondition()), address(message)});
+}
+
+LogicalResult RuntimeCaller::lowerOp(DescribeDeviceOp op) {
+  Value device = reserve(word, sizeof(TileDevice) / sizeof(int64_t));
+  if (failed(call("tileDescribeDevice", device)))
+    return failure();
+  for (OpResult result : op->getResults()) {
+    Value field = LLVM::GEPOp::create(
+        builder, pointer, word, device,
+        ArrayRef<LLVM::GEPArg>{static_cast<int>(result.getResultNumber())});
+    result.replaceAllUsesWith(arith::IndexCastOp::create(
+        builder, result.getType(), LLVM::LoadOp::create(builder, word, field)));
+  }
+  return success();
 }
 
 LogicalResult RuntimeCaller::lowerOp(TensorMapOp op) {
@@ -354,10 +370,10 @@ LogicalResult RuntimeCaller::lower(Operation *op) {
     return op->emitOpError("must be inside a function");
   LogicalResult result =
       llvm::TypeSwitch<Operation *, LogicalResult>(op)
-          .Case<RequireOp, TensorMapOp, LaunchKernelOp, DeviceAllocOp,
-                DeviceConstantOp, BorrowWorkspaceOp, ReturnWorkspaceOp,
-                DeviceFreeOp, DeviceCopyOp, DeviceFillOp, SynchronizeOp>(
-              [&](auto host) { return lowerOp(host); })
+          .Case<RequireOp, DescribeDeviceOp, TensorMapOp, LaunchKernelOp,
+                DeviceAllocOp, DeviceConstantOp, BorrowWorkspaceOp,
+                ReturnWorkspaceOp, DeviceFreeOp, DeviceCopyOp, DeviceFillOp,
+                SynchronizeOp>([&](auto host) { return lowerOp(host); })
           .Default([](Operation *other) {
             return other->emitOpError(
                 "is not in an outlined kernel; it must be inside a "

@@ -128,11 +128,12 @@ static LogicalResult convertFunctions(ModuleOp module,
   return convertScalarCode(roots, converter, std::move(patterns));
 }
 
-/// The signature holds them by now, and the export to LLVM would warn of each.
-static void dropNames(func::FuncOp function) {
-  auto name = StringAttr::get(function.getContext(), TileDialect::kNameAttr);
-  for (unsigned index = 0; index < function.getNumArguments(); ++index)
-    function.removeArgAttr(index, name);
+/// They have served by now, and the export to LLVM would warn of each.
+static void dropArgumentAttrs(func::FuncOp function) {
+  for (StringRef name : {TileDialect::kNameAttr, TileDialect::kBoundsAttr})
+    for (unsigned index = 0; index < function.getNumArguments(); ++index)
+      function.removeArgAttr(index,
+                             StringAttr::get(function.getContext(), name));
 }
 
 namespace {
@@ -141,7 +142,7 @@ struct LowerHost : tiles::impl::TileLowerHostBase<LowerHost> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    llvm::for_each(module.getOps<func::FuncOp>(), dropNames);
+    llvm::for_each(module.getOps<func::FuncOp>(), dropArgumentAttrs);
     SmallVector<Operation *> roots;
     if (wholeProgram) {
       for (Operation &op : *module.getBody())

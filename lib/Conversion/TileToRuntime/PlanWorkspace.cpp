@@ -54,11 +54,15 @@ private:
   /// At the function's start.
   Emitter e;
   IRMapping hoisted;
+  /// The values that cannot be.
+  DenseSet<Value> pinned;
 };
 } // namespace
 
+/// A caller may ask for the workspace's size with no device at hand.
 static bool isSafeAnywhere(Operation *op) {
   return !op->getNumRegions() && isMemoryEffectFree(op) &&
+         !isa<DescribeDeviceOp>(op) &&
          (isSpeculatable(op) ||
           (isa<arith::DivUIOp, arith::CeilDivUIOp, arith::RemUIOp>(op) &&
            getKnownRange(op->getOperand(1)).min > 0));
@@ -68,13 +72,17 @@ static bool isSafeAnywhere(Operation *op) {
 Value WorkspacePlanner::hoist(Value value) {
   if (hoisted.contains(value))
     return hoisted.lookup(value);
+  if (pinned.contains(value))
+    return nullptr;
   Operation *op = value.getDefiningOp();
   if (!op)
     return value.getParentBlock() == &function.front() ? value : nullptr;
   if (!isSafeAnywhere(op) || !llvm::all_of(op->getOperands(), [&](Value input) {
         return hoist(input);
-      }))
+      })) {
+    pinned.insert(value);
     return nullptr;
+  }
   e.clone(*op, hoisted);
   return hoisted.lookup(value);
 }

@@ -47,6 +47,25 @@ static scf::ForOp findUnevenLoop(GridOp grid) {
   return nullptr;
 }
 
+/// Whether every store's dense run goes on in the next row of the grid, and not
+/// in the next column. Memory minds scattered writes more than scattered reads.
+static bool writesDownColumns(GridOp grid) {
+  ValueRange point = grid.getBody()->getArguments().take_back(2);
+  auto stores =
+      llvm::filter_to_vector(collectOps<StoreOp>(grid), [](StoreOp op) {
+        return isa<MemRefType>(op.getMemory().getType());
+      });
+  return !stores.empty() && !containsOp<AsyncGemmOp>(grid) &&
+         llvm::all_of(stores, [&](StoreOp store) {
+           Window window(store);
+           auto start = window.getTileMinor() && window.tileRank > 1
+                            ? dyn_cast<Value>(window.offsets[*window.minor])
+                            : nullptr;
+           return start && dependsOn(start, point[0]) &&
+                  !dependsOn(start, point[1]);
+         });
+}
+
 /// The rows that run together. If some loads are the same along the last
 /// dimension and others along the one before, a wave of blocks reads least when
 /// it covers a square. But if all that the columns read stays in L2 anyway, a
@@ -75,7 +94,7 @@ static Value chooseGroup(Emitter &e, KernelOp kernel) {
       readByColumns.insert(load.getMemory());
   }
   if (bytes[0] == 0 || bytes[1] == 0)
-    return e.i32(1);
+    return e.i32(writesDownColumns(getGrid(kernel)) ? kMaxPoints - 1 : 1);
 
   constexpr int64_t kCachedBytes = 10 << 20, kFlatGroup = 4;
   int64_t square =

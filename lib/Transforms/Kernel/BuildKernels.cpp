@@ -2,13 +2,11 @@
 
 #include "LoopSteps.h"
 #include "PrepareLaunch.h"
-#include "TileDialect/Analysis/Window.h"
 #include "TileDialect/IR/HostOps.h"
 #include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Transforms/Alignment.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
-#include "TileDialect/Transforms/WindowEmitter.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::tiles {
@@ -18,41 +16,6 @@ namespace mlir::tiles {
 
 using namespace mlir;
 using namespace mlir::tiles;
-
-/// The memrefs that some access could move in vectors. Others, such as a table
-/// of scales, must not send a call to the fallback.
-static llvm::SetVector<Value> findVectorMemRefs(LaunchOp launch) {
-  llvm::SetVector<Value> memrefs;
-  auto countElements = [](WindowOpInterface op) {
-    return cast<ShapedType>(op.getMovedTile().getType()).getNumElements();
-  };
-  int64_t largest = 0;
-  launch.walk([&](WindowOpInterface op) {
-    largest = std::max(largest, countElements(op));
-  });
-  bool hasGemm = containsOp<GemmOp>(launch);
-  launch.walk([&](WindowOpInterface op) {
-    if (!isa<MemRefType>(op.getMemory().getType()))
-      return;
-    Window window(op);
-    // Nor must a few values for each row, which gain nothing by vectors.
-    // Beside a gemm, such a load may be a bias, of which a thread needs many.
-    constexpr int64_t kFewBytes = 32, kSmallShare = 64;
-    if (isa<TensorType>(op.getMovedTile().getType()) &&
-        (countElements(op) * window.elementBytes <= kFewBytes ||
-         (window.tileRank == 1 && ShapedType::isDynamic(window.sizes.back()) &&
-          countElements(op) * kSmallShare <= largest &&
-          (op.isStore() || !hasGemm))))
-      return;
-    if (window.getTileMinor() &&
-        (window.isContiguous() ? computeProduct(window.extents)
-                               : window.extents[*window.minor]) *
-                window.elementBytes % kVectorBytes ==
-            0)
-      memrefs.insert(window.memref);
-  });
-  return memrefs;
-}
 
 static KernelOp buildKernel(Emitter &e, LaunchOp launch,
                             const GpuTarget &target, IRMapping &mapping) {
@@ -77,6 +40,21 @@ static KernelOp buildKernel(Emitter &e, LaunchOp launch,
   return kernel;
 }
 
+/// What stands for the fallback of a launch that was promised to need none.
+static void requireEmptyGrid(Emitter &e, LaunchOp launch) {
+  Value isEmpty = e.i1(false);
+  for (OpFoldResult bound : launch.getMixedBounds())
+    isEmpty = e.either(e.le(e.materialize(bound), 0), isEmpty);
+  std::string where;
+  if (auto place = launch.getLoc()->findInstanceOf<FileLineColLoc>())
+    where = llvm::formatv(" at line {0}", place.getLine());
+  RequireOp::create(
+      e, isEmpty,
+      "the launch" + where +
+          " was promised aligned memrefs: each must start at a multiple of 16 "
+          "bytes, have rows of such a length, and not be empty");
+}
+
 static LogicalResult buildKernels(LaunchOp launch, const GpuTarget &target) {
   if (failed(prepareLaunch(launch)) || failed(fitToTarget(launch, target)))
     return failure();
@@ -89,22 +67,19 @@ static LogicalResult buildKernels(LaunchOp launch, const GpuTarget &target) {
 
   guardSteps(launch);
   Emitter e(launch);
-  llvm::SetVector<Value> memrefs = findVectorMemRefs(launch);
-  Value aligned = e.i1(true);
-  for (Value memref : memrefs) {
-    Window window(memref);
-    aligned = e.both(
-        WindowEmitter(e, window).test(window.getAlignedConditions()), aligned);
-  }
+  std::optional<bool> promise = getPromisedAlignment(launch);
+  Value aligned = promise == false ? e.i1(false) : emitIsAligned(e, launch);
   e.when(
       aligned,
       [&] {
         IRMapping mapping;
-        for (Value memref : memrefs)
+        for (Value memref : findVectorMemRefs(launch))
           mapping.map(memref, AlignedOp::create(e, memref));
         buildKernel(e, launch, target, mapping);
       },
       [&] {
+        if (promise == true)
+          return requireEmptyGrid(e, launch);
         IRMapping mapping;
         KernelOp kernel = buildKernel(e, launch, target, mapping);
         kernel.setFallback(true);

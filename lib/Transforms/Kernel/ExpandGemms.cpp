@@ -1,10 +1,12 @@
 //===- ExpandGemms.cpp - Gemms that wgmma cannot do as they stand ---------===//
 
 #include "KernelSteps.h"
+#include "TileDialect/Layout/Fragments.h"
 #include "TileDialect/Planning/GemmPlan.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
+#include "TileDialect/Transforms/Tiles.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -44,15 +46,16 @@ static Value spread(Emitter &e, Value operand, int64_t depthDim, Value k,
                              newDim);
 }
 
+/// A's tile in shared memory, where a loop can take it apart.
+static Value getSharedA(Emitter &e, GemmOp gemm) {
+  Value a = gemm.getA();
+  return isa<SharedType>(a.getType()) ? a : storeInShared(e, a);
+}
+
 /// Writes a gemm as a sum of outer products.
 static Value expandToLoop(GemmOp gemm) {
   Emitter e(gemm);
-  Value a = gemm.getA();
-  if (auto type = dyn_cast<RankedTensorType>(a.getType())) {
-    a = AllocOp::create(
-        e, SharedType::get(type.getShape(), type.getElementType()));
-    StoreOp::create(e, gemm.getA(), a);
-  }
+  Value a = getSharedA(e, gemm);
   Type element = gemm.getType().getElementType();
   Value init =
       convertTo(e, gemm.getAcc(), element.isF16() ? e.getF32Type() : element);
@@ -102,9 +105,60 @@ static Value expandToMma(GemmOp gemm) {
   return MmaOp::create(e, a, b, gemm.getAcc());
 }
 
-static void expand(GemmOp gemm) {
-  gemm.replaceAllUsesWith(fitsMma(gemm) ? expandToMma(gemm)
-                                        : expandToLoop(gemm));
+/// Whether each thread can take a block of the sums, for which it loads few
+/// elements of the operands.
+static bool fitsBlocks(GemmOp gemm) {
+  ArrayRef<int64_t> shape = gemm.getType().getShape();
+  Type element = gemm.getFactorType();
+  return (element.isF32() || element.isF64()) &&
+         shape[0] % kWgmmaWarpRows == 0 && shape[1] % kWgmmaColumnStep == 0 &&
+         gemm.getDepth() * getElementBytes(element) % kVectorBytes == 0;
+}
+
+/// Multiplies in steps along K whose code still fits the instruction cache.
+static Value expandToBlocks(GemmOp gemm, int64_t threads) {
+  constexpr int64_t kMaxInstructions = 2048;
+  constexpr int64_t kMaxStep = 32;
+  Emitter e(gemm);
+  ArrayRef<int64_t> shape = gemm.getType().getShape();
+  int64_t each = getMmaLayout(shape, threads).getElementCount(shape);
+  int64_t depth = gemm.getDepth(),
+          vector = kVectorBytes / getElementBytes(gemm.getFactorType());
+  int64_t step = std::min(depth, kMaxStep);
+  while (step > vector && (depth % step || step * each > kMaxInstructions))
+    step -= vector;
+  auto multiply = [&](Value a, Value b, Value sum) -> Value {
+    a = loadOperand(e, a, gemm.getTransposeA());
+    b = loadOperand(e, b, gemm.getTransposeB());
+    return MmaOp::create(e, a, b, sum, /*scalar=*/true);
+  };
+  Value a = getSharedA(e, gemm);
+  if (step == depth)
+    return multiply(a, gemm.getB(), gemm.getAcc());
+
+  Value zero = e.index(0), end = e.index(depth);
+  auto loop = scf::ForOp::create(e, zero, end, e.index(step), gemm.getAcc());
+  e.setInsertionPointToStart(loop.getBody());
+  auto slice = [&](Value operand, int64_t depthDim) -> Value {
+    SmallVector<int64_t> part(cast<SharedType>(operand.getType()).getShape());
+    SmallVector<OpFoldResult> offsets(2, e.getIndexAttr(0));
+    part[depthDim] = step;
+    offsets[depthDim] = loop.getInductionVar();
+    return SliceOp::create(e, part, operand, offsets);
+  };
+  a = slice(a, gemm.getTransposeA() ? 0 : 1);
+  Value b = slice(gemm.getB(), gemm.getTransposeB() ? 1 : 0);
+  scf::YieldOp::create(e, multiply(a, b, loop.getRegionIterArg(0)));
+  return loop.getResult(0);
+}
+
+static void expand(GemmOp gemm, int64_t threads) {
+  if (fitsMma(gemm))
+    gemm.replaceAllUsesWith(expandToMma(gemm));
+  else if (fitsBlocks(gemm))
+    gemm.replaceAllUsesWith(expandToBlocks(gemm, threads));
+  else
+    gemm.replaceAllUsesWith(expandToLoop(gemm));
   gemm.erase();
 }
 
@@ -140,7 +194,7 @@ void tiles::expandGemms(KernelOp kernel) {
         alwaysExplain(gemm, Topic::Gemms,
                       "multiplied without tensor cores: mma.sync has no "
                       "such types or shape");
-      expand(gemm);
+      expand(gemm, kernel.getTeamThreads());
       continue;
     }
     if (std::optional<std::string> why =
@@ -150,7 +204,7 @@ void tiles::expandGemms(KernelOp kernel) {
           Twine("multiplied ") +
               (fitsMma(gemm) ? "with mma.sync" : "without tensor cores") +
               ", not by wgmma: " + *why);
-      expand(gemm);
+      expand(gemm, kernel.getTeamThreads());
       continue;
     }
     if (isa<RankedTensorType>(gemm.getA().getType()) && gemm.getTransposeA()) {

@@ -19,7 +19,7 @@ static bool isTile(Type type) { return isa<TensorType, SharedType>(type); }
 
 static bool isProgramOp(Operation *op) {
   return isa_and_nonnull<TileDialect>(op->getDialect()) &&
-         !op->hasTrait<Internal>() && !isa<LaunchOp>(op);
+         !op->hasTrait<Internal>() && !isa<LaunchOp, DescribeDeviceOp>(op);
 }
 
 /// Clones the computation of the outer tiles that `launch` uses into its start.

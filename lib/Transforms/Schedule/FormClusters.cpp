@@ -49,15 +49,21 @@ static StringRef whyNotAlong(KernelOp kernel, unsigned dim) {
   return {};
 }
 
-/// Cuts a load into as many parts as blocks share it along `dims`.
+/// Cuts a load into as few parts as give one to each block that shares it along
+/// `dims`. Each must fetch some: only that keeps its peers' releases of a slot
+/// from running a phase ahead of its own wait.
 static std::optional<TensorMapPlan> planShares(AsyncLoadOp load,
                                                ArrayRef<int64_t> cluster,
                                                ArrayRef<int64_t> dims) {
   int64_t shares = 1;
   for (int64_t dim : dims)
     shares *= cluster[dim];
-  return planTensorMap(Window(load), getSharedLayout(load.getTile().getType()),
-                       getSharedAlignment(load.getTile()), shares);
+  for (int64_t parts = shares; parts <= kMaxBoxExtent / kSwizzleRows; ++parts)
+    if (std::optional<TensorMapPlan> plan = planTensorMap(
+            Window(load), getSharedLayout(load.getTile().getType()),
+            getSharedAlignment(load.getTile()), parts))
+      return plan;
+  return std::nullopt;
 }
 
 /// The dimensions of the cluster along which `load` can be shared.

@@ -129,10 +129,22 @@ static void loadInPlace(KernelOp kernel, CopyOp copy) {
   copy.erase();
 }
 
-/// The most slots that a loop could use.
+static bool hasVectorWork(PipelineOp pipeline) {
+  return llvm::any_of(pipeline.getOps(), [](Operation &op) {
+    return op.hasTrait<OpTrait::Elementwise>() && !isFloating(&op);
+  });
+}
+
+/// The most slots that a loop could use. The trips of small gemms alone are so
+/// short that it takes many to cover the latency of memory.
 static int64_t getUsefulDepth(KernelOp kernel, const Ring &ring) {
-  constexpr int64_t kGemmDepth = 8, kOtherDepth = 4;
-  int64_t depth = ring.feedsGemm ? kGemmDepth : kOtherDepth;
+  constexpr int64_t kBareGemmDepth = 16, kGemmDepth = 8, kOtherDepth = 4;
+  int64_t depth = !ring.feedsGemm ? kOtherDepth
+                  : hasVectorWork(ring.pipeline) ||
+                          !containsOp<GemmOp>(ring.pipeline) ||
+                          !*kernel.getWarpSpecialize()
+                      ? kGemmDepth
+                      : kBareGemmDepth;
   SmallVector<OpFoldResult> range = PipelineOp(ring.pipeline).getMixedRange();
   std::optional<APInt> trips =
       constantTripCount(range[0], range[1], range[2], /*isSigned=*/true,
@@ -193,9 +205,7 @@ static void chooseDepths(KernelOp kernel, MutableArrayRef<Ring> rings) {
 static bool leavesGaps(KernelOp kernel, const Ring &ring) {
   return ring.pipeline && (ring.feedsGemm || !containsOp<GemmOp>(kernel)) &&
          kernel.getConsumerThreads() == kWarpgroupThreads &&
-         llvm::any_of(PipelineOp(ring.pipeline).getOps(), [](Operation &op) {
-           return op.hasTrait<OpTrait::Elementwise>() && !isFloating(&op);
-         });
+         hasVectorWork(ring.pipeline);
 }
 
 static bool loadsOnlyByTma(KernelOp kernel) {

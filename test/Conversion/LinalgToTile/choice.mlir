@@ -13,18 +13,29 @@ func.func @known(%A: memref<1024x1024xf16>, %B: memref<1024x1024xf16>, %C: memre
   return
 }
 
-// The host works out each tiling's cost from M, and launches the cheapest.
+// The host works out each tiling's cost from M and the device, and launches the cheapest. They all share one fallback.
 // CHECK-LABEL: func @unknown
-// CHECK: %[[M:.+]] = memref.dim %arg0
-// CHECK: arith.addi %[[M]]
-// CHECK: arith.minui %[[FIRST:[0-9]+]],
-// CHECK: %[[BEST:.+]] = arith.cmpi eq, %[[FIRST]],
-// CHECK: scf.if %[[BEST]] {
-// CHECK: tile.launch
+// CHECK: tile.describe_device
+// CHECK: arith.cmpf olt
+// CHECK: %[[RAN:.+]] = scf.index_switch
+// CHECK-COUNT-8: tile.launch {{.*}}tile.aligned = true
+// CHECK: scf.if %[[RAN]] {
 // CHECK: } else {
-// CHECK: tile.launch
+// CHECK: tile.launch {{.*}}tile.aligned = false
+// CHECK-NOT: tile.launch
 func.func @unknown(%A: memref<?x4096xf16>, %B: memref<4096x4096xf16>, %C: memref<?x4096xf16>) {
   // expected-remark @below {{as the sizes of each call suit}}
+  linalg.matmul ins(%A, %B : memref<?x4096xf16>, memref<4096x4096xf16>) outs(%C : memref<?x4096xf16>)
+  return
+}
+
+// CHECK-LABEL: func @bounded
+// CHECK: cf.assert %{{.+}}, "dimension 0 of argument 0 of bounded must be from 1 to 8"
+// CHECK-NOT: tile.describe_device
+// CHECK: tile.launch {{.*}} step ({{[0-9]+}}, 8)
+func.func @bounded(%A: memref<?x4096xf16> {tile.bounds = [{dim = 0, min = 1, max = 8}]},
+                   %B: memref<4096x4096xf16>, %C: memref<?x4096xf16>) {
+  // expected-remark @below {{tiled as 8x}}
   linalg.matmul ins(%A, %B : memref<?x4096xf16>, memref<4096x4096xf16>) outs(%C : memref<?x4096xf16>)
   return
 }

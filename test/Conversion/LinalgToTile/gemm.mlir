@@ -29,9 +29,9 @@ func.func @truncated(%A: memref<512x320xbf16>, %B: memref<320x768xbf16>, %C: mem
 
 // -----
 
-// With no fill, it adds to the output. The maps become the gemm's transposes.
+// With no fill, it adds to the output. The maps become the gemm's transposes. The bounds spare any repacking.
 // CHECK-LABEL: func @transposed
-// CHECK-SAME: (%[[A:.+]]: memref<?x?xf16>, %[[B:.+]]: memref<?x?xf16>, %[[C:.+]]: memref<?x?xf32>)
+// CHECK-SAME: (%[[A:.+]]: memref<?x?xf16> {{{.*}}}, %[[B:.+]]: memref<?x?xf16> {{{.*}}}, %[[C:.+]]: memref<?x?xf32>)
 // CHECK: tile.launch (%[[M:.+]], %[[N:.+]]) to
 // CHECK: %[[SUM:.+]] = tile.pipeline %[[K:.+]] = 0 to
 // CHECK-NEXT: tile.copy %[[A]][%[[K]], %[[M]]], %[[SA:.+]] : {{.*}}<64x128xf16>
@@ -40,7 +40,8 @@ func.func @truncated(%A: memref<512x320xbf16>, %B: memref<320x768xbf16>, %C: mem
 // CHECK: %[[OLD:.+]] = tile.load %[[C]][%[[M]], %[[N]]]
 // CHECK-NEXT: %[[NEW:.+]] = arith.addf %[[OLD]], %[[SUM]]
 // CHECK-NEXT: tile.store %[[NEW]], %[[C]][%[[M]], %[[N]]]
-func.func @transposed(%A: memref<?x?xf16>, %B: memref<?x?xf16>, %C: memref<?x?xf32>) {
+func.func @transposed(%A: memref<?x?xf16> {tile.bounds = [{dim = 1, divisor = 8}]},
+                      %B: memref<?x?xf16> {tile.bounds = [{dim = 1, divisor = 8}]}, %C: memref<?x?xf32>) {
   linalg.contract indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (n, k)>,
                                    affine_map<(m, n, k) -> (m, n)>]
       ins(%A, %B : memref<?x?xf16>, memref<?x?xf16>) outs(%C : memref<?x?xf32>)
@@ -83,14 +84,15 @@ func.func @swapped(%A: memref<16x256xf8E4M3FN>, %B: memref<256x512xf8E4M3FN>, %C
 
 // Five trips go to two blocks as three and two. The epilogue runs once, at the end.
 // CHECK-LABEL: func @split
-// CHECK: %[[PARTS:.+]] = memref.alloc() : memref<2x128x256xf32>
+// CHECK: %[[PARTS:.+]] = memref.alloc() : memref<65536xf32>
+// CHECK: %[[PLANES:.+]] = memref.reinterpret_cast %[[PARTS]] to offset: [0], sizes: [2, 128, 256]
 // CHECK: tile.launch (%[[S:.+]], %[[M:.+]], %[[N:.+]]) to (2, 128, 256)
 // CHECK: %[[START:.+]] = arith.muli %[[S]], %c192
 // CHECK: %[[STOP:.+]] = arith.addi %[[START]], %c192
 // CHECK: %[[END:.+]] = arith.minsi %[[STOP]], %c320
 // CHECK: %[[SUM:.+]] = tile.pipeline %{{.+}} = %[[START]] to %[[END]] step 64
 // CHECK: tile.gemm {{.*}} {tf32}
-// CHECK: tile.store %[[SUM]], %[[PARTS]][%[[S]], %[[M]], %[[N]]] :
+// CHECK: tile.store %[[SUM]], %[[PLANES]][%[[S]], %[[M]], %[[N]]] :
 // CHECK-DAG: %[[C:.+]] = memref.reinterpret_cast %arg2
 // CHECK-DAG: %[[LOW:.+]] = memref.reinterpret_cast %[[PARTS]] to offset: [0]
 // CHECK-DAG: %[[HIGH:.+]] = memref.reinterpret_cast %[[PARTS]] to offset: [32768]
@@ -193,5 +195,20 @@ func.func @image_overwritten(%X: memref<2x8x64xf16>, %W: memref<3x64x256xf16>, %
   memref.copy %X, %inside : memref<2x8x64xf16> to !inside
   linalg.fill ins(%zero : f16) outs(%X : memref<2x8x64xf16>)
   linalg.conv_1d_nwc_wcf ins(%P, %W : memref<2x10x64xf16>, memref<3x64x256xf16>) outs(%Y : memref<2x8x256xf32>)
+  return
+}
+
+// -----
+
+// The sums of a small tile meet inside a cluster, and need no workspace.
+// CHECK-LABEL: func @split_in_cluster
+// CHECK-NOT: memref.alloc
+// CHECK: tile.launch {{.*}}dependent_launch = true
+// CHECK-NEXT: tile.split (%[[START:.+]], %[[END:.+]]) = 0 to 1024 step 64 parts 2
+// CHECK: tile.pipeline %{{.+}} = %[[START]] to %[[END]] step 64
+// CHECK-NOT: tile.launch
+func.func @split_in_cluster(%A: memref<16x1024xf16>, %B: memref<1024x64xf16>, %C: memref<16x64xf32>) {
+  linalg.matmul {tile.splits = 2, tile.sizes = [16, 64, 64]}
+      ins(%A, %B : memref<16x1024xf16>, memref<1024x64xf16>) outs(%C : memref<16x64xf32>)
   return
 }

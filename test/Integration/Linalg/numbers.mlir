@@ -18,7 +18,7 @@
 !h = tensor<4096xbf16>
 
 // CHECK-LABEL: func @chain
-// CHECK: %[[PRODUCT:.+]] = arith.mulf {{.*}} fastmath<contract> : tensor<2048xf32>
+// CHECK: %[[PRODUCT:.+]] = arith.mulf {{.*}} fastmath<contract> : tensor<512xf32>
 // CHECK: %[[SUM:.+]] = arith.addf %[[PRODUCT]], {{.*}} fastmath<contract>
 // CHECK: %[[SHARE:.+]] = arith.divf %[[SUM]], {{.*}} fastmath<arcp,afn>
 // CHECK: arith.truncf %[[SHARE]]

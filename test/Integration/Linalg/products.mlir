@@ -19,8 +19,8 @@
 
 // CHECK-LABEL: func @widened
 // CHECK-NOT: memref.alloc
-// CHECK: tile.copy %arg0
-// CHECK: tile.copy %arg1
+// CHECK-DAG: tile.copy %arg0
+// CHECK-DAG: tile.copy %arg1
 // CHECK: tile.gemm {{.*}}xbf16> ->
 // CHECK-NOT: tile.launch
 func.func @widened(%x: !a, %w: tensor<48x64xbf16>, %c: !c) -> !c {

@@ -119,8 +119,15 @@ Dim LinalgGenerator::pickDim(int64_t most) {
                      between(2, 300), between(1000, 36000)});
   if (size > most)
     size = between(1, std::max<int64_t>(most, 1));
-  return chance(dynamicShare) ? writer.addDynamicDim(size)
-                              : writer.addDim(size);
+  if (!chance(dynamicShare))
+    return writer.addDim(size);
+  Dim dim = writer.addDynamicDim(size);
+  if (chance(50))
+    dim.bounds =
+        concat("min = ", between(0, size),
+               ", max = ", size * pick<int64_t>({1, 2, 100}),
+               ", divisor = ", std::gcd(size, pick<int64_t>({1, 8, 24, 64})));
+  return dim;
 }
 
 Array LinalgGenerator::pickArray() {
@@ -484,13 +491,19 @@ void LinalgGenerator::addProduct(Operand a, Operand b, const Dims &loops,
   std::string next = body.combine(
       "add", type, "%out0", body.combine("mul", type, factors[0], factors[1]));
   Texts hints;
-  if (chance(20))
-    hints.push_back(concat("tile.splits = ", between(2, 3)));
-  if (chance(20))
-    hints.push_back(concat("tile.sizes = [", pick<int64_t>({64, 128}), ", ",
-                           pick<int64_t>({16, 64, 128}), ", 32]"));
-  if (chance(50))
-    hints.emplace_back("tile.tf32");
+  if (chance(25))
+    hints.push_back(concat("tile.splits = ", pick<int64_t>({2, 2, 3, 5})));
+  if (chance(40)) {
+    hints.push_back(concat("tile.sizes = [", pick<int64_t>({8, 24, 64, 128}),
+                           ", ", pick<int64_t>({16, 64, 80, 128}), ", ",
+                           pick<int64_t>({32, 32, 64, 128}), "]"));
+    if (chance(40))
+      hints.push_back("tile.cluster = " +
+                      pick<std::string>({"[2, 1]", "[1, 4]", "[2, 2]", "[3, 1]",
+                                         "[4, 2]", "[2, 4]"}));
+  }
+  if (chance(60))
+    hints.emplace_back(chance(60) ? "tile.tf32" : "tile.tf32x3");
   Array first = writer.allocate(kept, type);
   first = chance(80) ? writer.fill(first, chance(80) ? 0 : 1)
                      : convert(makeArgument(kept, type), type, 1);
@@ -533,7 +546,7 @@ void LinalgGenerator::addContraction() {
 
 void LinalgGenerator::addConvolution() {
   Element type = pickOperandType();
-  bool isFirst = chance(40), isDepthwise = chance(15);
+  bool isFirst = chance(40), isDepthwise = chance(25);
   Array image = pickArray();
   auto isSmall = [](const Dim &dim) {
     return !dim.isDynamic() && dim.size <= 32;
@@ -542,7 +555,7 @@ void LinalgGenerator::addConvolution() {
       !std::all_of(image.dims.begin() + 1, image.dims.end(), isSmall)) {
     Dims dims = {pickDim(3)};
     for (int64_t count = between(1, 2); count > 0; --count)
-      dims.push_back(writer.addDim(between(1, 12)));
+      dims.push_back(writer.addDim(between(1, 18)));
     dims.insert(isFirst ? dims.begin() + 1 : dims.end(),
                 writer.addDim(pick<int64_t>({1, 3, 8, 16, 32})));
     image = makeArgument(dims, type);
@@ -566,14 +579,22 @@ void LinalgGenerator::addConvolution() {
       continue;
     int64_t size = image.dims[dim].size, stride = between(1, 2),
             dilation = between(1, 2);
-    taps.push_back(
-        writer.addDim(std::min(between(1, 3), (size - 1) / dilation + 1)));
+    taps.push_back(writer.addDim(
+        std::min(pick<int64_t>({1, 2, 3, 3, 7}), (size - 1) / dilation + 1)));
     kept[dim] = writer.addDim(
         (size - 1 - (taps.back().size - 1) * dilation) / stride + 1);
     steps[dim] = {stride, dilation};
   }
   Dims filter = taps;
   filter.push_back(image.dims[channel]);
+  // A group's channels are a part of the image's.
+  Dim all = image.dims[channel];
+  int64_t groups = isDepthwise || chance(75) ? 1 : std::gcd(all.size, 4);
+  Dim group = writer.addDim(groups);
+  if (groups > 1) {
+    filter.back() = writer.addDim(all.size / groups);
+    kept.push_back(group);
+  }
   loops = kept;
   loops.insert(loops.end(), filter.begin(), filter.end() - isDepthwise);
   if (countElements(loops) > kMaxProducts || countElements(kept) > kMaxElements)
@@ -585,6 +606,12 @@ void LinalgGenerator::addConvolution() {
           concat(getLoop(loops, kept[dim]), " * ", steps[dim].first, " + ",
                  getLoop(loops, taps[tap++]), " * ", steps[dim].second);
   int64_t depth = countElements(filter);
+  if (groups > 1) {
+    windows.subscripts[channel] =
+        concat(getLoop(loops, group), " * ", filter.back().size, " + ",
+               getLoop(loops, filter.back()));
+    filter.push_back(group);
+  }
   if (!isDepthwise)
     filter.push_back(kept[channel]);
   addProduct(windows, along(addInput(shuffle(filter, 60), type), loops), loops,

@@ -130,7 +130,13 @@ Array LinalgWriter::addArgument(const Dims &dims, Element element,
                 concat(", strided<[", join(strides.values), "], offset: ?>"));
   else
     type = getType(array);
-  parameters.push_back(concat(array.name, ": ", type));
+  Texts bounds;
+  for (size_t dim = 0; dim < dims.size(); ++dim)
+    if (!dims[dim].bounds.empty())
+      bounds.push_back(concat("{dim = ", dim, ", ", dims[dim].bounds, "}"));
+  parameters.push_back(
+      concat(array.name, ": ", type,
+             bounds.empty() ? "" : " {tile.bounds = [" + join(bounds) + "]}"));
   if (strides.isStatic)
     array.name = define(concat("memref.cast ", array.name, " : ", type, " to ",
                                getType(array)));

@@ -15,6 +15,8 @@ struct Dim {
   int64_t size = 1;
   /// The value that holds its size, if it is dynamic.
   std::string value;
+  /// What the arguments that have it say of it, if anything.
+  std::string bounds = {};
 
   bool isDynamic() const { return !value.empty(); }
   std::string str() const { return isDynamic() ? value : std::to_string(size); }

@@ -2,6 +2,7 @@
 
 #include "TileDialect/Planning/CostModel.h"
 #include "TileDialect/Layout/Hardware.h"
+#include "TileDialect/Planning/Registers.h"
 
 #include <gtest/gtest.h>
 
@@ -27,6 +28,10 @@ static GemmTiling chooseOne(const GemmProblem &problem, int64_t sms = kSms) {
   return tilings.at(0);
 }
 
+static double estimate(const GemmProblem &problem, const GemmTiling &tiling) {
+  return estimateGemm(problem, tiling, getDefaultTarget());
+}
+
 static int64_t countBlocks(const GemmProblem &problem, GemmTiling tiling) {
   return ((problem.m.inner + tiling.m - 1) / tiling.m) *
          ((problem.n.inner + tiling.n - 1) / tiling.n) * tiling.splits;
@@ -50,10 +55,7 @@ TEST(CostModel, PredictsMeasuredKernels) {
                             {128, 8192, 8192, {64, 128, 64}, 37.4},
                             {4144, 512, 2112, {192, 128, 64}, 17.4}};
   for (auto [m, n, k, tiling, time] : timings)
-    EXPECT_NEAR(GemmCostModel(makeProblem(m, n, k), getDefaultTarget())
-                        .estimate(tiling) /
-                    1000 / time,
-                1, 0.15)
+    EXPECT_NEAR(estimate(makeProblem(m, n, k), tiling) / 1000 / time, 1, 0.15)
         << m << "x" << n << "x" << k;
 }
 
@@ -73,12 +75,11 @@ TEST(CostModel, RanksKernelsOfAnotherCard) {
                             {8192, 8192, 512, {110, 113, 133}},
                             {128, 8192, 8192, {76.8, 53.8, 49.4}}};
   for (const Timing &timing : timings) {
-    GemmCostModel model(makeProblem(timing.m, timing.n, timing.k),
-                        getDefaultTarget());
+    GemmProblem problem = makeProblem(timing.m, timing.n, timing.k);
     const GemmTiling *chosen =
         std::min_element(std::begin(tilings), std::end(tilings),
                          [&](const GemmTiling &a, const GemmTiling &b) {
-                           return model.estimate(a) < model.estimate(b);
+                           return estimate(problem, a) < estimate(problem, b);
                          });
     EXPECT_LT(timing.times[chosen - tilings],
               1.03 * *std::min_element(timing.times, timing.times + 3))
@@ -104,9 +105,8 @@ TEST(CostModel, SmallProblemsFillOneWave) {
 TEST(CostModel, WidthAvoidsANearlyEmptyWave) {
   // Tiles of 128x256 would leave 4 blocks for a second wave.
   GemmProblem problem = makeProblem(1024, 17 * 256, 4096);
-  GemmCostModel model(problem, getDefaultTarget());
-  EXPECT_LT(model.estimate(chooseOne(problem)),
-            0.7 * model.estimate({128, 256, 64}));
+  EXPECT_LT(estimate(problem, chooseOne(problem)),
+            0.7 * estimate(problem, {128, 256, 64}));
 }
 
 TEST(CostModel, FewRowsSwapTheOperands) {
@@ -134,7 +134,8 @@ TEST(CostModel, ClustersServeRowsThatStraddleLines) {
 }
 
 TEST(CostModel, DepthFollowsK) {
-  EXPECT_EQ(chooseOne(makeProblem(512, 512, 4072)).k, 64);
+  EXPECT_EQ(chooseOne(makeProblem(4096, 4096, 4072)).k, 64);
+  EXPECT_EQ(chooseOne(makeProblem(16, 4096, 4096)).k, 128);
   EXPECT_EQ(chooseOne(makeProblem(512, 512, 32)).k, 32);
   EXPECT_EQ(chooseOne(makeProblem(512, 512, 3)).k, 16);
 }
@@ -168,20 +169,31 @@ TEST(CostModel, PartialSumsLeaveRoomForTwoAccumulators) {
   problem.operandBytes = 1;
   problem.needsPartialSums = true;
   GemmTiling tiling = chooseOne(problem);
-  EXPECT_LE(2 * tiling.m * tiling.n, kRegistersPerSm * 3 / 4);
+  EXPECT_LE(2 * tiling.getRegisters() + kScalarRegisters,
+            RegisterBudget::get(getDefaultTarget(),
+                                tiling.getWarpgroups() * kWarpgroupThreads)
+                .consumer);
 }
 
-TEST(CostModel, AFewVariantsServeUnknownRows) {
+TEST(CostModel, AMenuServesUnknownRows) {
   std::vector<GemmTiling> menu =
       chooseTilings(makeProblem(kUnknown, 4096, 4096), getDefaultTarget());
   EXPECT_GT(menu.size(), 1U);
-  EXPECT_LE(menu.size(), 4U);
   for (int64_t m : {1, 50, 256, 1000, 4096, 30000}) {
     GemmProblem problem = makeProblem(m, 4096, 4096);
-    GemmCostModel model(problem, getDefaultTarget());
-    double least = model.estimate(menu[0]);
+    double least = estimate(problem, menu[0]);
     for (GemmTiling tiling : menu)
-      least = std::min(least, model.estimate(tiling));
-    EXPECT_LT(least, 1.5 * model.estimate(chooseOne(problem))) << m;
+      least = std::min(least, estimate(problem, tiling));
+    EXPECT_LT(least, 1.1 * estimate(problem, chooseOne(problem))) << m;
   }
+}
+
+TEST(CostModel, BoundsShortenTheMenu) {
+  GemmProblem problem = makeProblem(kUnknown, 4096, 4096);
+  size_t all = chooseTilings(problem, getDefaultTarget()).size();
+  problem.m.most = 16;
+  std::vector<GemmTiling> menu = chooseTilings(problem, getDefaultTarget());
+  EXPECT_LT(4 * menu.size(), all);
+  for (GemmTiling tiling : menu)
+    EXPECT_LE(tiling.m, 64);
 }

@@ -38,6 +38,9 @@ def LinalgToTile : Pass<"linalg-to-tile"> {
 
     A cost model picks the tiling of each gemm. The attributes `tile.sizes` and
     `tile.splits` on an op override it, and so do the options for all other ops.
+    A gemm with dynamic sizes gets a launch for each of several tilings, and host
+    code that picks one. An argument's `tile.bounds` narrow those, and get a
+    `cf.assert` too.
   }];
   let options = [
     ListOption<"sizes", "sizes", "int64_t", "A gemm's tile: M, N and K">,

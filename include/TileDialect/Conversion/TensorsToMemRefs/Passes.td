@@ -16,7 +16,13 @@ def TilePrepareModule : Pass<"tile-prepare-module", "::mlir::ModuleOp"> {
     Option<"entryName", "entry-name", "std::string", "",
            "A new name for the one public function, or for `main`">,
     Option<"tf32", "tf32", "bool", "false",
-           "Let every product of f32 use tf32">];
+           "Let every product of f32 use tf32">,
+    Option<"tf32x3", "tf32x3", "bool", "false",
+           "Let every linalg product of f32 be three products of tf32">,
+    Option<"assumeAligned", "assume-aligned", "bool", "false",
+           "Compile no fallback kernels; a call that needs one fails">,
+    ListOption<"bounds", "bound", "std::string",
+               "What a dynamic size can be, as ARG.DIM=MIN..MAX/DIVISOR">];
   let dependentDialects = ["::mlir::tiles::TileDialect"];
 }
 

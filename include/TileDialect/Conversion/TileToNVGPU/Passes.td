@@ -53,7 +53,8 @@ def TileOutlineKernels : Pass<"tile-outline-kernels", "::mlir::ModuleOp"> {
   let summary = "Move each kernel into a gpu.module, and launch it";
   let description = [{
     The host values that a kernel uses become its parameters. A memref is passed
-    as those of its address, sizes and strides that the kernel needs.
+    as those of its address, sizes and strides that the kernel needs. Kernels
+    that come out equal share one function.
   }];
   let dependentDialects = Tile_DeviceDialects;
 }

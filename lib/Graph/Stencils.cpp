@@ -1,0 +1,139 @@
+//===- Stencils.cpp - Writing out reductions over sliding windows ---------===//
+
+#include "TileDialect/Graph/Stencils.h"
+
+#include "TileDialect/IR/TileDialect.h"
+#include "TileDialect/Layout/Hardware.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+using namespace mlir::tiles;
+using namespace mlir::tiles::graph;
+
+/// Each access is a view, whose sizes and strides may be a kernel's parameters.
+constexpr size_t kMaxAccesses = 48;
+constexpr size_t kMaxNodes = 1024;
+constexpr int64_t kMaxTaps = 36;
+/// The points of a strip. A window that also slides along the threads' loop
+/// makes loads of single elements, which leave registers for fewer.
+constexpr int64_t kMaxStrip = 7, kMaxScalarStrip = 4;
+
+bool graph::slides(Expr load, ArrayRef<Expr> kept, ArrayRef<Expr> reduced) {
+  return llvm::any_of(load->access.indices, [&](const Index &index) {
+    Loops loops = index.getLoops();
+    return !intersect(loops, kept).empty() &&
+           !intersect(loops, reduced).empty() && index.isLinear();
+  });
+}
+
+static bool fitsLaunch(const Nest &nest) {
+  return nest.getLoads().size() + nest.stores.size() <= kMaxAccesses &&
+         nest.getNodes().size() <= kMaxNodes;
+}
+
+/// The same reduction, with `taps` written out.
+static Expr unroll(ExprPool &pool, Expr reduction, ArrayRef<Expr> taps) {
+  Builder &builder = pool.getBuilder();
+  // Whether a multiplication joins in is up to its own flag.
+  NamedAttrList flags;
+  if (reduction->hasName<arith::AddFOp>())
+    flags.set(arith::AddFOp::getFastMathAttrName(),
+              builder.getAttr<arith::FastMathFlagsAttr>(
+                  arith::FastMathFlags::contract));
+  Loops rest = subtract(reduction->bound, taps);
+  // A sum starts from +0, which shows if every term is -0.
+  Expr total = flags.empty() ? nullptr : pool.getZero(reduction->type);
+  auto extents = llvm::map_to_vector(taps, std::mem_fn(&Node::getExtent));
+  for (int64_t point : llvm::seq(*countPoints(taps).getConstant())) {
+    Rewriter rewriter(pool);
+    for (auto [tap, digit] : llvm::zip(taps, pool.delinearize(point, extents)))
+      rewriter.map(tap, digit);
+    Expr term = rewriter.rewrite(reduction->operands[0]);
+    total = total ? pool.apply(*reduction->name, term->type, 0, {total, term},
+                               flags.getDictionary(builder.getContext()))
+                  : term;
+  }
+  return pool.reduce(*reduction->name, rest, total);
+}
+
+Nest graph::unrollTaps(ExprPool &pool, const Nest &nest) {
+  Loops kept = nest.getKeptLoops(), reduced = nest.getReducedLoops();
+  SmallVector<Expr> loads = nest.getLoads();
+  const Expr *window = llvm::find_if(
+      loads, [&](Expr load) { return slides(load, kept, reduced); });
+  if (window == loads.end() ||
+      llvm::any_of(nest.stores,
+                   [&](const Store &store) {
+                     return store.access.getLoops() != kept;
+                   }) ||
+      llvm::any_of(nest.getReductions(), [](Expr node) {
+        return node->kind == Kind::Fold ||
+               llvm::any_of(listNodes(node->operands),
+                            std::mem_fn(&Node::isReduction));
+      }))
+    return nest;
+
+  sortByStride(reduced, (*window)->access);
+  Nest result = nest;
+  Loops taps;
+  for (Expr loop : llvm::reverse(reduced)) {
+    if (!slides(*window, kept, loop))
+      continue;
+    taps.insert(taps.begin(), loop);
+    if (countPoints(taps).getConstant().value_or(INT64_MAX) > kMaxTaps)
+      break;
+    Nest longer =
+        Rewriter(pool, [&](Expr, Expr node) {
+          return node->kind == Kind::Reduce ? unroll(pool, node, taps) : node;
+        }).rewrite(nest);
+    if (!fitsLaunch(longer))
+      break;
+    result = longer;
+  }
+  return result;
+}
+
+std::optional<Strip> graph::unrollStrip(ExprPool &pool, const Nest &nest,
+                                        ArrayRef<Expr> kept) {
+  if (!nest.getReductions().empty())
+    return std::nullopt;
+  // Only the loads of a sliding window are worth sharing in this way.
+  auto countMoving = [](const Nest &each, Expr loop) {
+    return llvm::count_if(each.getLoads(),
+                          [&](Expr load) { return load->dependsOn(loop); });
+  };
+  bool slidesAlongThreads = llvm::any_of(nest.getLoads(), [&](Expr load) {
+    Index start = load->access.getOffset().getBase();
+    return load->dependsOn(kept.back()) && start.getConstant().value_or(0) *
+                                               getElementBytes(load->type) %
+                                               kVectorBytes;
+  });
+  int64_t longest = slidesAlongThreads ? kMaxScalarStrip : kMaxStrip;
+  std::optional<Strip> best;
+  double least = 1;
+  for (Expr loop : kept.drop_back()) {
+    int64_t extent = loop->getExtent().getConstant().value_or(1);
+    if (countMoving(nest, loop) < 2)
+      continue;
+    for (int64_t length = 2; length <= std::min(longest, extent / 2);
+         ++length) {
+      if (extent % length)
+        continue;
+      // Its true range drops the guards that would tell equal loads apart.
+      Expr start = pool.forceLoop(extent - length + 1);
+      Nest longer = {{}, nest.source};
+      for (int64_t step = 0; step < length; ++step) {
+        Rewriter rewriter(pool);
+        rewriter.map(loop, Index::of(start) + step);
+        longer.stores.append(rewriter.rewrite(nest).stores);
+      }
+      double share = static_cast<double>(countMoving(longer, start)) /
+                     static_cast<double>(length * countMoving(nest, loop));
+      if (fitsLaunch(longer) && share < least) {
+        least = share;
+        best = {longer, loop, start, length};
+      }
+    }
+  }
+  return best;
+}
