@@ -167,19 +167,30 @@ int64_t tiles::getSharedAlignment(Value tile) {
   return alignment;
 }
 
+/// The slices that `view` lies within, itself included.
+static SmallVector<SliceOp> getEnclosingSlices(Value view) {
+  SmallVector<SliceOp> slices;
+  for (Operation *op; isSharedView(op = view.getDefiningOp());
+       view = op->getOperand(0))
+    if (auto slice = dyn_cast<SliceOp>(op))
+      slices.push_back(slice);
+  return slices;
+}
+
 bool tiles::areDisjointViews(Value earlier, Value later, Operation *loop) {
-  auto first = earlier.getDefiningOp<SliceOp>();
-  auto second = later.getDefiningOp<SliceOp>();
-  if (!first || !second || first.getSource() != second.getSource() ||
-      (loop && !isDefinedOutside(first.getSource(), loop)))
-    return false;
   auto getBox = [](SliceOp slice) {
     Box box{slice.getMixedOffsets(), {}};
     box.extents.assign(box.offsets.size() - slice.getType().getRank(), 1);
     llvm::append_range(box.extents, slice.getType().getShape());
     return box;
   };
-  return areDisjoint(getBox(first), getBox(second), loop);
+  for (SliceOp first : getEnclosingSlices(earlier))
+    for (SliceOp second : getEnclosingSlices(later))
+      if (first.getSource() == second.getSource() &&
+          (!loop || isDefinedOutside(first.getSource(), loop)) &&
+          areDisjoint(getBox(first), getBox(second), loop))
+        return true;
+  return false;
 }
 
 SmallVector<AsyncLoadOp> tiles::getRingLoads(Value ring) {

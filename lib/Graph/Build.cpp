@@ -1,5 +1,6 @@
 //===- Build.cpp - From linalg ops to nests -------------------------------===//
 
+#include "Tables.h"
 #include "Views.h"
 
 #include "TileDialect/Analysis/Buffers.h"
@@ -46,6 +47,7 @@ private:
   ExprPool &pool;
   Views views;
   SymbolTableCollection symbols;
+  DenseMap<Attribute, Formula> formulas;
   /// Of the op at hand.
   SmallVector<Index> loops;
   DenseMap<Value, Expr> values;
@@ -101,15 +103,20 @@ SmallVector<Index> NestBuilder::createLoops(linalg::LinalgOp op) {
 
 Expr NestBuilder::load(Value memref, ArrayRef<Index> indices,
                        ArrayRef<Index> guards) {
-  Value root = getRoot(memref);
-  if (auto global = root.getDefiningOp<memref::GetGlobalOp>())
-    if (auto splat = dyn_cast_if_present<SplatElementsAttr>(
-            symbols
+  ElementsAttr table;
+  if (auto global = getRoot(memref).getDefiningOp<memref::GetGlobalOp>())
+    table = symbols
                 .lookupNearestSymbolFrom<memref::GlobalOp>(global,
                                                            global.getNameAttr())
-                .getConstantInitValue()))
-      return pool.getConstant(splat.getSplatValue<TypedAttr>());
+                .getConstantInitValue();
+  if (auto splat = dyn_cast_if_present<SplatElementsAttr>(table))
+    return pool.getConstant(splat.getSplatValue<TypedAttr>());
   Access access = views.resolve(memref, llvm::to_vector(indices));
+  if (table && !formulas.contains(table))
+    formulas[table] = findFormula(pool, table);
+  if (Formula formula = table ? formulas[table] : nullptr)
+    return pool.select(pool.holds(guards), formula(access.indices),
+                       pool.getZero(access.buffer->element));
   access.guards.assign(guards);
   return pool.load(access);
 }
@@ -235,8 +242,7 @@ Expr NestBuilder::reduce(OperationName combiner, ArrayRef<Expr> bound,
 }
 
 static bool carries(Expr value) {
-  return llvm::any_of(listNodes(value),
-                      [](Expr node) { return node->kind == Kind::Carried; });
+  return contains(value, [](Expr node) { return node->kind == Kind::Carried; });
 }
 
 /// The fold as a reduction in any order, or null.
@@ -419,6 +425,8 @@ Surroundings graph::buildGraph(const Segment &segment, Graph &graph) {
   NestBuilder builder(segment, graph);
   for (Operation *op : segment.ops)
     builder.add(op);
+  for (Nest &nest : graph.nests)
+    nest.ops = {nest.source};
   Surroundings surroundings = builder.finish();
   llvm::erase_if(graph.nests, [](const Nest &nest) {
     const Access &access = nest.stores.front().access;

@@ -1,18 +1,24 @@
 add_tile_library(TileGraph
   Build.cpp
+  Chain.cpp
   Contraction.cpp
   Expr.cpp
   FlatNest.cpp
+  FuseChains.cpp
   Graph.cpp
   Group.cpp
   Index.cpp
   Inline.cpp
+  Masks.cpp
   Nest.cpp
   Numbers.cpp
   Operands.cpp
   Products.cpp
+  Repair.cpp
   Segment.cpp
+  Siblings.cpp
   Simplify.cpp
   Stencils.cpp
+  Tables.cpp
   Views.cpp
-  LINK TileAnalysis)
+  LINK TilePlanning)

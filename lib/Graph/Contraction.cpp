@@ -16,12 +16,11 @@ Expr graph::skipWidening(Expr factor) {
   return factor;
 }
 
-std::optional<Product> graph::matchProduct(const Nest &nest) {
-  SmallVector<Expr> reductions = nest.getReductions();
-  if (reductions.size() != 1 ||
-      !reductions[0]->hasName<arith::AddFOp, arith::AddIOp>())
+std::optional<Product> graph::matchProduct(Expr sum, ArrayRef<Expr> kept) {
+  if (sum->kind != Kind::Reduce ||
+      !sum->hasName<arith::AddFOp, arith::AddIOp>())
     return std::nullopt;
-  Expr sum = reductions[0], term = sum->operands[0];
+  Expr term = sum->operands[0];
   if (term->is<arith::ExtFOp>())
     term = term->operands[0];
   if (!term->is<arith::MulFOp, arith::MulIOp>())
@@ -29,10 +28,43 @@ std::optional<Product> graph::matchProduct(const Nest &nest) {
   Expr a = term->operands[0], b = term->operands[1];
   if (!a->dependsOn(sum->bound) || !b->dependsOn(sum->bound))
     return std::nullopt;
-  Loops kept = nest.getKeptLoops();
   Loops m = subtract(intersect(kept, a->loops), b->loops);
   Loops n = subtract(intersect(kept, b->loops), a->loops);
   return Product{sum, a, b, m, n, subtract(kept, unite(m, n)), sum->bound};
+}
+
+std::optional<Product> graph::matchProduct(const Nest &nest) {
+  SmallVector<Expr> reductions = nest.getReductions();
+  if (reductions.size() != 1)
+    return std::nullopt;
+  return matchProduct(reductions[0], nest.getKeptLoops());
+}
+
+SmallVector<Product, 2> graph::matchSiblings(const Nest &nest) {
+  SmallVector<Product, 2> products;
+  Loops kept = nest.getKeptLoops();
+  for (Expr sum : nest.getReductions()) {
+    std::optional<Product> product = matchProduct(sum, kept);
+    if (!product)
+      return {};
+    products.push_back(*product);
+    if (const Product &first = products.front();
+        product->a != first.a || product->b->loops != first.b->loops ||
+        product->k != first.k)
+      return {};
+  }
+  return products;
+}
+
+SmallVector<Nest, 1> graph::getParts(const Nest &gemm) {
+  SmallVector<Nest, 1> parts;
+  for (const Store &store : gemm.stores) {
+    if (parts.empty() ||
+        parts.back().stores.back().access.getLoops() != store.access.getLoops())
+      parts.emplace_back(gemm).stores.clear();
+    parts.back().stores.push_back(store);
+  }
+  return parts;
 }
 
 bool graph::isMatrixProduct(const Nest &nest, const Product &product) {

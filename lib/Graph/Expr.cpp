@@ -3,6 +3,7 @@
 #include "TileDialect/Graph/Expr.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -52,6 +53,12 @@ bool Node::isZero() const {
                                     matchPattern(attribute, m_PosZeroFloat()));
 }
 
+std::optional<double> Node::getReal() const {
+  if (kind != Kind::Constant || !isa<FloatType>(type))
+    return std::nullopt;
+  return cast<FloatAttr>(attribute).getValueAsDouble();
+}
+
 void Node::Profile(llvm::FoldingSetNodeID &key) const {
   auto addNodes = [&](ArrayRef<Expr> list) {
     key.AddInteger(list.size());
@@ -96,6 +103,10 @@ SmallVector<Expr> graph::listNodes(ArrayRef<Expr> roots,
       stack.emplace_back(next, next->children);
   }
   return list;
+}
+
+bool graph::contains(Expr root, function_ref<bool(Expr)> test) {
+  return llvm::any_of(listNodes(root), test);
 }
 
 TypedAttr graph::getNeutral(OperationName combiner, Type type) {
@@ -325,6 +336,14 @@ Expr ExprPool::select(Expr condition, Expr chosen, Expr otherwise) {
   return apply<arith::SelectOp>(chosen->type, {condition, chosen, otherwise});
 }
 
+Expr ExprPool::compare(Attribute predicate, Expr left, Expr right) {
+  return apply(
+      isa<FloatType>(left->type) ? getName<arith::CmpFOp>()
+                                 : getName<arith::CmpIOp>(),
+      builder.getI1Type(), 0, {left, right},
+      builder.getDictionaryAttr(builder.getNamedAttr("predicate", predicate)));
+}
+
 Expr ExprPool::convert(Expr value, Type type) {
   if (value->type == type)
     return value;
@@ -363,6 +382,19 @@ Expr ExprPool::reduce(OperationName combiner, ArrayRef<Expr> bound, Expr term) {
   node.bound = unite(bound, {});
   node.operands = {term};
   return intern(node);
+}
+
+Expr ExprPool::getPeak(ArrayRef<Expr> bound, Expr score, Expr rate) {
+  Node node(Kind::Peak, score->type);
+  node.bound = unite(bound, {});
+  node.operands = {score, rate};
+  return intern(node);
+}
+
+Expr ExprPool::getWeight(Expr peak) {
+  Expr drop = apply<arith::SubFOp>(peak->type, {peak->operands[0], peak});
+  return apply<math::Exp2Op>(
+      peak->type, apply<arith::MulFOp>(peak->type, {drop, peak->operands[1]}));
 }
 
 Expr ExprPool::fold(ArrayRef<Expr> bound, ArrayRef<Expr> operands,

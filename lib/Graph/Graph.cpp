@@ -110,8 +110,11 @@ void graph::renameTemporaries(Graph &graph) {
 void graph::plan(Graph &graph) {
   renameTemporaries(graph);
   inlineProducers(graph);
+  if (graph.options.numbers == Numbers::Relaxed)
+    fuseChains(graph);
   prepareProducts(graph);
   groupNests(graph);
+  arrangeResults(graph);
   if (graph.options.numbers == Numbers::Relaxed)
     relaxNumbers(graph);
 }

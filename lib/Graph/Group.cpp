@@ -7,10 +7,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Siblings.h"
 #include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Graph/Chain.h"
 #include "TileDialect/Graph/Contraction.h"
 #include "TileDialect/Graph/FlatNest.h"
 #include "TileDialect/Graph/Graph.h"
+#include "TileDialect/IR/Hints.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -140,6 +143,8 @@ static std::optional<Nest> merge(ExprPool &pool, Nest earlier,
   Nest result = earlier.getReductions().empty() ? moved : earlier;
   result.origin = Nest::Origin::Other;
   result.stores = earlier.stores;
+  result.addOps(earlier);
+  result.addOps(later);
   for (const Store &store : moved.stores) {
     for (const Access &access : touched)
       staysInPoint &=
@@ -151,7 +156,9 @@ static std::optional<Nest> merge(ExprPool &pool, Nest earlier,
   }
   // Only loops that were reduced may be new to either nest.
   Loops both = intersect(getAllLoops(earlier), getAllLoops(moved));
-  if (!staysInPoint || !isWellFormed(result) ||
+  if (!staysInPoint ||
+      !(result.isChain ? matchChain(pool, result).has_value()
+                       : isWellFormed(result)) ||
       !subtract(result.getKeptLoops(), both).empty())
     return std::nullopt;
   return result;
@@ -164,7 +171,8 @@ static std::optional<Nest> merge(ExprPool &pool, Nest earlier,
 namespace {
 /// What a gemm's speed depends on, of that which its epilogue can change.
 struct GemmForm {
-  std::pair<const Buffer *, const Buffer *> operands;
+  const Buffer *left;
+  SmallVector<const Buffer *, 2> rights;
   bool usesIm2col;
   /// The shortest of the innermost loops of M and N, if that is known.
   int64_t shortest = INT64_MAX;
@@ -172,15 +180,18 @@ struct GemmForm {
 } // namespace
 
 static std::optional<GemmForm> getGemmForm(ExprPool &pool, const Nest &nest) {
-  std::optional<Product> product = matchProduct(nest);
-  if (!product || nest.stores.size() > kMaxEpilogueStores)
+  SmallVector<Product, 2> products = matchSiblings(nest);
+  if (products.empty() || (products.size() > 1 && !canShareTiles(nest)) ||
+      nest.stores.size() > std::max(kMaxEpilogueStores, products.size()))
     return std::nullopt;
+  const Product *product = &products.front();
   Expr a = skipWidening(product->a), b = skipWidening(product->b);
   std::optional<Im2col> im2col = matchIm2col(a, product->m, product->k);
   if ((!im2col && !isCopyable(a)) || !isCopyable(b))
     return std::nullopt;
   Rewriter rewriter(pool);
-  rewriter.map(product->sum, pool.getOpaque({}, product->sum->type));
+  for (const Product &each : products)
+    rewriter.map(each.sum, pool.getOpaque({}, each.sum->type));
   Nest epilogue = rewriter.rewrite(nest);
   Loops kept = nest.getKeptLoops();
   auto isLarge = [&](Expr load) { return load->loops == kept; };
@@ -196,7 +207,9 @@ static std::optional<GemmForm> getGemmForm(ExprPool &pool, const Nest &nest) {
         runs.back()->getExtent().getConstant() < kMinPixelRun)
       return std::nullopt;
   }
-  GemmForm form = {{a->access.buffer, b->access.buffer}, im2col.has_value()};
+  GemmForm form = {a->access.buffer, {}, im2col.has_value()};
+  for (const Product &each : products)
+    form.rights.push_back(skipWidening(each.b)->access.buffer);
   FlatNest flat(pool, im2col ? epilogue : nest);
   for (Loops side : {product->m, product->n}) {
     sortByStride(side, nest.stores.back().access);
@@ -252,33 +265,73 @@ static bool hasFold(const Nest &nest) {
                       [](Expr node) { return node->kind == Kind::Fold; });
 }
 
-static bool isWorthMerging(Graph &graph, const Nest &earlier, const Nest &later,
-                           const Nest &merged) {
+/// A tiling that the user gave is for one product.
+static bool mayHaveSiblings(const Graph &graph, const Nest &nest) {
+  return nest.isGemm && !graph.options.isTilingGiven &&
+         !hasTilingHints(nest.source);
+}
+
+/// Why a merged nest would be slower than the two, or nothing.
+static StringRef findDrawback(Graph &graph, const Nest &earlier,
+                              const Nest &later, const Nest &merged) {
   if (merged.getNodes().size() > kMaxNodes ||
-      merged.getLoads().size() + merged.stores.size() > kMaxAccesses ||
-      merged.countGathers() > earlier.countGathers() + later.countGathers())
-    return false;
+      merged.getLoads().size() + merged.stores.size() > kMaxAccesses)
+    return "one launch would have too many values or accesses";
+  if (merged.countGathers() > earlier.countGathers() + later.countGathers())
+    return "one launch would have to gather what two read in rows";
+  constexpr StringRef kNoEpilogue =
+      "as its epilogue, that would slow a gemm down";
+  if (merged.isChain)
+    return merged.stores.size() <= kMaxEpilogueStores &&
+                   merged.countGathers() <= earlier.countGathers() &&
+                   matchChain(graph.pool, merged)
+               ? StringRef()
+               : kNoEpilogue;
   Loops reduced = merged.getReducedLoops();
-  auto isWide = [&](const Store &store) {
+  bool hasWideStore = llvm::any_of(merged.stores, [&](const Store &store) {
     return !intersect(store.access.getLoops(), reduced).empty();
-  };
+  });
   if (earlier.isGemm || later.isGemm) {
     const Nest &gemm = earlier.isGemm ? earlier : later;
     const Nest &other = earlier.isGemm ? later : earlier;
     std::optional<GemmForm> before = getGemmForm(graph.pool, gemm);
     std::optional<GemmForm> after = getGemmForm(graph.pool, merged);
-    return other.getReductions().empty() && after &&
-           llvm::none_of(merged.stores, isWide) &&
-           after->operands == before->operands &&
-           after->usesIm2col == before->usesIm2col &&
-           after->shortest >= std::min(before->shortest, kMinGemmExtent);
+    return (other.isGemm
+                ? mayHaveSiblings(graph, gemm) && mayHaveSiblings(graph, other)
+                : other.getReductions().empty()) &&
+                   after && !hasWideStore && after->left == before->left &&
+                   llvm::is_contained(after->rights, before->rights.front()) &&
+                   after->usesIm2col == before->usesIm2col &&
+                   after->shortest >= std::min(before->shortest, kMinGemmExtent)
+               ? StringRef()
+               : kNoEpilogue;
   }
-  // A fold gives each kept point one thread, which would slow down the rest.
   if (hasFold(merged))
-    return llvm::none_of(merged.stores, isWide) &&
-           (earlier.getReductions().empty() || later.getReductions().empty());
+    return !hasWideStore && (earlier.getReductions().empty() ||
+                             later.getReductions().empty())
+               ? ""
+               : "a serial reduction would leave the rest one thread a row";
   return reduced.empty() || canSpanBlocks(merged) ||
-         !needsManyBlocks(graph.pool, merged, graph.options.target.sms);
+                 !needsManyBlocks(graph.pool, merged, graph.options.target.sms)
+             ? ""
+             : "one launch would leave most of the GPU idle";
+}
+
+/// Why `later` cannot read what `earlier` writes in the same launch, as far as
+/// their kinds tell.
+static StringRef describeKinds(const Nest &earlier, const Nest &later) {
+  Loops reduced = later.getReducedLoops();
+  bool isSummed = llvm::any_of(later.getLoads(), [&](Expr load) {
+    return load->dependsOn(reduced) &&
+           llvm::any_of(earlier.stores, [&](const Store &store) {
+             return store.access.buffer == load->access.buffer;
+           });
+  });
+  if (isSummed && (later.isGemm || later.isChain))
+    return "its products take that from memory, in tiles of their own";
+  if (!reduced.empty() && !later.isGemm && (earlier.isGemm || earlier.isChain))
+    return "that is a reduction, which a gemm's epilogue cannot hold";
+  return later.isChain ? "its products have no prologue" : "";
 }
 
 //===----------------------------------------------------------------------===//
@@ -292,6 +345,8 @@ struct Group {
   size_t position;
   /// The groups that it must follow, and those that must follow it.
   llvm::SetVector<Group *> before = {}, after = {};
+  /// Why it did not merge with some of the latter.
+  DenseMap<const Group *, StringRef> boundaries;
 };
 
 class Grouper {
@@ -300,10 +355,14 @@ public:
 
   void joinProducers();
   void joinSiblings();
+  void joinGemms();
   void finish();
 
 private:
   void countLoads(const Nest &nest, int change);
+  Nest prune(Nest merged, const Group &earlier, const Group &later);
+  std::optional<Nest> findMerge(Group &earlier, const Group &later);
+  void replace(Group &earlier, Group &later, const Nest &merged);
   bool tryMerge(Group &earlier, Group &later);
 
   Graph &graph;
@@ -339,7 +398,8 @@ Grouper::Grouper(Graph &graph) : graph(graph) {
   };
   DenseMap<const Buffer *, History> histories;
   for (auto [position, nest] : llvm::enumerate(graph.nests)) {
-    Group *group = &groups.emplace_back(Group{nest, position});
+    Group *group = &groups.emplace_back(
+        Group{nest, position, {}, {}, DenseMap<const Group *, StringRef>()});
     countLoads(nest, 1);
     for (Expr load : nest.getLoads()) {
       History &history = histories[load->access.buffer->aliasClass];
@@ -382,46 +442,88 @@ static SmallVector<std::pair<Access, Access>> listLinks(const Nest &earlier,
   return links;
 }
 
-bool Grouper::tryMerge(Group &earlier, Group &later) {
-  for (auto &[ours, theirs] : listLinks(earlier.nest, later.nest)) {
-    std::optional<Nest> merged =
-        merge(graph.pool, earlier.nest, ours, later.nest, theirs);
-    if (!merged)
-      continue;
-    auto recount = [&](const Nest &whole, int change) {
-      countLoads(whole, change);
-      countLoads(earlier.nest, -change);
-      countLoads(later.nest, -change);
-    };
-    recount(*merged, 1);
-    Nest pruned = *merged;
-    llvm::erase_if(pruned.stores, [&](const Store &store) {
-      const Buffer *buffer = store.access.buffer;
-      return buffer->isTemporary() && !loads.lookup(buffer);
-    });
-    recount(*merged, -1);
-    pruned = splitLoops(graph.pool, pruned);
-    if (pruned.stores.empty() ||
-        !isWorthMerging(graph, earlier.nest, later.nest, pruned))
-      continue;
-    if (hasDetour(earlier, later))
-      return false;
+/// Without the stores of temporaries that only the two groups read.
+Nest Grouper::prune(Nest merged, const Group &earlier, const Group &later) {
+  DenseMap<const Buffer *, int> change;
+  for (auto [nest, sign] : {std::pair(&std::as_const(merged), 1),
+                            {&earlier.nest, -1},
+                            {&later.nest, -1}})
+    for (Expr load : nest->getLoads())
+      change[load->access.buffer] += sign;
+  llvm::erase_if(merged.stores, [&](const Store &store) {
+    const Buffer *buffer = store.access.buffer;
+    return buffer->isTemporary() &&
+           loads.lookup(buffer) + change.lookup(buffer) == 0;
+  });
+  return splitLoops(graph.pool, merged);
+}
 
-    recount(pruned, 1);
-    later.nest = pruned;
-    later.position = std::max(later.position, earlier.position);
-    earlier.nest.stores.clear();
-    for (Group *other : earlier.before.takeVector()) {
-      other->after.remove(&earlier);
-      link(other, &later);
-    }
-    for (Group *other : earlier.after.takeVector()) {
-      other->before.remove(&earlier);
-      link(&later, other);
-    }
-    return true;
+void Grouper::replace(Group &earlier, Group &later, const Nest &merged) {
+  countLoads(merged, 1);
+  countLoads(earlier.nest, -1);
+  countLoads(later.nest, -1);
+  later.nest = merged;
+  later.boundaries.insert_range(earlier.boundaries);
+  later.position = std::max(later.position, earlier.position);
+  earlier.nest.stores.clear();
+  for (Group *other : earlier.before.takeVector()) {
+    other->after.remove(&earlier);
+    if (StringRef reason = other->boundaries.lookup(&earlier); !reason.empty())
+      other->boundaries.try_emplace(&later, reason);
+    link(other, &later);
   }
-  return false;
+  for (Group *other : earlier.after.takeVector()) {
+    other->before.remove(&earlier);
+    link(&later, other);
+  }
+}
+
+/// It notes the reason if there is none.
+std::optional<Nest> Grouper::findMerge(Group &earlier, const Group &later) {
+  StringRef kinds = describeKinds(earlier.nest, later.nest);
+  StringRef &boundary = earlier.boundaries[&later];
+  boundary =
+      kinds.empty() ? "its points need other elements than their own" : kinds;
+  if (later.nest.isChain ||
+      (earlier.nest.isChain && !later.nest.getReductions().empty()))
+    return std::nullopt;
+  auto isWanted = [&](const Nest &merged) {
+    if (merged.stores.empty())
+      return false;
+    StringRef drawback = findDrawback(graph, earlier.nest, later.nest, merged);
+    if (kinds.empty())
+      boundary = drawback;
+    return drawback.empty();
+  };
+  for (auto &[ours, theirs] : listLinks(earlier.nest, later.nest))
+    if (std::optional<Nest> merged =
+            merge(graph.pool, earlier.nest, ours, later.nest, theirs))
+      if (Nest pruned = prune(*merged, earlier, later); isWanted(pruned))
+        return pruned;
+
+  // The gemm's own result is then stored nowhere.
+  const Buffer *result = earlier.nest.stores.front().access.buffer;
+  if (!mayHaveSiblings(graph, earlier.nest) ||
+      loads.lookup(result) !=
+          llvm::count_if(later.nest.getLoads(), [&](Expr load) {
+            return load->access.buffer == result;
+          }))
+    return std::nullopt;
+  std::optional<Nest> merged =
+      mergeChunks(graph.pool, earlier.nest, later.nest);
+  return merged && isWanted(*merged) ? merged : std::nullopt;
+}
+
+bool Grouper::tryMerge(Group &earlier, Group &later) {
+  std::optional<Nest> merged = findMerge(earlier, later);
+  if (!merged)
+    return false;
+  if (hasDetour(earlier, later)) {
+    earlier.boundaries[&later] = "a third launch must run between them";
+    return false;
+  }
+  replace(earlier, later, *merged);
+  return true;
 }
 
 static SmallVector<Group *> sortByPosition(ArrayRef<Group *> groups) {
@@ -444,7 +546,7 @@ void Grouper::joinProducers() {
 void Grouper::joinSiblings() {
   DenseMap<const Buffer *, Group *> lastReaders;
   for (Group &group : groups) {
-    if (group.nest.isGemm)
+    if (group.nest.isGemm || group.nest.isChain)
       continue;
     for (Expr load : group.nest.getLoads()) {
       Group *other = std::exchange(lastReaders[load->access.buffer], &group);
@@ -452,6 +554,24 @@ void Grouper::joinSiblings() {
           !other->nest.stores.empty() && !hasDetour(group, *other))
         tryMerge(*other, group);
     }
+  }
+}
+
+/// Gemms that multiply the same A fill the GPU's waves together.
+void Grouper::joinGemms() {
+  DenseMap<const Buffer *, Group *> lastReaders;
+  for (Group &group : groups) {
+    if (!mayHaveSiblings(graph, group.nest) || group.nest.stores.empty())
+      continue;
+    Expr a = skipWidening(matchSiblings(group.nest).front().a);
+    Group *other = std::exchange(lastReaders[a->access.buffer], &group);
+    if (!other || other->after.contains(&group) ||
+        group.after.contains(other) || hasDetour(*other, group) ||
+        hasDetour(group, *other))
+      continue;
+    if (std::optional<Nest> merged =
+            mergeParts(graph.pool, other->nest, group.nest))
+      replace(*other, group, *merged);
   }
 }
 
@@ -465,6 +585,13 @@ void Grouper::finish() {
   while (!ready.empty()) {
     Group *group = ready.extract(ready.begin()).mapped();
     graph.nests.push_back(group->nest);
+    if (!group->after.empty()) {
+      Group *next = sortByPosition(group->after.getArrayRef()).front();
+      StringRef reason = describeKinds(group->nest, next->nest);
+      graph.nests.back().boundary = {
+          next->nest.source,
+          reason.empty() ? group->boundaries.lookup(next) : reason};
+    }
     for (Group *next : group->after)
       if (--waiting[next] == 0)
         ready[next->position] = next;
@@ -475,5 +602,6 @@ void graph::groupNests(Graph &graph) {
   Grouper grouper(graph);
   grouper.joinProducers();
   grouper.joinSiblings();
+  grouper.joinGemms();
   grouper.finish();
 }

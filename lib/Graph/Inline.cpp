@@ -35,6 +35,9 @@ constexpr size_t kMaxNodes = 128;
 static int64_t getCost(ArrayRef<Expr> nodes) {
   int64_t cost = 0;
   for (Expr node : nodes) {
+    // The guards of a border vanish once a window's taps are written out.
+    if (node->is<arith::AndIOp>() && node->operands[1]->kind == Kind::Holds)
+      continue;
     if (node->kind != Kind::Apply ||
         node->is<arith::ExtFOp, arith::ExtSIOp, arith::ExtUIOp,
                  arith::IndexCastOp>())
@@ -42,7 +45,9 @@ static int64_t getCost(ArrayRef<Expr> nodes) {
     bool isFunction = isa<math::MathDialect>(node->name->getDialect()) ||
                       node->is<arith::DivFOp, arith::DivSIOp, arith::DivUIOp,
                                arith::RemFOp, arith::RemSIOp, arith::RemUIOp>();
-    cost += isFunction ? kFunctionCost : 1;
+    // No instruction comes near these for all arguments.
+    bool isLong = node->is<math::CosOp, math::SinOp, math::TanOp>();
+    cost += isLong ? kMaxSharedCost + 1 : isFunction ? kFunctionCost : 1;
   }
   return cost;
 }
@@ -84,7 +89,6 @@ public:
   explicit Inliner(Graph &graph) : graph(graph), pool(graph.pool) {}
 
   void sweep(bool onlyFree);
-  void dropDeadStores();
 
 private:
   using Positions = std::set<size_t>;
@@ -144,23 +148,14 @@ std::optional<Nest> Inliner::inlineInto(size_t reader, size_t producer,
                  const Access &access = node->access;
                  if (access.buffer != store.access.buffer)
                    return node;
-                 std::optional<Preimage> preimage =
-                     invert(pool, store.access, access.indices);
-                 if (!preimage || !preimage->guards.empty()) {
-                   isPossible = false;
-                   return node;
-                 }
-                 Rewriter moved(pool);
-                 for (auto &[loop, index] : preimage->loops)
-                   moved.map(loop, index);
-                 Expr value = guardLoads(pool, moved.rewrite(store.value),
-                                         access.guards);
-                 return pool.select(pool.holds(access.guards), value,
-                                    pool.getZero(node->type));
+                 Expr value = getStoredValue(pool, store, access);
+                 isPossible &= value != nullptr;
+                 return value ? value : node;
                }).rewrite(before);
   if (!isPossible)
     return std::nullopt;
   after = splitLoops(pool, after);
+  after.addOps(graph.nests[producer]);
   if (after.origin == Nest::Origin::Transfer)
     after.origin = Nest::Origin::Other;
 
@@ -277,7 +272,8 @@ void Inliner::sweep(bool onlyFree) {
   }
 }
 
-void Inliner::dropDeadStores() {
+void graph::dropDeadStores(Graph &graph) {
+  ExprPool &pool = graph.pool;
   DenseSet<const Buffer *> read;
   /// By alias class, the stores that come before any later load.
   DenseMap<const Buffer *, SmallVector<Access>> overwrites;
@@ -305,9 +301,9 @@ void Inliner::dropDeadStores() {
 
 void graph::inlineProducers(Graph &graph) {
   Inliner inliner(graph);
-  inliner.dropDeadStores();
+  dropDeadStores(graph);
   for (bool onlyFree : {true, false}) {
     inliner.sweep(onlyFree);
-    inliner.dropDeadStores();
+    dropDeadStores(graph);
   }
 }

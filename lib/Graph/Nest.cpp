@@ -6,6 +6,12 @@ using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
 
+void Nest::addOps(const Nest &other) {
+  ops.append(other.ops);
+  llvm::sort(ops);
+  ops.erase(llvm::unique(ops), ops.end());
+}
+
 SmallVector<Expr> Nest::getNodes() const {
   SmallVector<Expr> roots;
   for (const Store &store : stores) {
@@ -111,6 +117,8 @@ Expr Rewriter::rebuild(Expr node) {
     return pool.load(rewrite(node->access));
   case Kind::Reduce:
     return pool.reduce(*node->name, bound, operands[0]);
+  case Kind::Peak:
+    return pool.getPeak(bound, operands[0], operands[1]);
   case Kind::Carried:
     return pool.getCarried(bound, node->type, node->number);
   case Kind::Opaque:
@@ -226,6 +234,18 @@ bool graph::covers(ExprPool &pool, const Access &first, const Access &second) {
     return false;
   std::optional<Preimage> preimage = invert(pool, first, second.indices);
   return preimage && preimage->guards.empty();
+}
+
+Expr graph::getStoredValue(ExprPool &pool, const Store &store,
+                           const Access &load) {
+  std::optional<Preimage> preimage = invert(pool, store.access, load.indices);
+  if (!preimage || !preimage->guards.empty())
+    return nullptr;
+  Rewriter moved(pool);
+  for (auto &[loop, index] : preimage->loops)
+    moved.map(loop, index);
+  Expr value = guardLoads(pool, moved.rewrite(store.value), load.guards);
+  return pool.select(pool.holds(load.guards), value, pool.getZero(value->type));
 }
 
 Access graph::getWhole(ExprPool &pool, const Buffer *buffer) {

@@ -43,6 +43,7 @@ public:
 
   /// Nests must come from the last to the first.
   void relax(Nest &nest);
+  void needFully(const Buffer *buffer) { stored[buffer] = Need::Full; }
 
 private:
   void findNeeds(const Nest &nest);
@@ -59,6 +60,7 @@ private:
 
   ExprPool &pool;
   Type single;
+  bool isChain = false;
   DenseMap<Expr, Need> needs;
   DenseMap<Expr, int> users;
   /// What the loads of the nests so far need of each temporary.
@@ -186,9 +188,10 @@ Expr Relaxer::relax(Expr original, Expr node) {
     return pool.convert(widen(node->operands[0]), node->type);
 
   FastMathFlags flags = FastMathFlags::none;
-  // With a second user, `a * b - max(a * b)` could come out above zero.
+  // With a second user, `a * b - max(a * b)` could come out above zero. So
+  // could a chain's scaled peak, less its scaled maximum.
   if (node->is<arith::AddFOp, arith::SubFOp>() ||
-      (node->is<arith::MulFOp>() && users.lookup(original) == 1))
+      (node->is<arith::MulFOp>() && users.lookup(original) == 1 && !isChain))
     flags = FastMathFlags::contract;
   else if (need == Need::Narrow && node->is<arith::DivFOp>())
     flags = FastMathFlags::afn | FastMathFlags::arcp;
@@ -208,12 +211,12 @@ Expr Relaxer::relax(Expr original, Expr node) {
 
 void Relaxer::relax(Nest &nest) {
   findNeeds(nest);
+  isChain = nest.isChain;
   Rewriter rewriter(
       pool, [&](Expr original, Expr node) { return relax(original, node); });
-  if (nest.isGemm) {
-    Expr sum = nest.getReductions().front();
-    rewriter.map(sum, sum);
-  }
+  if (nest.isGemm || nest.isChain)
+    for (Expr sum : nest.getReductions())
+      rewriter.map(sum, sum);
   nest = rewriter.rewrite(nest);
 }
 
@@ -221,4 +224,11 @@ void graph::relaxNumbers(Graph &graph) {
   Relaxer relaxer(graph.pool);
   for (Nest &nest : llvm::reverse(graph.nests))
     relaxer.relax(nest);
+}
+
+void graph::relaxNumbers(ExprPool &pool, Nest &nest) {
+  Relaxer relaxer(pool);
+  for (const Store &store : nest.stores)
+    relaxer.needFully(store.access.buffer);
+  relaxer.relax(nest);
 }

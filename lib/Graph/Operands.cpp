@@ -244,13 +244,10 @@ Expr OperandPlanner::computeTf32Parts(Expr factor, ArrayRef<Expr> k, Expr part,
   auto cut = [&](Expr bits) {
     return pool.apply<arith::BitcastOp>(single, mask(bits, -(1 << kCutBits)));
   };
-  Builder &builder = pool.getBuilder();
-  Expr isFinite = pool.apply<arith::CmpIOp>(
-      builder.getI1Type(),
-      {mask(toBits(value), kExponent), pool.getInteger(word, kExponent)},
-      builder.getDictionaryAttr(builder.getNamedAttr(
-          "predicate", builder.getAttr<arith::CmpIPredicateAttr>(
-                           arith::CmpIPredicate::ne))));
+  Expr isFinite = pool.compare(
+      pool.getBuilder().getAttr<arith::CmpIPredicateAttr>(
+          arith::CmpIPredicate::ne),
+      mask(toBits(value), kExponent), pool.getInteger(word, kExponent));
   Expr finite = pool.select(isFinite, value, pool.getZero(single));
   Expr high = cut(toBits(finite));
   Expr rest = toBits(pool.apply<arith::SubFOp>(single, {finite, high}));

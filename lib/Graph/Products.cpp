@@ -222,6 +222,7 @@ std::string ProductPlanner::add(const Nest &nest) {
   Expr result = planner.compute(
       bare, graph.addTemporaryOver(bare->type, intersect(order, bare->loops)));
   graph.nests.back().isGemm = true;
+  graph.nests.back().addOps(nest);
 
   Rewriter rewriter(pool);
   rewriter.map(cut, pool.convert(addShifts(result, left, right, k), cut->type));
@@ -232,6 +233,10 @@ std::string ProductPlanner::add(const Nest &nest) {
 void graph::prepareProducts(Graph &graph) {
   ProductPlanner planner(graph);
   for (const Nest &nest : std::exchange(graph.nests, {})) {
+    if (nest.isChain) {
+      graph.nests.push_back(nest);
+      continue;
+    }
     std::string obstacle = planner.add(nest);
     if (obstacle.empty())
       continue;

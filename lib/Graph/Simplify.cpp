@@ -9,6 +9,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/OwningOpRef.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -115,6 +116,20 @@ static bool isZeroUnless(Expr value, Expr condition) {
          llvm::is_contained(value->access.guards, condition->indices[0]);
 }
 
+/// As `0` and a loop are, if that loop's extent is 1. A front end writes a
+/// broadcast of a dynamic size so.
+static bool areEqualIf(const Index &first, const Index &second,
+                       Expr condition) {
+  SmallVector<Index> guards = getImpliedGuards(condition);
+  guards.push_back(0);
+  auto follows = [&](const Index &gap) {
+    return llvm::any_of(guards, [&](const Index &guard) {
+      return (gap - guard).isNonNegative();
+    });
+  };
+  return follows(first - second) && follows(second - first);
+}
+
 static bool isTwo(Expr value) {
   if (auto number = dyn_cast_if_present<FloatAttr>(value->attribute))
     return number.getValueAsDouble() == 2;
@@ -130,6 +145,9 @@ Expr ExprPool::simplify(const Node &op) {
       return first->isZero() ? last : chosen;
     if (chosen == last || (last->isZero() && isZeroUnless(chosen, first)))
       return chosen;
+    if (op.type.isIndex() &&
+        areEqualIf(getIndex(chosen), getIndex(last), first))
+      return last;
     if (op.type.isInteger(1) && last->isZero())
       return apply<arith::AndIOp>(op.type, {first, chosen});
     return nullptr;
@@ -158,4 +176,31 @@ Expr ExprPool::simplify(const Node &op) {
       return other;
   }
   return simplifyIndexOp(op);
+}
+
+Expr ExprPool::foldConstants(Expr op) {
+  // Conversion to fp8 saturates, unlike upstream's folder.
+  if (op->kind != Kind::Apply || op->resultTypes || op->type.isFloat(8) ||
+      !llvm::all_of(op->operands,
+                    [](Expr node) { return node->kind == Kind::Constant; }))
+    return op;
+  Block arguments;
+  OperationState state(loc, *op->name);
+  SmallVector<Attribute> constants;
+  for (Expr operand : op->operands) {
+    state.addOperands(arguments.addArgument(operand->type, loc));
+    constants.push_back(operand->attribute);
+  }
+  state.addTypes(op->type);
+  state.addAttributes(cast<DictionaryAttr>(op->attribute).getValue());
+  OwningOpRef<Operation *> detached = Operation::create(state);
+  SmallVector<OpFoldResult> results;
+  if (failed(detached.get()->fold(constants, results)) || results.empty())
+    return op;
+  if (auto operand = dyn_cast<Value>(results[0]))
+    return op->operands[cast<BlockArgument>(operand).getArgNumber()];
+  Attribute result = cast<Attribute>(results[0]);
+  return isa<IntegerAttr, FloatAttr>(result)
+             ? getConstant(cast<TypedAttr>(result))
+             : op;
 }

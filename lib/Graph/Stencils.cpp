@@ -31,6 +31,26 @@ static bool fitsLaunch(const Nest &nest) {
          nest.getNodes().size() <= kMaxNodes;
 }
 
+/// `2 * i - 1` is not negative just where `i - 1` is not.
+static Index reduceGuard(const Index &guard) {
+  Index moving =
+      guard.filter([](const Index::Term &term) { return !term.atoms.empty(); });
+  int64_t factor = getCommonFactor(moving, 0).getTerms().front().factor;
+  return *moving.divideExactly(factor) +
+         llvm::divideFloorSigned(*(guard - moving).getConstant(), factor);
+}
+
+/// With the taps of a strided window gone, its guards are then plain edges.
+static Expr reduceGuards(ExprPool &pool, Expr node) {
+  if (node->kind == Kind::Holds)
+    return pool.holds(reduceGuard(node->indices[0]));
+  if (node->kind != Kind::Load)
+    return node;
+  Access access = node->access;
+  llvm::transform(access.guards, access.guards.begin(), reduceGuard);
+  return pool.load(access);
+}
+
 /// The same reduction, with `taps` written out.
 static Expr unroll(ExprPool &pool, Expr reduction, ArrayRef<Expr> taps) {
   Builder &builder = pool.getBuilder();
@@ -45,7 +65,8 @@ static Expr unroll(ExprPool &pool, Expr reduction, ArrayRef<Expr> taps) {
   Expr total = flags.empty() ? nullptr : pool.getZero(reduction->type);
   auto extents = llvm::map_to_vector(taps, std::mem_fn(&Node::getExtent));
   for (int64_t point : llvm::seq(*countPoints(taps).getConstant())) {
-    Rewriter rewriter(pool);
+    Rewriter rewriter(
+        pool, [&](Expr, Expr node) { return reduceGuards(pool, node); });
     for (auto [tap, digit] : llvm::zip(taps, pool.delinearize(point, extents)))
       rewriter.map(tap, digit);
     Expr term = rewriter.rewrite(reduction->operands[0]);

@@ -84,6 +84,14 @@ std::optional<Index> Views::matchProduct(Value value) {
       return std::nullopt;
     return getSizes(dim.getSource())[*index];
   }
+  if (auto select = dyn_cast<arith::SelectOp>(op))
+    return matchChoice(select);
+  if (auto quotient = dyn_cast<arith::DivSIOp>(op)) {
+    std::optional<Index> dividend = matchProduct(quotient.getLhs());
+    std::optional<Index> divisor = matchProduct(quotient.getRhs());
+    return dividend && divisor ? dividend->divideExactly(*divisor)
+                               : std::nullopt;
+  }
   if (!isa<arith::IndexCastOp, arith::MulIOp, affine::AffineApplyOp>(op))
     return std::nullopt;
   SmallVector<Index> operands;
@@ -104,6 +112,23 @@ std::optional<Index> Views::matchProduct(Value value) {
   if (result.getTerms().size() > 1)
     return std::nullopt;
   return result;
+}
+
+/// Front ends test sizes for being negative, which none is.
+std::optional<Index> Views::matchChoice(arith::SelectOp select) {
+  auto compare = select.getCondition().getDefiningOp<arith::CmpIOp>();
+  if (!compare)
+    return std::nullopt;
+  std::optional<Index> left = matchProduct(compare.getLhs());
+  std::optional<Index> right = matchProduct(compare.getRhs());
+  if (!left || !right)
+    return std::nullopt;
+  Expr holds = pool.compare(compare.getPredicateAttr(), pool.getValue(*left),
+                            pool.getValue(*right));
+  if (holds->kind != Kind::Constant)
+    return std::nullopt;
+  return matchProduct(holds->isZero() ? select.getFalseValue()
+                                      : select.getTrueValue());
 }
 
 Index Views::getIndex(OpFoldResult mixed) {

@@ -4,6 +4,7 @@
 #define TILEDIALECT_LIB_GRAPH_VIEWS_H
 
 #include "TileDialect/Graph/Segment.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace mlir::tiles::graph {
 
@@ -31,6 +32,7 @@ public:
   Surroundings finish();
 
 private:
+  std::optional<Index> matchChoice(arith::SelectOp select);
   Index getIndex(OpFoldResult value);
   Index getSize(OpFoldResult value);
   SmallVector<Index> findSizes(Value memref);

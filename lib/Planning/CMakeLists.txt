@@ -1,4 +1,5 @@
 add_tile_library(TilePlanning
+  ChainTiling.cpp
   CopyPlan.cpp
   CostModel.cpp
   Dependences.cpp

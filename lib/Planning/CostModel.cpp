@@ -21,6 +21,9 @@ static double countAlong(GemmAxis axis, int64_t size, int64_t innerSize) {
 int64_t GemmAxis::getInnerSize(int64_t size) const {
   if (inner == kUnknown || outer == 1)
     return size;
+  if (siblings > 1)
+    return GemmAxis{inner / siblings, outer}.getInnerSize(size / siblings) *
+           siblings;
   constexpr int64_t kTypicalExtent = 4096;
   GemmAxis axis = {inner, outer == kUnknown ? kTypicalExtent : outer};
   // A tile that spans two loops takes more copies, and its store is not staged.
@@ -32,6 +35,17 @@ int64_t GemmAxis::getInnerSize(int64_t size) const {
     if (size % part == 0 && countAlong(axis, size, part) < least)
       least = countAlong(axis, size, best = part);
   return best;
+}
+
+static double countAlong(GemmAxis axis, int64_t size) {
+  return countAlong(axis, size, axis.getInnerSize(size));
+}
+
+static double countAlongN(const GemmProblem &problem, int64_t size) {
+  double count = problem.parts.empty() ? countAlong(problem.n, size) : 0;
+  for (const GemmAxis &part : problem.parts)
+    count += countAlong(part, size);
+  return count;
 }
 
 bool GemmProblem::isKnown() const {
@@ -112,7 +126,8 @@ TilingCosts::TilingCosts(const GemmProblem &problem, const GemmTiling &tiling,
     int64_t inner = axis.getInnerSize(size);
     double bytes =
         size * depthBytes *
-        getPanelSlowdown(isDense ? inner * problem.operandBytes : depthBytes);
+        getPanelSlowdown(isDense ? inner / axis.siblings * problem.operandBytes
+                                 : depthBytes);
     Side side{};
     side.inner = inner;
     side.outer = static_cast<double>(size) / inner;
@@ -127,8 +142,13 @@ TilingCosts::TilingCosts(const GemmProblem &problem, const GemmTiling &tiling,
   GemmCluster cluster = tiling.cluster;
   m = describe(problem.m, tiling.m, problem.isMMajor, cluster.m, cluster.n,
                rates.fillOfA);
-  n = describe(problem.n, tiling.n, problem.isNMajor, cluster.n, cluster.m,
-               rates.fillOfB);
+  n = describe(problem.parts.empty() ? problem.n : problem.parts.front(),
+               tiling.n, problem.isNMajor, cluster.n, cluster.m, rates.fillOfB);
+  bool isUnstaged = m.outer > 1 || (n.outer > 1 && problem.n.siblings == 1);
+  if (!problem.parts.empty()) {
+    n.inner = 1;
+    n.outer = divideUp(problem.n.outer, countAlongN(problem, tiling.n));
+  }
 
   bool isSwapped = problem.usesWgmma && tiling.isSwapped();
   int64_t area = tiling.m * tiling.n, rows = tiling.getRows(),
@@ -163,7 +183,7 @@ TilingCosts::TilingCosts(const GemmProblem &problem, const GemmTiling &tiling,
                                      storedBytes)) *
           (isSwapped != problem.isResultMMajor ? 1 + rates.transposedStoreCost
                                                : 1) *
-          (m.outer * n.outer > 1 ? kUnstagedStoreSlowdown : 1);
+          (isUnstaged ? kUnstagedStoreSlowdown : 1);
   exchange =
       tiling.isSplitInCluster() ? area * kRegisterBytes / rates.exchange : 0;
   blocks = tiling.isSplitInCluster() ? tiling.splits : cluster.getSize();
@@ -174,10 +194,7 @@ TilingCosts::TilingCosts(const GemmProblem &problem, const GemmTiling &tiling,
 
 double mlir::tiles::countTiles(const GemmProblem &problem,
                                const GemmTiling &tiling) {
-  auto count = [](GemmAxis axis, int64_t size) {
-    return countAlong(axis, size, axis.getInnerSize(size));
-  };
-  return count(problem.m, tiling.m) * count(problem.n, tiling.n) *
+  return countAlong(problem.m, tiling.m) * countAlongN(problem, tiling.n) *
          problem.batches * tiling.splits;
 }
 

@@ -31,12 +31,26 @@ static std::vector<int64_t> listDepths(const GemmProblem &problem) {
   return depths;
 }
 
+static bool suitsSiblings(const GemmAxis &n, const GemmTiling &tiling) {
+  // Each run of the inner loop has an epilogue of its own.
+  constexpr int64_t kMostRuns = 4;
+  // Siblings that lie in the rows of an accumulator meet in shared memory.
+  return tiling.n % (n.siblings * kWgmmaColumnStep) == 0 &&
+         !(tiling.isSwapped() && tiling.m > kWgmmaRows) &&
+         tiling.n <= kMostRuns * n.getInnerSize(tiling.n);
+}
+
 static bool fits(const GemmProblem &problem, const GpuTarget &target,
                  const GemmTiling &tiling) {
   int64_t rows = tiling.getRows(), columns = tiling.getColumns();
   // Past 32, integer wgmmas have only every second width.
   if (rows % kWgmmaRows || (problem.isInteger && columns > 32 && columns % 16))
     return false;
+  bool hasSiblings = problem.n.siblings > 1;
+  for (const GemmAxis &part :
+       problem.parts.empty() ? std::vector{problem.n} : problem.parts)
+    if (part.siblings > 1 && !suitsSiblings(part, tiling))
+      return false;
   // A dense row of 8-bit operands must still be whole vectors.
   if ((problem.isMMajor && tiling.m * problem.operandBytes % kVectorBytes) ||
       (problem.isNMajor && tiling.n * problem.operandBytes % kVectorBytes))
@@ -45,6 +59,7 @@ static bool fits(const GemmProblem &problem, const GpuTarget &target,
   // A single accumulator's epilogue works on all of it at once.
   int64_t registers =
       tiling.getRegisters() + kScalarRegisters +
+      (hasSiblings ? kTemporaryRegisters : 0) +
       (problem.needsPartialSums ? tiling.getRegisters()
                                 : kTemporaryRegisters + kAddressRegisters);
   int64_t budget =
@@ -73,7 +88,9 @@ static std::vector<GemmTiling> listScalarSizes(const GemmProblem &problem) {
 GemmTiling mlir::tiles::getGeneralTiling(const GemmProblem &problem) {
   if (!problem.usesWgmma)
     return {kWgmmaRows, kWgmmaRows, getScalarDepth(problem)};
-  return {2 * kWgmmaRows, 2 * kWgmmaRows, listDepths(problem).back()};
+  int64_t unit = problem.n.siblings * kWgmmaColumnStep;
+  return {2 * kWgmmaRows, 2 * kWgmmaRows / unit * unit,
+          listDepths(problem).back()};
 }
 
 static std::vector<GemmTiling> listSizes(const GemmProblem &problem,
@@ -117,7 +134,7 @@ static std::vector<GemmCluster> listClusters(const GemmProblem &problem,
   // Each block fetches at least one whole pattern of the swizzle.
   for (GemmCluster cluster :
        {GemmCluster{2, 1}, {1, 2}, {2, 2}, {4, 1}, {1, 4}, {4, 2}, {2, 4}})
-    if (tiling.n >= cluster.m * kSwizzleRows &&
+    if (tiling.n / problem.n.siblings >= cluster.m * kSwizzleRows &&
         tiling.m >= cluster.n * kSwizzleRows)
       clusters.push_back(cluster);
   return clusters;

@@ -31,6 +31,11 @@ constexpr double kFp8CoreUnit = 0x1p-14;
 /// The deepest tile that the compiler chooses for a linalg product.
 constexpr double kMaxTileDepth = 256;
 
+/// The widest product whose factor may stay in registers.
+constexpr double kMaxRescaledColumns = 256;
+
+/// On a linalg product: the type that a rescaled factor is rounded to.
+constexpr StringLiteral kRoundedAttr = "reference.rounded";
 /// On an op of a combiner.
 constexpr StringLiteral kInTreeAttr = "reference.in_tree";
 
@@ -64,7 +69,59 @@ static bool feedsStep(Operation *op) {
                            math::TruncOp>);
 }
 
+static Value skipViews(Value memref) {
+  while (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
+    memref = view.getViewSource();
+  return memref;
+}
+
+/// The points of the loops that, of the two inputs, only `input` moves along.
+static double countOwnPoints(linalg::LinalgOp op, int input) {
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  double points = 1;
+  for (auto [loop, extent] : llvm::enumerate(op.getStaticLoopRanges()))
+    if (maps[input].isFunctionOfDim(loop) &&
+        !maps[1 - input].isFunctionOfDim(loop))
+      points *=
+          ShapedType::isStatic(extent) ? static_cast<double>(extent) : HUGE_VAL;
+  return points;
+}
+
+/// Marks the products that may rescale a factor and then round it to 16 bits:
+/// one that follows from another product, beside few columns of such numbers.
+static void markRescaledFactors(func::FuncOp function) {
+  struct Origin {
+    bool followsProduct = false;
+    /// The type of 16 bits that it has, or that it is a scaled copy of.
+    Type narrow;
+  };
+  DenseMap<Value, Origin> origins;
+  auto getOrigin = [&](Value memref) {
+    Origin origin = origins.lookup(skipViews(memref));
+    if (Type own = getElementTypeOrSelf(memref); own.isFloat(16))
+      origin.narrow = own;
+    return origin;
+  };
+  function.walk([&](DestinationStyleOpInterface op) {
+    auto inputs = llvm::map_to_vector(op.getDpsInputs(), getOrigin);
+    Origin result = {llvm::any_of(inputs, std::mem_fn(&Origin::followsProduct)),
+                     inputs.empty() ? nullptr : inputs.front().narrow};
+    auto structured = dyn_cast<linalg::LinalgOp>(op.getOperation());
+    if (structured && structured.getNumReductionLoops() && inputs.size() == 2) {
+      for (auto [weights, values] : {std::pair(0, 1), {1, 0}})
+        if (inputs[weights].followsProduct && inputs[values].narrow &&
+            countOwnPoints(structured, values) <= kMaxRescaledColumns)
+          op->setDiscardableAttr(kRoundedAttr,
+                                 TypeAttr::get(inputs[values].narrow));
+      result = {true, nullptr};
+    }
+    for (Value output : op.getDpsInits())
+      origins[skipViews(output)] = result;
+  });
+}
+
 void tiles::relax(func::FuncOp function) {
+  markRescaledFactors(function);
   function.walk([](arith::ArithFastMathInterface op) {
     if (op->getParentOfType<LaunchOp>() || feedsStep(op))
       return;
@@ -189,6 +246,8 @@ reference::SumFreedom tiles::getFreedom(linalg::LinalgOp op, Value term) {
     freedom.termUnit = kTf32x3Unit;
   if (type.isF32() && op->hasAttr(kTf32Hint))
     freedom.termUnit = kTf32Unit;
+  if (auto rounded = op->getAttrOfType<TypeAttr>(kRoundedAttr))
+    freedom.termUnit = getRoundingUnit(getElement(rounded.getValue()));
   freedom.coreUnit = freedom.unit;
   freedom.coreTerms = HUGE_VAL;
   if (widensFp8(op->getParentOfType<func::FuncOp>())) {

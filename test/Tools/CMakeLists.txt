@@ -3,6 +3,7 @@
 add_library(TileTestSupport STATIC
   Case.cpp
   Generator/Builder.cpp
+  Generator/Chains.cpp
   Generator/Control.cpp
   Generator/Layers.cpp
   Generator/Linalg.cpp

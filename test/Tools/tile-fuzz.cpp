@@ -39,8 +39,8 @@ constexpr StringLiteral kRefused = "the compiler refused its schedule";
 static std::string formatTest(const generator::Program &program) {
   std::string text = program.isOptimized ? "// RUN: %optimize %s | %check -"
                                          : "// RUN: %check %s";
-  text += " --arch " + program.arch + " --integers --sms " +
-          std::to_string(program.sms);
+  text += " --arch " + program.arch + (program.isExact ? " --integers" : "") +
+          " --sms " + std::to_string(program.sms);
   if (program.strictMath)
     text += " --strict-math";
   for (const std::string &argument : program.arguments)
@@ -78,7 +78,7 @@ static Error check(const generator::Program &program, const std::string &name,
   run.compile.arch = program.arch;
   run.compile.strictMath = program.strictMath;
   run.call.recipe.specs = program.arguments;
-  run.call.recipe.smallIntegers = true;
+  run.call.recipe.smallIntegers = program.isExact;
   run.device = options.device;
   run.device.sms = options.device.sms ? options.device.sms : program.sms;
   run.expectsAnyDevice = !options.pack.empty();
@@ -116,12 +116,13 @@ static Error fuzz(const std::string &familyName, const Options &options) {
                     .Case("copy", generator::Family::Copy)
                     .Case("register", generator::Family::Register)
                     .Case("linalg", generator::Family::Linalg)
+                    .Case("chain", generator::Family::Chain)
                     .Case("loop", generator::Family::Loop)
                     .Case("layer", generator::Family::Layer)
                     .Default(std::nullopt);
   if (!family)
-    return Error(
-        "the family must be 'copy', 'register', 'linalg', 'loop' or 'layer'");
+    return Error("the family must be 'copy', 'register', 'linalg', 'chain', "
+                 "'loop' or 'layer'");
   DialectRegistry registry;
   registerCompilerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
@@ -149,7 +150,7 @@ int main(int argc, char **argv) {
   harness::CommandLine commandLine(
       "tile-fuzz", "FAMILY",
       "Checks generated programs of the family "
-      "'copy', 'register', 'linalg', 'loop' or 'layer'.");
+      "'copy', 'register', 'linalg', 'chain', 'loop' or 'layer'.");
   Options options;
   options.device.kind = "sim";
   options.device.addTo(commandLine, {"reference"});

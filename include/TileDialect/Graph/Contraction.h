@@ -17,8 +17,18 @@ struct Product {
   Loops k;
 };
 
+/// Succeeds if `sum` is such a sum. `kept` are the loops around it.
+std::optional<Product> matchProduct(Expr sum, ArrayRef<Expr> kept);
 /// Succeeds if the nest has one reduction, and that is such a sum.
 std::optional<Product> matchProduct(const Nest &nest);
+
+/// The products of a nest whose reductions all are such sums, with one `a` and
+/// the same loops. Otherwise it is empty.
+SmallVector<Product, 2> matchSiblings(const Nest &nest);
+
+/// A gemm's stores may have several sets of loops for N. This gives a nest for
+/// each.
+SmallVector<Nest, 1> getParts(const Nest &gemm);
 
 /// Whether each element of both factors serves several results. A side of one
 /// row is still worth a gemm's pipeline and its split of K, unless the other

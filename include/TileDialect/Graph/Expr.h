@@ -67,6 +67,9 @@ enum class Kind : uint8_t {
   Apply,    ///< Result `number` of the elementwise op `name` on `operands`.
   Load,     ///< The element at `access`.
   Reduce,   ///< Combines `operands[0]` over `bound` by `name`, in any order.
+  Peak,     ///< A finite number that `operands[0]` nowhere along `bound` passes
+            ///< by much, and comes near unless it is all -inf. Its maker may
+            ///< pick any. `operands[1]` is the rate of `getWeight`.
   Fold,     ///< Result `number` of a loop over `bound`, in order. `operands`
             ///< are the first values of what it carries, then the next ones.
   Carried,  ///< Value `number` that the fold over `bound` carries.
@@ -110,7 +113,7 @@ struct Node : llvm::FoldingSetNode {
     return kind == Kind::Apply && hasName<OpTs...>();
   }
   bool isReduction() const {
-    return kind == Kind::Reduce || kind == Kind::Fold;
+    return kind == Kind::Reduce || kind == Kind::Peak || kind == Kind::Fold;
   }
   const Index &getExtent() const { return indices[0]; }
   bool dependsOn(ArrayRef<Expr> others) const {
@@ -118,6 +121,8 @@ struct Node : llvm::FoldingSetNode {
   }
   /// Whether it is a constant whose bits are all zero.
   bool isZero() const;
+  /// The value of a constant float.
+  std::optional<double> getReal() const;
   void Profile(llvm::FoldingSetNodeID &key) const;
 };
 
@@ -171,10 +176,17 @@ public:
     return apply(getName<OpT>(), type, 0, operands, attributes);
   }
   Expr select(Expr condition, Expr chosen, Expr otherwise);
+  /// Takes a predicate of `arith.cmpi` or of `arith.cmpf`.
+  Expr compare(Attribute predicate, Expr left, Expr right);
+  /// The constant that an op of constants gives, or else `op` itself.
+  Expr foldConstants(Expr op);
   /// Widens or narrows a float, or a signed integer.
   Expr convert(Expr value, Type type);
   Expr load(Access access);
   Expr reduce(OperationName combiner, ArrayRef<Expr> bound, Expr term);
+  Expr getPeak(ArrayRef<Expr> bound, Expr score, Expr rate);
+  /// 2 to the power of `(score - peak) * rate`.
+  Expr getWeight(Expr peak);
   Expr fold(ArrayRef<Expr> bound, ArrayRef<Expr> operands, unsigned number);
   Expr getCarried(ArrayRef<Expr> bound, Type type, unsigned number);
   Expr getOpaque(ArrayRef<Expr> loops, Type type);
@@ -200,6 +212,9 @@ private:
   llvm::FoldingSet<Node> known;
   unsigned loopCount = 0;
 };
+
+/// Whether any of the nodes that `root` is made of passes `test`.
+bool contains(Expr root, function_ref<bool(Expr)> test);
 
 /// The conditions of `condition` that compare indices, as guards.
 SmallVector<Index> getImpliedGuards(Expr condition);

@@ -23,6 +23,8 @@ enum class Numbers : uint8_t {
 struct PlanOptions {
   Numbers numbers = Numbers::FreeSums;
   GpuTarget target = getDefaultTarget();
+  /// Whether the user has given one tiling for all gemms.
+  bool isTilingGiven = false;
 };
 
 /// Something about sizes that the host checks before any launch.
@@ -68,6 +70,13 @@ void renameTemporaries(Graph &graph);
 /// memory, and drops the stores that nothing reads.
 void inlineProducers(Graph &graph);
 
+/// The latter alone.
+void dropDeadStores(Graph &graph);
+
+/// Puts a product in one nest with the product whose results it sums over, and
+/// with the reductions between them, so that those results need no memory.
+void fuseChains(Graph &graph);
+
 /// Marks the sums of products that `tile.gemm` can do, and computes first what
 /// keeps their operands from being plain loads.
 void prepareProducts(Graph &graph);
@@ -75,8 +84,13 @@ void prepareProducts(Graph &graph);
 /// Merges nests into launches.
 void groupNests(Graph &graph);
 
+/// Lays out what a chain leaves for a gemm as that gemm would have it.
+void arrangeResults(Graph &graph);
+
 /// Uses the freedom of `Numbers::Relaxed`.
 void relaxNumbers(Graph &graph);
+/// The same for one nest, whoever reads its results.
+void relaxNumbers(ExprPool &pool, Nest &nest);
 
 /// Runs them all.
 void plan(Graph &graph);

@@ -39,8 +39,17 @@ struct Nest {
   /// The op that gives the location and the hints.
   Operation *source = nullptr;
   Origin origin = Origin::Other;
-  /// Whether its one reduction is to be a `tile.gemm`.
+  /// Whether its reductions, which share a factor, are to be `tile.gemm`s.
   bool isGemm = false;
+  /// Whether it is a `Chain`, whose reductions run over several sets of loops.
+  bool isChain = false;
+  /// The ops that it does the work of.
+  SmallVector<Operation *, 0> ops = {};
+  /// The source of the first nest that must follow it, and why the two did not
+  /// merge. Either may be empty.
+  std::pair<Operation *, StringRef> boundary = {};
+
+  void addOps(const Nest &other);
 
   /// Each after its children.
   SmallVector<Expr> getNodes() const;
@@ -94,6 +103,10 @@ bool isInjective(ExprPool &pool, const Access &access);
 bool covers(ExprPool &pool, const Access &first, const Access &second);
 /// An access to every element of a buffer, with new loops.
 Access getWhole(ExprPool &pool, const Buffer *buffer);
+
+/// The value that `store` puts at the element of `load`, or null unless it
+/// certainly puts one there.
+Expr getStoredValue(ExprPool &pool, const Store &store, const Access &load);
 
 /// The same nest with other loops. No two nests of a graph share one.
 Nest withNewLoops(ExprPool &pool, const Nest &nest);

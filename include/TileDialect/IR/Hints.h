@@ -23,6 +23,10 @@ constexpr int64_t kMaxHintedSize = 1024;
 constexpr int64_t kMaxSplits = 64;
 
 bool isHint(StringRef name);
+inline bool hasTilingHints(Operation *op) {
+  return op->hasAttr(kSizesHint) || op->hasAttr(kSplitsHint) ||
+         op->hasAttr(kClusterHint);
+}
 LogicalResult verifyHint(Operation *op, NamedAttribute hint);
 
 /// These emit an error at `loc` that calls the value `name`.

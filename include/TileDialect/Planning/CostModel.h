@@ -21,6 +21,8 @@ struct GemmAxis {
   int64_t outer = 1;
   /// What an unknown `inner` can be.
   int64_t least = 1, most = INT64_MAX, divisor = 1;
+  /// Products that take equal shares of each tile, and of `inner`.
+  int64_t siblings = 1;
 
   bool isKnown() const { return inner != kUnknown && outer != kUnknown; }
   /// The extent along the inner loop of the best tile of `size` elements.
@@ -29,6 +31,9 @@ struct GemmAxis {
 
 struct GemmProblem {
   GemmAxis m, n, k;
+  /// If N is made of several known parts, which share no tile. Then `n.outer`
+  /// is the width of them all, and each one's siblings divide `n.siblings`.
+  std::vector<GemmAxis> parts;
   int64_t batches = 1;
   int64_t operandBytes = 2;
   int64_t resultBytes = 2;

@@ -15,7 +15,10 @@ GemmProblem describeGemm(graph::Graph &graph, const graph::Nest &nest);
 std::vector<GemmTiling> emitGemm(Host &host, const graph::Nest &nest,
                                  const GemmDemands &demands);
 
-/// Emits any nest, without tensor cores.
+/// Emits a nest that `isChain`, and says how it is tiled.
+std::string emitChain(Host &host, const graph::Nest &nest);
+
+/// Emits any other nest, without tensor cores.
 void emitLoops(Host &host, const graph::Nest &nest);
 
 } // namespace mlir::tiles

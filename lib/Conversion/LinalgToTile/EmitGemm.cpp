@@ -3,11 +3,13 @@
 #include "Emit.h"
 
 #include "GemmChoice.h"
+#include "Reductions.h"
 #include "Repack.h"
 #include "TileDialect/IR/Remarks.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Transforms/Alignment.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -20,10 +22,21 @@ constexpr int64_t kTileOfTwoWarpgroups = 8192;
 namespace {
 /// The sums of the blocks that share each tile's K, for a second launch to add.
 /// That, and no atomics, gives the same bits on every run.
-struct Parts {
+struct Shares {
   /// The loop over them.
   Expr loop = nullptr;
-  Access access;
+  /// For each sum.
+  llvm::MapVector<Expr, Access> accesses;
+};
+
+/// What a point of a launch needs for one part of N.
+struct PartTile {
+  const GemmPart *part;
+  /// Of each sibling.
+  GemmSide side;
+  /// Whether the point is this part's or an earlier one's. Null for the last.
+  Value isReached;
+  Offsets offsets;
 };
 
 class GemmEmitter : public GemmLoops {
@@ -35,20 +48,32 @@ public:
   std::vector<GemmTiling> emit(const GemmDemands &demands);
 
 private:
-  Value allocate(const GemmSide &side, int64_t depth);
-  void emitCopy(const GemmSide &side, Value tile, int64_t depth,
-                const Offsets &offsets);
-  Value emitPipeline(const GemmSide &rows, const GemmSide &columns,
-                     int64_t depth, const Offsets &offsets, OpFoldResult start,
-                     OpFoldResult end);
-  Value emitSplit(const GemmSide &rows, const GemmSide &columns,
-                  const GemmTiling &tiling, const Offsets &offsets);
-  LaunchOp emitLaunch(const GemmTiling &tiling, const Parts &parts);
-  Parts allocateParts(OpFoldResult count, OpFoldResult room);
-  void emitSum(const Parts &parts, int64_t most);
+  Value allocate(const GemmOperand &operand, int64_t size, int64_t depth);
+  void emitCopy(const GemmSide &side, const GemmOperand &operand, Value tile,
+                int64_t depth, const Offsets &offsets);
+  void emitCopies(const PartTile &tile, Value whole, int64_t depth,
+                  const Offsets &offsets);
+  void forOwnPart(ArrayRef<PartTile> tiles,
+                  function_ref<void(const PartTile &)> emit);
+  Value emitPipeline(const GemmTiling &tiling, ArrayRef<PartTile> tiles,
+                     OpFoldResult start, OpFoldResult end);
+  void emitEpilogue(const GemmTiling &tiling, const PartTile &tile, Value total,
+                    const Shares &shares);
+  void emitRuns(const GemmTiling &tiling, const PartTile &tile, Value total,
+                const TileShape &shape, int64_t width, ArrayRef<Store> stores);
+  SmallVector<PartTile, 1> enterGrid(const GemmTiling &tiling,
+                                     ArrayRef<Expr> outer);
+  LaunchOp emitLaunch(const GemmTiling &tiling, const Shares &shares);
+  Shares allocateShares(OpFoldResult count, OpFoldResult room);
+  void release(const Shares &shares);
+  void emitSum(const Shares &shares, int64_t most);
   void emitOne(const GemmTiling &tiling);
-  Value emitIfAligned(const GemmTiling &tiling, const Parts &parts);
+  Value emitIfAligned(const GemmTiling &tiling, const Shares &shares);
+  void finishOrFallBack(Value hasRun, function_ref<void()> finish);
   void emitMenu(ArrayRef<GemmTiling> menu, bool isSplitGiven);
+  bool isSwapped(const GemmTiling &tiling) const {
+    return problem.usesWgmma && tiling.isSwapped();
+  }
 
   Host &host;
   ImplicitLocOpBuilder &builder;
@@ -61,17 +86,17 @@ private:
 // One launch
 //===----------------------------------------------------------------------===//
 
-Value GemmEmitter::allocate(const GemmSide &side, int64_t depth) {
-  SmallVector<int64_t> shape = {side.size, depth};
-  if (side.operand->isDense)
+Value GemmEmitter::allocate(const GemmOperand &operand, int64_t size,
+                            int64_t depth) {
+  SmallVector<int64_t> shape = {size, depth};
+  if (operand.isDense)
     std::swap(shape[0], shape[1]);
   return AllocOp::create(
-      builder, SharedType::get(shape, side.operand->access.buffer->element));
+      builder, SharedType::get(shape, operand.access.buffer->element));
 }
 
-void GemmEmitter::emitCopy(const GemmSide &side, Value tile, int64_t depth,
-                           const Offsets &offsets) {
-  const GemmOperand &operand = *side.operand;
+void GemmEmitter::emitCopy(const GemmSide &side, const GemmOperand &operand,
+                           Value tile, int64_t depth, const Offsets &offsets) {
   if (operand.im2col) {
     OpFoldResult pixel = math.get(0);
     for (Expr loop : operand.loops)
@@ -109,80 +134,202 @@ void GemmEmitter::emitCopy(const GemmSide &side, Value tile, int64_t depth,
   }
 }
 
-Value GemmEmitter::emitPipeline(const GemmSide &rows, const GemmSide &columns,
-                                int64_t depth, const Offsets &offsets,
-                                OpFoldResult start, OpFoldResult end) {
+/// Each sibling's B fills its share of `whole`.
+void GemmEmitter::emitCopies(const PartTile &tile, Value whole, int64_t depth,
+                             const Offsets &offsets) {
+  int64_t width = tile.side.size;
+  for (auto [place, operand] : llvm::enumerate(tile.part->operands)) {
+    SmallVector<int64_t> sizes = {width, depth};
+    SmallVector<OpFoldResult> corner = {
+        math.get(static_cast<int64_t>(place) * width), math.get(0)};
+    if (operand.isDense) {
+      std::swap(sizes[0], sizes[1]);
+      std::swap(corner[0], corner[1]);
+    }
+    emitCopy(tile.side, operand,
+             tile.part->operands.size() == 1
+                 ? whole
+                 : SliceOp::create(builder, sizes, whole, corner),
+             depth, offsets);
+  }
+}
+
+void GemmEmitter::forOwnPart(ArrayRef<PartTile> tiles,
+                             function_ref<void(const PartTile &)> emit) {
+  if (tiles.size() == 1)
+    return emit(tiles.front());
+  host.when(
+      tiles.front().isReached, [&] { emit(tiles.front()); },
+      [&] { forOwnPart(tiles.drop_front(), emit); });
+}
+
+Value GemmEmitter::emitPipeline(const GemmTiling &tiling,
+                                ArrayRef<PartTile> tiles, OpFoldResult start,
+                                OpFoldResult end) {
+  int64_t depth = tiling.k;
   Sweep trips =
       host.beforeLaunch([&] { return Sweep(host, getDepthSteps(depth)); });
-  Value left = allocate(rows, depth), right = allocate(columns, depth);
-  auto type = RankedTensorType::get({rows.size, columns.size}, sum->type);
+  const GemmOperand &b = parts.front().operands.front();
+  bool swaps = isSwapped(tiling);
+  auto type = RankedTensorType::get(
+      {swaps ? tiling.n : tiling.m, swaps ? tiling.m : tiling.n}, sumType);
+  Value left = allocate(swaps ? b : a, type.getDimSize(0), depth);
+  Value right = allocate(swaps ? a : b, type.getDimSize(1), depth);
   Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
   auto pipeline =
       PipelineOp::create(builder, start, end, math.get(trips.getStep()), zero);
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(pipeline.getBody());
-  Offsets inner = offsets;
-  trips.locate(pipeline.getInductionVar(), inner);
-  emitCopy(rows, left, depth, inner);
-  emitCopy(columns, right, depth, inner);
+  Offsets along;
+  trips.locate(pipeline.getInductionVar(), along);
+  // A tile that copies under conditions fill runs ahead only if it is the
+  // trip's.
+  if (tiles.size() > 1)
+    (swaps ? left : right)
+        .getDefiningOp()
+        ->moveBefore(pipeline.getBody(), pipeline.getBody()->begin());
+  auto getCorner = [&](const PartTile &tile) {
+    Offsets corner = tile.offsets;
+    corner.insert_range(along);
+    return corner;
+  };
+  for (Value tile : {left, right}) {
+    if (tile == (swaps ? right : left))
+      emitCopy(getSide(a, tiling.m), a, tile, depth, getCorner(tiles.front()));
+    else
+      forOwnPart(tiles, [&](const PartTile &own) {
+        emitCopies(own, tile, depth, getCorner(own));
+      });
+  }
   auto gemm =
       GemmOp::create(builder, left, right, pipeline.getRegionIterArgs()[0],
-                     rows.operand->isDense, !columns.operand->isDense);
+                     (swaps ? b : a).isDense, !(swaps ? a : b).isDense);
   gemm.setTf32(tf32);
   gemm.setFastAccumulate(fastAccumulate);
   YieldOp::create(builder, gemm.getResult());
   return pipeline.getResult(0);
 }
 
-Value GemmEmitter::emitSplit(const GemmSide &rows, const GemmSide &columns,
-                             const GemmTiling &tiling, const Offsets &offsets) {
-  Sweep trips =
-      host.beforeLaunch([&] { return Sweep(host, getDepthSteps(tiling.k)); });
-  auto [literals, values] = decomposeMixedValues({math.get(0), trips.getBound(),
-                                                  math.get(trips.getStep()),
-                                                  math.get(tiling.splits)});
-  Type type = RankedTensorType::get({rows.size, columns.size}, sum->type);
-  auto split = SplitOp::create(builder, type, values, literals);
-  OpBuilder::InsertionGuard guard(builder);
-  auto enter = [&](Region &region, Type argument) {
-    return builder
-        .createBlock(&region, {}, {argument, argument},
-                     {builder.getLoc(), builder.getLoc()})
-        ->getArguments();
-  };
-  ValueRange range = enter(split.getRegion(), builder.getIndexType());
-  YieldOp::create(builder, emitPipeline(rows, columns, tiling.k, offsets,
-                                        range[0], range[1]));
-  ValueRange both = enter(split.getCombiner(), type);
-  YieldOp::create(
-      builder,
-      builder.create(builder.getLoc(), sum->name->getIdentifier(), both, type)
-          ->getResults());
-  return split.getResult(0);
+/// Siblings are cut from the accumulator, and so is each run of N's inner loop,
+/// since a tile of two dimensions is the one that TMA stores.
+void GemmEmitter::emitEpilogue(const GemmTiling &tiling, const PartTile &tile,
+                               Value total, const Shares &shares) {
+  const GemmPart &part = *tile.part;
+  TileShape rows = getSide(a, tiling.m).shape, columns = tile.side.shape;
+  if (part.sums.size() > 1)
+    columns = columns.filter(columns.loops.back());
+  int64_t width = columns.countElements();
+  bool swaps = isSwapped(tiling);
+  TileShape shape = swaps ? columns + rows : rows + columns;
+  SmallVector<Store> stores(ArrayRef(part.nest.stores));
+  if (tiling.needsSecondLaunch())
+    stores = llvm::map_to_vector(part.sums, [&](Expr sum) {
+      return Store{shares.accesses.lookup(sum), sum};
+    });
+
+  // With several runs, each store goes through them all, and what does not move
+  // from run to run is loaded once for it.
+  size_t step = width < tile.side.size && !readsResults() ? 1 : stores.size();
+  for (ArrayRef<Store> left = stores; !left.empty();
+       left = left.drop_front(step))
+    emitRuns(tiling, tile, total, shape, width, left.take_front(step));
 }
 
-LaunchOp GemmEmitter::emitLaunch(const GemmTiling &tiling, const Parts &parts) {
+void GemmEmitter::emitRuns(const GemmTiling &tiling, const PartTile &tile,
+                           Value total, const TileShape &shape, int64_t width,
+                           ArrayRef<Store> stores) {
+  const GemmPart &part = *tile.part;
+  bool swaps = isSwapped(tiling);
+  TileEmitter common(host, shape, tile.offsets);
+  Expr outer = tile.side.shape.loops.front();
+  if (width < tile.side.size)
+    for (Expr load : Nest{{stores.begin(), stores.end()}}.getLoads())
+      if (!load->dependsOn(unite(k, outer)))
+        common.get(load, intersect(shape.loops, load->loops));
+  for (int64_t run = 0; run * width < tile.side.size; ++run) {
+    TileEmitter emitter =
+        common.moveTo(outer, math.add(tile.offsets.at(outer), math.get(run)));
+    for (auto [place, sum] : llvm::enumerate(part.sums)) {
+      Value own = total;
+      if (width < tiling.n) {
+        SmallVector<OpFoldResult> sizes = {math.get(tiling.m), math.get(width)};
+        SmallVector<OpFoldResult> corner = {
+            math.get(0), math.get(static_cast<int64_t>(place) * tile.side.size +
+                                  run * width)};
+        if (swaps) {
+          std::swap(sizes[0], sizes[1]);
+          std::swap(corner[0], corner[1]);
+        }
+        own = tensor::ExtractSliceOp::create(
+            builder, total, corner, sizes,
+            SmallVector<OpFoldResult>(2, math.get(1)));
+      }
+      if (shape.loops.size() > 2)
+        own = ReshapeOp::create(builder, emitter.getType(sumType, shape.loops),
+                                own);
+      emitter.bind(sum, {own, shape.loops});
+    }
+    emitter.store(stores);
+  }
+}
+
+/// The tiles of all parts lie along one dimension of the grid.
+SmallVector<PartTile, 1> GemmEmitter::enterGrid(const GemmTiling &tiling,
+                                                ArrayRef<Expr> outer) {
+  SmallVector<PartTile, 1> tiles;
+  SmallVector<Sweep, 1> sweeps;
+  OpFoldResult count = math.get(0);
+  for (const GemmPart &part : parts) {
+    GemmSide side = getSide(part.operands.front(),
+                            tiling.n / static_cast<int64_t>(part.sums.size()));
+    tiles.push_back({&part, side, nullptr, Offsets()});
+    count =
+        math.add(count, sweeps.emplace_back(host, side.steps).getTileCount());
+  }
+  TileShape rows = getSide(a, tiling.m).steps, columns = tiles[0].side.steps;
+  if (parts.size() > 1)
+    columns = getUnitShape(host.pool.forceLoop(host.getSize(count)));
+  bool swaps = isSwapped(tiling);
+  Offsets offsets =
+      enterLaunch(host, {getUnitShape(outer), swaps ? columns : rows,
+                         swaps ? rows : columns});
+  OpFoldResult place = offsets.at(columns.loops.back());
+  for (auto [tile, sweep] : llvm::zip_equal(tiles, sweeps)) {
+    tile.offsets = offsets;
+    if (parts.size() == 1)
+      break;
+    tile.isReached =
+        math.compare(arith::CmpIPredicate::slt, place, sweep.getTileCount());
+    sweep.locate(
+        math.materialize(math.multiply(place, math.get(sweep.getStep()))),
+        tile.offsets);
+    // The maximum tells later passes that no offset is negative.
+    place = math.create<arith::MaxSIOp>(
+        math.create<arith::SubIOp>(place, sweep.getTileCount()), math.get(0));
+  }
+  return tiles;
+}
+
+LaunchOp GemmEmitter::emitLaunch(const GemmTiling &tiling,
+                                 const Shares &shares) {
   OpBuilder::InsertionGuard guard(builder);
-  GemmSide rows = getSide(a, tiling.m), columns = getSide(b, tiling.n);
-  bool isSwapped = problem.usesWgmma && tiling.isSwapped();
-  if (isSwapped)
-    std::swap(rows, columns);
   Sweep trips(host, getDepthSteps(tiling.k));
+  OpFoldResult step = math.get(trips.getStep());
   Loops outer = batch;
   OpFoldResult share;
   if (tiling.needsSecondLaunch()) {
-    outer.push_back(parts.loop);
-    share = math.multiply(math.create<arith::CeilDivUIOp>(
-                              trips.getTileCount(), host.getExtent(parts.loop)),
-                          math.get(trips.getStep()));
+    outer.push_back(shares.loop);
+    share =
+        math.multiply(math.create<arith::CeilDivUIOp>(
+                          trips.getTileCount(), host.getExtent(shares.loop)),
+                      step);
   }
-  Offsets offsets =
-      enterLaunch(host, {getUnitShape(outer), rows.steps, columns.steps});
+  SmallVector<PartTile, 1> tiles = enterGrid(tiling, outer);
 
   auto launch = cast<LaunchOp>(host.getLaunch());
   SmallVector<int64_t> cluster(launch.getRank() - 2, 1);
   cluster.append({tiling.cluster.m, tiling.cluster.n});
-  if (isSwapped)
+  if (isSwapped(tiling))
     std::swap(cluster.back(), cluster.end()[-2]);
   if (!tiling.isSplitInCluster())
     launch.setClusterAttr(builder.getI64ArrayAttr(cluster));
@@ -192,23 +339,25 @@ LaunchOp GemmEmitter::emitLaunch(const GemmTiling &tiling, const Parts &parts) {
 
   OpFoldResult start = math.get(0), end = trips.getBound();
   if (share) {
-    start = math.multiply(offsets.at(parts.loop), share);
+    start = math.multiply(tiles.front().offsets.at(shares.loop), share);
     end = math.create<arith::MinSIOp>(math.add(start, share), end);
   }
+  auto emitShare = [&](OpFoldResult from, OpFoldResult to) {
+    return SmallVector{emitPipeline(tiling, tiles, from, to)};
+  };
+  auto add = [&](ValueRange first, ValueRange second) {
+    return SmallVector{
+        combine(builder, parts.front().sums.front(), first[0], second[0])};
+  };
   Value total =
       tiling.isSplitInCluster()
-          ? emitSplit(rows, columns, tiling, offsets)
-          : emitPipeline(rows, columns, tiling.k, offsets, start, end);
-  TileShape shape = rows.shape + columns.shape;
-  TileEmitter emitter(host, shape, offsets);
-  if (shape.loops.size() > 2)
-    total = ReshapeOp::create(builder, emitter.getType(sum->type, shape.loops),
-                              total);
-  emitter.bind(sum, {total, shape.loops});
-  if (share)
-    emitter.store(Store{parts.access, sum});
-  else
-    emitter.store(nest.stores);
+          ? createSplit(builder, {start, end, step, math.get(tiling.splits)},
+                        emitShare, add)
+                .front()
+          : emitShare(start, end).front();
+  forOwnPart(tiles, [&](const PartTile &tile) {
+    emitEpilogue(tiling, tile, total, shares);
+  });
   return launch;
 }
 
@@ -216,50 +365,67 @@ LaunchOp GemmEmitter::emitLaunch(const GemmTiling &tiling, const Parts &parts) {
 // A second launch
 //===----------------------------------------------------------------------===//
 
-Parts GemmEmitter::allocateParts(OpFoldResult count, OpFoldResult room) {
-  Loops loops = nest.getKeptLoops();
-  sortByStride(loops, nest.stores.back().access);
-  Parts parts = {host.pool.forceLoop(host.getSize(count)), {}};
-  Index offset = Index::of(parts.loop);
-  for (Expr loop : loops)
-    offset = offset * loop->getExtent() + Index::of(loop);
-  parts.access = {host.graph.addTemporary(sum->type, host.getSize(room) *
-                                                         countPoints(loops)),
-                  {offset},
-                  {},
-                  /*isFlat=*/true};
-  host.allocate(parts.access.buffer);
-  return parts;
+Shares GemmEmitter::allocateShares(OpFoldResult count, OpFoldResult room) {
+  Shares shares = {host.pool.forceLoop(host.getSize(count)), {}};
+  for (const GemmPart &part : parts) {
+    Loops loops = part.nest.getKeptLoops();
+    sortByStride(loops, part.nest.stores.back().access);
+    Index offset = Index::of(shares.loop);
+    for (Expr loop : loops)
+      offset = offset * loop->getExtent() + Index::of(loop);
+    for (Expr sum : part.sums) {
+      const Buffer *buffer = host.graph.addTemporary(
+          sumType, host.getSize(room) * countPoints(loops));
+      host.allocate(buffer);
+      shares.accesses[sum] = {buffer, {offset}, {}, /*isFlat=*/true};
+    }
+  }
+  return shares;
 }
 
-/// All the loads start at once. Those past the last part touch nothing.
-void GemmEmitter::emitSum(const Parts &parts, int64_t most) {
+void GemmEmitter::release(const Shares &shares) {
+  for (const Access &access : llvm::make_second_range(shares.accesses))
+    host.release(access.buffer);
+}
+
+/// All the loads start at once. Those past the last share touch nothing.
+void GemmEmitter::emitSum(const Shares &shares, int64_t most) {
   ExprPool &pool = host.pool;
-  Expr total = nullptr;
-  for (int64_t number = 0; number < most; ++number) {
-    Rewriter rewriter(pool);
-    rewriter.map(parts.loop, Index(number));
-    Access access = rewriter.rewrite(parts.access);
-    if (number > 1)
-      access.guards.push_back(parts.loop->getExtent() - 1 - number);
-    Expr part = pool.load(access);
-    total =
-        total ? pool.apply(*sum->name, sum->type, 0, {total, part}, {}) : part;
+  Rewriter toTotals(pool);
+  for (auto &[sum, all] : shares.accesses) {
+    Expr total = nullptr;
+    for (int64_t number = 0; number < most; ++number) {
+      Rewriter rewriter(pool);
+      rewriter.map(shares.loop, Index(number));
+      Access access = rewriter.rewrite(all);
+      if (number > 1)
+        access.guards.push_back(shares.loop->getExtent() - 1 - number);
+      Expr share = pool.load(access);
+      total = total ? pool.apply(*sum->name, sumType, 0, {total, share}, {})
+                    : share;
+    }
+    toTotals.map(sum, total);
   }
-  Rewriter rewriter(pool);
-  rewriter.map(sum, total);
-  emitLoops(host, rewriter.rewrite(nest));
+  for (const GemmPart &part : parts)
+    emitLoops(host, toTotals.rewrite(part.nest));
 }
 
 void GemmEmitter::emitOne(const GemmTiling &tiling) {
-  if (!tiling.needsSecondLaunch()) {
-    emitLaunch(tiling, {});
-    return;
+  Shares shares;
+  if (tiling.needsSecondLaunch())
+    shares = allocateShares(math.get(tiling.splits), math.get(tiling.splits));
+  auto finish = [&] {
+    if (tiling.needsSecondLaunch())
+      emitSum(shares, tiling.splits);
+  };
+  // A fallback with these tiles would have too few registers for siblings.
+  if (problem.n.siblings > 1) {
+    finishOrFallBack(emitIfAligned(tiling, shares), finish);
+  } else {
+    emitLaunch(tiling, shares);
+    finish();
   }
-  Parts parts = allocateParts(math.get(tiling.splits), math.get(tiling.splits));
-  emitLaunch(tiling, parts);
-  emitSum(parts, tiling.splits);
-  host.release(parts.access.buffer);
+  release(shares);
 }
 
 //===----------------------------------------------------------------------===//
@@ -267,8 +433,9 @@ void GemmEmitter::emitOne(const GemmTiling &tiling) {
 //===----------------------------------------------------------------------===//
 
 /// Emits a launch that has no fallback of its own, and gives whether it runs.
-Value GemmEmitter::emitIfAligned(const GemmTiling &tiling, const Parts &parts) {
-  LaunchOp launch = emitLaunch(tiling, parts);
+Value GemmEmitter::emitIfAligned(const GemmTiling &tiling,
+                                 const Shares &shares) {
+  LaunchOp launch = emitLaunch(tiling, shares);
   Emitter e(launch);
   if (getPromisedAlignment(launch))
     return e.i1(true);
@@ -277,6 +444,14 @@ Value GemmEmitter::emitIfAligned(const GemmTiling &tiling, const Parts &parts) {
   auto branch = scf::IfOp::create(e, isAligned, /*withElseRegion=*/false);
   launch->moveBefore(branch.thenYield());
   return isAligned;
+}
+
+void GemmEmitter::finishOrFallBack(Value hasRun, function_ref<void()> finish) {
+  if (getPromisedAlignment(nest.source))
+    return finish();
+  host.when(hasRun, finish, [&] {
+    promiseAlignment(emitLaunch(getGeneralTiling(problem), {}), false);
+  });
 }
 
 void GemmEmitter::emitMenu(ArrayRef<GemmTiling> menu, bool isSplitGiven) {
@@ -291,9 +466,9 @@ void GemmEmitter::emitMenu(ArrayRef<GemmTiling> menu, bool isSplitGiven) {
     if (tiling.needsSecondLaunch())
       mostParts = std::max(mostParts, tiling.splits);
   }
-  Parts parts;
+  Shares shares;
   if (mostParts)
-    parts = allocateParts(choice.parts, choice.mostParts);
+    shares = allocateShares(choice.parts, choice.mostParts);
 
   // The last is the default.
   auto cases = scf::IndexSwitchOp::create(
@@ -304,31 +479,29 @@ void GemmEmitter::emitMenu(ArrayRef<GemmTiling> menu, bool isSplitGiven) {
     builder.createBlock(place == kernels.back()
                             ? &cases.getDefaultRegion()
                             : &cases.getCaseRegions()[number]);
-    scf::YieldOp::create(builder, emitIfAligned(menu[place], parts));
+    scf::YieldOp::create(builder, emitIfAligned(menu[place], shares));
   }
   auto finish = [&] {
     if (mostParts)
       host.when(
           math.compare(arith::CmpIPredicate::sgt, choice.parts, math.get(1)),
-          [&] { emitSum(parts, mostParts); });
+          [&] { emitSum(shares, mostParts); });
   };
-  if (getPromisedAlignment(nest.source))
-    finish();
-  else
-    host.when(cases.getResult(0), finish, [&] {
-      promiseAlignment(emitLaunch(getGeneralTiling(problem), {}), false);
-    });
-  if (mostParts)
-    host.release(parts.access.buffer);
+  finishOrFallBack(cases.getResult(0), finish);
+  release(shares);
 }
 
 std::vector<GemmTiling> GemmEmitter::emit(const GemmDemands &demands) {
   SmallVector<const Buffer *, 2> copies;
-  for (auto [operand, name] : {std::pair(&a, "left"), {&b, "right"}}) {
+  SmallVector<GemmOperand *> operands = {&a};
+  for (GemmPart &part : parts)
+    llvm::append_range(operands, llvm::make_pointer_range(part.operands));
+  for (GemmOperand *operand : operands) {
     if (operand->repack == Repack::Never)
       continue;
     std::string text = llvm::formatv(
-        "the {0} operand is first copied into rows that TMA can take", name);
+        "the {0} operand is first copied into rows that TMA can take",
+        operand == &a ? "left" : "right");
     if (operand->repack == Repack::Always)
       alwaysExplain(nest.source, Topic::Linalg,
                     text + "; to spare that, make its rows dense, and a "

@@ -13,6 +13,7 @@
 
 #include "Emit.h"
 
+#include "Reductions.h"
 #include "TileDialect/Graph/Stencils.h"
 #include "TileDialect/IR/TileOps.h"
 #include "TileShapes.h"
@@ -48,8 +49,6 @@ private:
   SmallVector<Value> emitPass(TileEmitter &outer, ValueRange firsts, Body body);
   void emitReductions(TileEmitter &emitter, ArrayRef<Expr> reductions);
   void emitFold(TileEmitter &emitter, Expr fold);
-  Value combine(Expr reduction, Value left, Value right);
-  Value reduceTile(Expr reduction, Value tile);
 
   Host &host;
   ImplicitLocOpBuilder &builder;
@@ -78,6 +77,11 @@ LoopEmitter::LoopEmitter(Host &host, const Nest &given, bool maySplit)
   sortByStride(kept, nest->stores.back().access);
   if (!reduced.empty())
     sortByStride(kept, largest);
+  // A window is read many times for each element that is stored.
+  for (Expr load : given.getLoads())
+    if (reduced.empty() && slides(load, kept, given.getReducedLoops()) &&
+        load->access.getOffset().isLinear())
+      sortByStride(kept, load->access);
   kept = nest.mergeRuns(kept);
   if (kept.empty())
     kept.push_back(pool.forceLoop(1));
@@ -148,66 +152,6 @@ SmallVector<Value> LoopEmitter::emitPass(TileEmitter &outer, ValueRange firsts,
   return loop.getResults();
 }
 
-Value LoopEmitter::combine(Expr reduction, Value left, Value right) {
-  Operation *op =
-      builder.create(builder.getLoc(), reduction->name->getIdentifier(),
-                     {left, right}, left.getType());
-  // Whether a multiplication joins in is up to its own flag.
-  if (auto add = dyn_cast<arith::AddFOp>(op))
-    add.setFastmath(arith::FastMathFlags::contract);
-  return op->getResult(0);
-}
-
-/// Removes the dimensions of `tiling.spread`.
-Value LoopEmitter::reduceTile(Expr reduction, Value tile) {
-  if (tiling.spread.loops.empty())
-    return tile;
-  ReduceKind kind = ReduceKind::Min;
-  if (reduction->hasName<arith::AddFOp, arith::AddIOp>())
-    kind = ReduceKind::Add;
-  else if (reduction
-               ->hasName<arith::MaximumFOp, arith::MaxNumFOp, arith::MaxSIOp>())
-    kind = ReduceKind::Max;
-
-  // `tile.reduce` drops the NaNs that these keep. So they reduce integers that
-  // are ordered as the floats are, and in which NaN wins.
-  bool keepsNaN = reduction->hasName<arith::MaximumFOp, arith::MinimumFOp>();
-  unsigned bits = reduction->type.getIntOrFloatBitWidth();
-  auto retype = [&](Value value, Type element) -> Value {
-    return arith::BitcastOp::create(
-        builder, cast<ShapedType>(value.getType()).clone(element), value);
-  };
-  auto splat = [&](Value like, const APInt &value) -> Value {
-    return arith::ConstantOp::create(
-        builder,
-        DenseElementsAttr::get(cast<ShapedType>(like.getType()), value));
-  };
-  auto flipNegatives = [&](Value word) -> Value {
-    Value sign = arith::ShRSIOp::create(builder, word,
-                                        splat(word, APInt(bits, bits - 1)));
-    return arith::XOrIOp::create(
-        builder, word,
-        arith::AndIOp::create(builder, sign,
-                              splat(word, APInt::getSignedMaxValue(bits))));
-  };
-  if (keepsNaN) {
-    Value isNaN =
-        arith::CmpFOp::create(builder, arith::CmpFPredicate::UNO, tile, tile);
-    Value key = flipNegatives(retype(tile, builder.getIntegerType(bits)));
-    Value winner =
-        splat(key, kind == ReduceKind::Max ? APInt::getSignedMaxValue(bits)
-                                           : APInt::getSignedMinValue(bits));
-    tile = arith::SelectOp::create(builder, isNaN, winner, key);
-  }
-  for (size_t left = tiling.spread.loops.size(); left > 0; --left) {
-    auto type = cast<RankedTensorType>(tile.getType());
-    int64_t dim = type.getRank() - 1;
-    RankedTensorType narrow = RankedTensorType::Builder(type).dropDim(dim);
-    tile = ReduceOp::create(builder, narrow, kind, tile, dim);
-  }
-  return keepsNaN ? retype(flipNegatives(tile), reduction->type) : tile;
-}
-
 void LoopEmitter::emitReductions(TileEmitter &emitter,
                                  ArrayRef<Expr> reductions) {
   TileEmitter wide =
@@ -228,16 +172,17 @@ void LoopEmitter::emitReductions(TileEmitter &emitter,
               inner.get(pool.select(inner.isInside(reduced), node->operands[0],
                                     pool.getConstant(getIdentity(node))),
                         all);
-          nexts.push_back(
-              carried.empty() ? term : combine(node, carried[index], term));
+          nexts.push_back(carried.empty()
+                              ? term
+                              : combine(builder, node, carried[index], term));
         }
         return nexts;
       });
   for (auto [node, tile] : llvm::zip_equal(reductions, tiles)) {
-    Value total = reduceTile(node, tile);
+    Value total = reduceTile(builder, node, tile, tiling.spread.loops.size());
     // A sum starts from +0, which shows if every term is -0.
     if (tiling.isResident && node->hasName<arith::AddFOp>())
-      total = combine(node, total,
+      total = combine(builder, node, total,
                       emitter.splat(getIdentity(node), tiling.kept.loops));
     emitter.bind(node, {total, tiling.kept.loops});
   }

@@ -14,7 +14,9 @@ using namespace mlir::tiles::graph;
 
 GemmLoops::GemmLoops(Graph &graph, const Nest &given) : graph(graph) {
   ExprPool &pool = graph.pool;
-  Product product = *matchProduct(given);
+  SmallVector<Nest, 1> givenParts = getParts(given);
+  Product product = matchSiblings(givenParts.front()).front();
+  sumType = product.sum->type;
   Expr left = skipWidening(product.a);
   operandType = left->type;
   // Both are permissions, which other types have no use for.
@@ -33,9 +35,13 @@ GemmLoops::GemmLoops(Graph &graph, const Nest &given) : graph(graph) {
     sortByStride(loops, order);
     return flat.mergeRuns(loops);
   };
-  const Access &result = given.stores.back().access;
+  const Access &result = givenParts.front().stores.back().access;
   batch = arrange(product.batch, result);
-  b.loops = arrange(product.n, result);
+  auto columns = llvm::map_to_vector(givenParts, [&](const Nest &part) {
+    Loops loops =
+        arrange(matchSiblings(part).front().n, part.stores.back().access);
+    return loops.empty() ? Loops{pool.forceLoop(1)} : loops;
+  });
   a.loops =
       im2col ? flat.mergeRuns(im2col->pixels) : arrange(product.m, result);
   k = im2col ? im2col->taps : arrange(product.k, left->access);
@@ -43,26 +49,41 @@ GemmLoops::GemmLoops(Graph &graph, const Nest &given) : graph(graph) {
     loop = loop ? loop : pool.forceLoop(1);
 
   nest = flat.get();
-  sum = nest.getReductions().front();
-  ArrayRef<Expr> factors = sum->operands[0]->operands;
-  a.access = im2col ? left->access : skipWidening(factors[0])->access;
-  b.access = skipWidening(factors[1])->access;
-  if (im2col)
-    a.im2col = im2col->geometry;
-  else
-    chooseDepth();
-  for (GemmOperand *operand : {&a, &b}) {
-    if (operand->loops.empty())
-      operand->loops = {pool.forceLoop(1)};
-    operand->isDense = !operand->im2col &&
-                       !isDense(operand->access, k.back()) &&
-                       isDense(operand->access, operand->loops.back());
+  for (auto [own, loops] : llvm::zip_equal(getParts(nest), columns)) {
+    GemmPart &part = parts.emplace_back(GemmPart{own, {}, {}});
+    for (Expr sum : own.getReductions()) {
+      part.sums.push_back(sum);
+      part.operands.push_back(
+          {skipWidening(sum->operands[0]->operands[1])->access, loops});
+    }
   }
-  // A copy of windows that overlap would be many times their size.
+  if (im2col) {
+    a.access = left->access;
+    a.im2col = im2col->geometry;
+  } else {
+    a.access =
+        skipWidening(getLead().sums.front()->operands[0]->operands[0])->access;
+    chooseDepth();
+  }
+  if (a.loops.empty())
+    a.loops = {pool.forceLoop(1)};
+  auto isAcross = [&](const GemmOperand &operand) {
+    return !operand.im2col && !isDense(operand.access, k.back()) &&
+           isDense(operand.access, operand.loops.back());
+  };
+  a.isDense = isAcross(a);
+  // All of them fill the same tile.
+  bool isDenseAlongN = isAcross(getB());
+  for (auto [part, source] : llvm::zip_equal(parts, givenParts)) {
+    for (auto [b, own] : llvm::zip(part.operands, matchSiblings(source))) {
+      b.isDense = isDenseAlongN;
+      // A copy of windows that overlap would be many times their size.
+      if (isInjective(pool, skipWidening(own.b)->access))
+        b.repack = chooseRepack(b, a);
+    }
+  }
   if (!im2col && isInjective(pool, left->access))
-    a.repack = chooseRepack(a, b);
-  if (isInjective(pool, skipWidening(product.b)->access))
-    b.repack = chooseRepack(b, a);
+    a.repack = chooseRepack(a, getB());
 }
 
 Repack GemmLoops::chooseRepack(const GemmOperand &operand,
@@ -118,7 +139,7 @@ void GemmLoops::chooseDepth() {
   auto getMerit = [&](Expr loop) {
     return std::pair(
         std::min(loop->getExtent().getConstant().value_or(enough), enough),
-        isDense(a.access, loop) + isDense(b.access, loop));
+        isDense(a.access, loop) + isDense(getB().access, loop));
   };
   Expr best = k.back();
   for (Expr loop : k)
@@ -128,17 +149,30 @@ void GemmLoops::chooseDepth() {
   k.push_back(best);
 }
 
+static GemmExtents::Axis split(ArrayRef<Expr> loops) {
+  return {countPoints(loops.back()), countPoints(loops.drop_back())};
+}
+
+static GemmExtents::Axis getAxis(const GemmPart &part) {
+  GemmExtents::Axis axis = split(part.operands.front().getTiledLoops());
+  return {axis.inner * static_cast<int64_t>(part.sums.size()), axis.outer};
+}
+
 GemmExtents GemmLoops::getExtents() const {
-  auto split = [](ArrayRef<Expr> loops) -> GemmExtents::Axis {
-    return {countPoints(loops.back()), countPoints(loops.drop_back())};
-  };
+  const GemmOperand &b = getB();
   Loops others = batch;
   for (const GemmOperand *operand : {&a, &b})
     others.append(subtract(operand->loops, operand->getTiledLoops()));
-  const Store &result = nest.stores.back();
+  GemmExtents::Axis n = getAxis(parts.front());
+  if (parts.size() > 1) {
+    n = {1, 0};
+    for (const GemmPart &part : parts)
+      n.outer = n.outer + getAxis(part).inner * getAxis(part).outer;
+  }
+  const Store &result = getLead().nest.stores.back();
   Expr across = (isResultMMajor() ? b : a).loops.back();
   return {split(a.getTiledLoops()),
-          split(b.getTiledLoops()),
+          n,
           split(k),
           countPoints(others),
           getPitch(a),
@@ -164,6 +198,12 @@ GemmProblem GemmLoops::describe() const {
   GemmProblem problem;
   problem.m = describe(extents.m);
   problem.n = describe(extents.n);
+  for (const GemmPart &part : parts) {
+    auto siblings = static_cast<int64_t>(part.sums.size());
+    problem.n.siblings = std::lcm(problem.n.siblings, siblings);
+    if (parts.size() > 1)
+      problem.parts.emplace_back(describe(getAxis(part))).siblings = siblings;
+  }
   problem.k = describe(extents.k);
   problem.batches = getCount(extents.batches);
 
@@ -174,7 +214,7 @@ GemmProblem GemmLoops::describe() const {
   problem.needsPartialSums =
       problem.operandBytes == 1 && !problem.isInteger && !fastAccumulate;
   problem.isMMajor = a.isDense;
-  problem.isNMajor = b.isDense;
+  problem.isNMajor = getB().isDense;
   if (a.im2col)
     problem.overlap = problem.k.outer;
   auto getBytes = [](const Index &pitch) {
@@ -190,7 +230,7 @@ GemmProblem GemmLoops::describe() const {
   auto suitsTma = [](int64_t pitch) {
     return pitch == GemmAxis::kUnknown || pitch % kVectorBytes == 0;
   };
-  problem.mayCluster = suitsTma(problem.pitchOfA) &&
+  problem.mayCluster = parts.size() == 1 && suitsTma(problem.pitchOfA) &&
                        suitsTma(problem.pitchOfB) && !readsResults();
   return problem;
 }
@@ -206,7 +246,7 @@ Index GemmLoops::getPitch(const GemmOperand &operand) const {
 }
 
 bool GemmLoops::isResultMMajor() const {
-  return isDense(nest.stores.back().access, a.loops.back());
+  return isDense(getLead().nest.stores.back().access, a.loops.back());
 }
 
 bool GemmLoops::readsResults() const {
@@ -219,9 +259,8 @@ bool GemmLoops::readsResults() const {
 
 GemmSide GemmLoops::getSide(const GemmOperand &operand, int64_t size) const {
   GemmSide side = {&operand, size, getUnitShape(operand.loops), {}};
-  GemmExtents extents = getExtents();
   int64_t innerSize =
-      describe(&operand == &a ? extents.m : extents.n).getInnerSize(size);
+      describe(split(operand.getTiledLoops())).getInnerSize(size);
   side.steps.sizes.back() = innerSize;
   side.shape = {{operand.loops.back()}, {innerSize}};
   if (innerSize < size) {

@@ -3,6 +3,9 @@
 // Each of M, N and K is a list of loops. A tile spans the last two loops of M
 // and of N, and the last loop of K; one flat pipeline visits all of K.
 //
+// N may have several *parts*, each with loops and tiles of its own. Within a
+// part, *sibling* products lie side by side in each tile.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_GEMMLOOPS_H
@@ -32,7 +35,15 @@ struct GemmOperand {
   }
 };
 
-/// One operand's part of a tiling.
+/// The stores that have the same loops for N.
+struct GemmPart {
+  graph::Nest nest;
+  /// For each sibling, its sum and its B.
+  SmallVector<Expr, 2> sums;
+  SmallVector<GemmOperand, 2> operands;
+};
+
+/// One operand's share of a tiling.
 struct GemmSide {
   const GemmOperand *operand;
   int64_t size;
@@ -57,6 +68,7 @@ struct GemmLoops {
   GemmExtents getExtents() const;
   GemmProblem describe() const;
   GemmSide getSide(const GemmOperand &operand, int64_t size) const;
+  bool readsResults() const;
   TileShape getDepthSteps(int64_t depth) const;
   /// The loop along which the operand's rows should be dense.
   Expr getRowLoop(const GemmOperand &operand) const {
@@ -65,20 +77,22 @@ struct GemmLoops {
 
   const graph::Graph &graph;
   graph::Nest nest;
-  Expr sum;
-  GemmOperand a, b;
+  GemmOperand a;
+  SmallVector<GemmPart, 1> parts;
   Loops batch, k;
-  Type operandType;
+  Type operandType, sumType;
   bool tf32, fastAccumulate;
 
 private:
+  /// The cost model takes this one's layouts for all.
+  const GemmPart &getLead() const { return parts.front(); }
+  const GemmOperand &getB() const { return getLead().operands.front(); }
   void chooseDepth();
   Repack chooseRepack(const GemmOperand &operand,
                       const GemmOperand &other) const;
   GemmAxis describe(const GemmExtents::Axis &axis) const;
   Index getPitch(const GemmOperand &operand) const;
   bool isResultMMajor() const;
-  bool readsResults() const;
 };
 
 } // namespace mlir::tiles

@@ -4,6 +4,7 @@
 #include "TileDialect/IR/Remarks.h"
 
 #include "Emit.h"
+#include "Explain.h"
 #include "Overlap.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
@@ -110,49 +111,6 @@ static void eraseDeadOps(Block::iterator begin, Block::iterator end) {
       op->erase();
 }
 
-/// A long menu is named only by its first and last tilings.
-static void explainTilings(Operation *op, ArrayRef<GemmTiling> tilings,
-                           bool usesWgmma) {
-  constexpr size_t kMostNamed = 4;
-  auto describe = [&](const GemmTiling &tiling) {
-    std::string text =
-        llvm::formatv("{0}x{1}x{2}", tiling.m, tiling.n, tiling.k);
-    if (usesWgmma && tiling.isSwapped())
-      text += " (transposed)";
-    if (tiling.splits > 1)
-      text += llvm::formatv(" with K split {0} ways", tiling.splits);
-    if (tiling.cluster.getSize() > 1)
-      text += llvm::formatv(" in clusters of {0}x{1}", tiling.cluster.m,
-                            tiling.cluster.n);
-    return text;
-  };
-  std::string text =
-      tilings.size() > kMostNamed
-          ? llvm::formatv("{0} or {1} or in {2} other ways",
-                          describe(tilings.front()), describe(tilings.back()),
-                          tilings.size() - 2)
-          : llvm::join(llvm::map_range(tilings, describe), " or ");
-  explain(op, Topic::Linalg,
-          "tiled as " + text +
-              (tilings.size() > 1 ? ", as the sizes of each call suit" : ""));
-}
-
-/// Says why a nest is slower than its reductions could be.
-static void explainFolds(const Nest &nest) {
-  constexpr int64_t kShortFold = 64;
-  for (Expr node : nest.getReductions()) {
-    if (node->kind != Kind::Fold ||
-        countPoints(node->bound).getConstant().value_or(INT64_MAX) <=
-            kShortFold)
-      continue;
-    alwaysExplain(nest.source, Topic::Linalg,
-                  "each result is reduced by one thread, in order: only "
-                  "sums, maxima and minima are spread over threads",
-                  node->loc);
-    return;
-  }
-}
-
 void LinalgToTilePass::emit(Host &host, const Nest &nest) {
   Operation *source = nest.source;
   if (nest.isGemm) {
@@ -164,6 +122,8 @@ void LinalgToTilePass::emit(Host &host, const Nest &nest) {
     return explainTilings(source, emitGemm(host, nest, demands),
                           describeGemm(host.graph, nest).usesWgmma);
   }
+  if (nest.isChain)
+    return explain(source, Topic::Linalg, emitChain(host, nest));
   if (keepsTransfers && nest.origin == Nest::Origin::Transfer &&
       nest.stores.front().access.buffer->memory &&
       llvm::all_of(nest.getLoads(),
@@ -200,26 +160,13 @@ void LinalgToTilePass::emitAll(Host &host) {
     llvm::SetVector<const Buffer *> temporaries = getTemporaries(nest);
     for (const Buffer *buffer : temporaries)
       host.allocate(buffer);
+    explainGroup(nest, &nest - host.graph.nests.data(),
+                 host.graph.nests.size());
     emit(host, nest);
     for (const Buffer *buffer : temporaries)
       if (lastUsers[buffer] == &nest)
         host.release(buffer);
   }
-}
-
-static void reportRemarks(const Segment &segment, const Graph &graph) {
-  for (auto &[loc, text] : graph.remarks)
-    alwaysExplain(segment.ops.front(), Topic::Linalg, text, loc);
-  DenseSet<Operation *> gemms;
-  for (const Nest &nest : graph.nests)
-    if (nest.isGemm)
-      gemms.insert(nest.source);
-  for (Operation *op : segment.ops)
-    for (StringRef hint : {kSizesHint, kSplitsHint, kClusterHint})
-      if (op->hasAttr(hint) && !gemms.contains(op))
-        alwaysExplain(op, Topic::Linalg,
-                      "this op became no 'tile.gemm', so '" + hint +
-                          "' goes unused");
 }
 
 /// Erases an op after the views and the deallocs that are left of its users.
@@ -253,10 +200,11 @@ static void requireDistinctOutputs(const Segment &segment, Host &host,
 
 void LinalgToTilePass::convert(const Segment &segment) {
   Operation *last = segment.ops.back();
-  Graph graph(last->getLoc(), {getNumbers(last, strictMath), target});
+  Graph graph(last->getLoc(), {getNumbers(last, strictMath), target,
+                               !sizes.empty() || splits != 0});
   Surroundings surroundings = buildGraph(segment, graph);
   plan(graph);
-  reportRemarks(segment, graph);
+  explainPlan(segment, graph);
 
   Block::iterator end = std::next(last->getIterator());
   ImplicitLocOpBuilder builder(last->getLoc(), last->getBlock(), end);

@@ -20,6 +20,12 @@ TileEmitter TileEmitter::enter(const TileShape &inner,
   return result;
 }
 
+TileEmitter TileEmitter::moveTo(Expr loop, OpFoldResult offset) const {
+  TileEmitter result = *this;
+  result.offsets[loop] = offset;
+  return result;
+}
+
 //===----------------------------------------------------------------------===//
 // Shapes
 //===----------------------------------------------------------------------===//
@@ -131,7 +137,11 @@ Tile TileEmitter::computeHolds(const Index &index) {
   // What moves within a tile is small, so it is compared in 32 bits.
   constexpr int64_t kMaxStep = 1 << 12, kFar = 1 << 30;
   Loops loops = getTiledLoops(index.getLoops());
-  if (loops.empty() || !index.isLinear() || llvm::any_of(loops, [&](Expr loop) {
+  Index still = index;
+  for (Expr loop : loops)
+    still = still - index.getCoefficient(loop) * Index::of(loop);
+  if (loops.empty() || !getTiledLoops(still.getLoops()).empty() ||
+      !computeIndex(still).loops.empty() || llvm::any_of(loops, [&](Expr loop) {
         std::optional<int64_t> step = index.getCoefficient(loop).getConstant();
         return !step || *step > kMaxStep || *step < -kMaxStep;
       })) {
@@ -141,27 +151,29 @@ Tile TileEmitter::computeHolds(const Index &index) {
             tile.loops};
   }
   IndexBuilder &math = host.math;
-  OpFoldResult least = host.get(0 - index.getBase());
-  for (Expr loop : index.getLoops())
+  OpFoldResult least = computeIndex(0 - still).value;
+  for (Expr loop : loops)
     least = math.add(least,
                      math.multiply(offsets.at(loop),
                                    host.get(0 - index.getCoefficient(loop))));
   least = math.create<arith::MinSIOp>(
       math.create<arith::MaxSIOp>(least, math.get(-kFar)), math.get(kFar));
   Type word = builder.getI32Type();
-  Value moved;
-  for (auto [dim, loop] : llvm::enumerate(loops)) {
-    Value iota = IotaOp::create(builder, getType(word, loops), dim);
-    Value step = splat(
-        builder.getI32IntegerAttr(*index.getCoefficient(loop).getConstant()),
-        loops);
-    step = builder.createOrFold<arith::MulIOp>(iota, step);
-    moved = moved ? arith::AddIOp::create(builder, moved, step) : step;
-  }
   Value bound =
       builder.createOrFold<arith::IndexCastOp>(word, math.materialize(least));
-  return {arith::CmpIOp::create(builder, CmpIPredicate::sge, moved,
-                                expand({bound, {}}, loops)),
+  // Each side of the comparison only grows along the tile.
+  Value more, less = expand({bound, {}}, loops);
+  for (auto [dim, loop] : llvm::enumerate(loops)) {
+    int64_t step = *index.getCoefficient(loop).getConstant();
+    Value iota = IotaOp::create(builder, getType(word, loops), dim);
+    Value moved = builder.createOrFold<arith::MulIOp>(
+        iota, splat(builder.getI32IntegerAttr(std::abs(step)), loops));
+    Value &side = step > 0 ? more : less;
+    side = side ? arith::AddIOp::create(builder, side, moved) : moved;
+  }
+  if (!more)
+    more = splat(builder.getI32IntegerAttr(0), loops);
+  return {arith::CmpIOp::create(builder, CmpIPredicate::sge, more, less),
           loops};
 }
 

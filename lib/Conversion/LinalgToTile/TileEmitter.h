@@ -22,6 +22,8 @@ public:
         offsets(std::move(offsets)) {}
   /// For code that is nested in this one's, and has more loops.
   TileEmitter enter(const TileShape &inner, const Offsets &more) const;
+  /// For a tile elsewhere along `loop`, on which no value so far depends.
+  TileEmitter moveTo(Expr loop, OpFoldResult offset) const;
 
   const TileShape &getShape() const { return shape; }
   const Offsets &getOffsets() const { return offsets; }

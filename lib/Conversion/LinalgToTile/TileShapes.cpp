@@ -170,6 +170,11 @@ TileShape Chooser::tileKept(int64_t elements) const {
         elements *= isLarge ? 8 : 2;
         width *= isLarge ? 2 : 1;
       }
+      // With less than a sector along it, that access would waste the rest.
+      if (reduced.empty())
+        elements =
+            std::max(elements, width * kSectorBytes /
+                                   getElementBytes(access.buffer->element));
       TileShape shape = growShape(inner, std::min(width, elements));
       Loops outer = subtract(kept.drop_back(), loop);
       outer.push_back(loop);

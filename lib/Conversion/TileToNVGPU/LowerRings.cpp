@@ -2,6 +2,7 @@
 
 #include "Meetings.h"
 #include "Rings.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/ReadOnly.h"
 #include "Words.h"
@@ -28,6 +29,7 @@ public:
 
   void run() {
     SmallVector<Operation *> ops = collectOps<Operation *>(kernel);
+    int64_t shortGrid = countShortGrid();
     for (RingOp ring : collectOps<RingOp>(kernel))
       rings.try_emplace(ring, cta, ring);
     if (containsOp<MeetOp>(kernel))
@@ -36,7 +38,7 @@ public:
     // Ops are erased last, since a fill is lowered by looking at all of it.
     llvm::erase_if(ops, [&](Operation *op) { return !lower(op); });
     initializeBarriers();
-    awaitEarlierKernel();
+    awaitEarlierKernel(shortGrid);
     for (RolesOp roles : kernel.getOps<RolesOp>()) {
       for (auto [region, helper] :
            llvm::zip(roles.getHelpers(), cta.getHelpers())) {
@@ -74,13 +76,38 @@ private:
     NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
   }
 
-  /// A dependent kernel gets this far while the one before it ends. None lets
-  /// the next start before its own exit: blocks would then go to whichever SMs
-  /// came free, and neighbours that read the same tiles would be far apart.
-  void awaitEarlierKernel() {
+  /// The most blocks with which the kernel is over in about the time that the
+  /// next one takes to start, or 0.
+  int64_t countShortGrid() {
+    constexpr int64_t kShortNanoseconds = 5000;
+    if (containsOp<RingOp, LoopLikeOpInterface>(kernel) ||
+        kernel.getClusterSize() > 1)
+      return 0;
+    int64_t bytes = 1;
+    kernel.walk([&](Operation *op) {
+      if (auto load = dyn_cast<LoadOp>(op))
+        bytes += getTileBytes(load.getType());
+      else if (auto store = dyn_cast<StoreOp>(op))
+        bytes += getTileBytes(store.getValue().getType());
+    });
+    return kShortNanoseconds * cta.getTarget().memoryRate / bytes;
+  }
+
+  /// A dependent kernel gets this far while the one before it ends. Only a
+  /// short one lets the next start before its own exit. After a long one,
+  /// blocks would go to whichever SMs came free, and neighbours that read the
+  /// same tiles would be far apart.
+  void awaitEarlierKernel(int64_t shortGrid) {
+    if (kernel.getDependentLaunch() != true)
+      return;
     Emitter e = cta.atStart();
-    if (kernel.getDependentLaunch() == true)
-      NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
+    NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
+    if (shortGrid)
+      e.when(e.le(gpu::GridDimOp::create(e, gpu::Dimension::x), shortGrid),
+             [&] {
+               NVVM::GriddepcontrolOp::create(
+                   e, NVVM::GridDepActionKind::launch_dependents);
+             });
   }
 
   int64_t getPartyThreads() {

@@ -232,6 +232,8 @@ Program Builder::finish(const std::string &launch, int64_t ampereOdds) {
 Program generate(Family family, uint64_t seed, bool makesDemands) {
   if (family == Family::Linalg)
     return generateLinalg(seed);
+  if (family == Family::Chain)
+    return generateChain(seed);
   if (family == Family::Layer && seed % 5 == 0)
     return generatePasses(seed);
   if (family == Family::Loop)

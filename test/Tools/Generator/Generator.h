@@ -1,8 +1,8 @@
 //===- Generator.h - Random programs with exact results -------------------===//
 //
-// A generated program is valid and free of races. Every number in it is a whole
-// number with a known bound, small enough that sums are exact in any order; so
-// each device must give exactly the reference's results.
+// A generated program is valid and free of races. If it `isExact`, every number
+// in it is a whole number with a known bound, small enough that sums are exact
+// in any order; so each device must give exactly the reference's results.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,6 +22,9 @@ enum class Family : uint8_t {
   Register,
   /// Chains of linalg ops, on tensors or on memrefs and their views.
   Linalg,
+  /// Products on tensors that feed one another, or share an operand. This
+  /// family alone has results that are not exact.
+  Chain,
   /// Loops of several gemms, with vector work and stores between them.
   Loop,
   /// As `Register`, with combiners, slices, gathers, atomics, splits,
@@ -40,6 +43,8 @@ struct Program {
   bool isOptimized = false;
   std::string arch = "sm_90a";
   bool strictMath = false;
+  /// Whether its data are whole numbers, and its results exact.
+  bool isExact = true;
 };
 
 /// With `makesDemands` the launch may ask for teams, which the
@@ -47,6 +52,8 @@ struct Program {
 Program generate(Family family, uint64_t seed, bool makesDemands);
 /// What that does for `Family::Linalg`.
 Program generateLinalg(uint64_t seed);
+/// And for `Family::Chain`.
+Program generateChain(uint64_t seed);
 /// What it does for those passes of `Family::Layer`.
 Program generatePasses(uint64_t seed);
 

@@ -18,28 +18,14 @@ constexpr size_t kMaxRank = 4;
 /// The bound of all that an argument or an op in place may leave in an array.
 constexpr int64_t kMaxBound = 1 << 10;
 
-class LinalgGenerator {
+class LinalgGenerator : Chooser {
 public:
   explicit LinalgGenerator(uint64_t seed)
-      : random(seed), writer(chance(60)), dynamicShare(chance(35) ? 40 : 0) {}
+      : Chooser(seed), writer(chance(60)), dynamicShare(chance(35) ? 40 : 0) {}
 
   Program generate();
 
 private:
-  int64_t between(int64_t low, int64_t high) {
-    return random.between(low, high);
-  }
-  bool chance(int percent) { return between(1, 100) <= percent; }
-  template <typename T>
-  T pick(const std::vector<T> &items) {
-    return items[between(0, items.size() - 1)];
-  }
-  template <typename T>
-  std::vector<T> shuffle(std::vector<T> items, int percent) {
-    for (size_t at = chance(percent) ? items.size() : 0; at > 1; --at)
-      std::swap(items[at - 1], items[between(0, at - 1)]);
-    return items;
-  }
   Element pickElement(int64_t bound);
   Element pickOperandType() {
     return pick<Element>({Element::BF16, Element::BF16, Element::F16,
@@ -67,35 +53,10 @@ private:
   void addView();
   void addPieces();
 
-  harness::Random random;
   LinalgWriter writer;
   int dynamicShare;
   std::vector<Array> arrays;
 };
-
-std::string getLoop(const Dims &loops, const Dim &dim) {
-  return concat("d",
-                std::find(loops.begin(), loops.end(), dim) - loops.begin());
-}
-
-bool contains(const Dims &dims, const Dim &dim) {
-  return std::find(dims.begin(), dims.end(), dim) != dims.end();
-}
-
-Operand along(const Array &array, const Dims &loops) {
-  Operand operand = {array, {}};
-  for (const Dim &dim : array.dims)
-    operand.subscripts.push_back(contains(loops, dim) ? getLoop(loops, dim)
-                                                      : "0");
-  return operand;
-}
-
-std::vector<bool> findReduced(const Dims &loops, const Dims &kept) {
-  std::vector<bool> isReduced;
-  for (const Dim &dim : loops)
-    isReduced.push_back(!contains(kept, dim));
-  return isReduced;
-}
 
 } // namespace
 

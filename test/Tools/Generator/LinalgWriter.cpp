@@ -11,6 +11,33 @@ int64_t countElements(const Dims &dims) {
   return count;
 }
 
+size_t findPlace(const Dims &dims, const Dim &dim) {
+  return std::find(dims.begin(), dims.end(), dim) - dims.begin();
+}
+
+std::string getLoop(const Dims &loops, const Dim &dim) {
+  return concat("d", findPlace(loops, dim));
+}
+
+bool contains(const Dims &dims, const Dim &dim) {
+  return std::find(dims.begin(), dims.end(), dim) != dims.end();
+}
+
+Operand along(const Array &array, const Dims &loops) {
+  Operand operand = {array, {}};
+  for (const Dim &dim : array.dims)
+    operand.subscripts.push_back(contains(loops, dim) ? getLoop(loops, dim)
+                                                      : "0");
+  return operand;
+}
+
+std::vector<bool> findReduced(const Dims &loops, const Dims &kept) {
+  std::vector<bool> isReduced;
+  for (const Dim &dim : loops)
+    isReduced.push_back(!contains(kept, dim));
+  return isReduced;
+}
+
 static std::string printNumber(Element type, int64_t value) {
   if (type == Element::I1)
     return value ? "true" : "false";
@@ -157,6 +184,10 @@ Array LinalgWriter::addArgument(const Dims &dims, Element element,
   if (array.isStrided)
     specs.back() += ":strides=" + join(strides.values, ",");
   return array;
+}
+
+void LinalgWriter::setRange(int64_t low, int64_t high) {
+  specs.back() += concat(":range=", low, ",", high);
 }
 
 Array LinalgWriter::addConstant(const Dims &dims, Element element,

@@ -51,6 +51,14 @@ struct Operand {
   Texts subscripts;
 };
 
+size_t findPlace(const Dims &dims, const Dim &dim);
+bool contains(const Dims &dims, const Dim &dim);
+/// The name of `dim` in the maps of an op that has these loops.
+std::string getLoop(const Dims &loops, const Dim &dim);
+/// The array, with each of its dimensions along its loop, or else at 0.
+Operand along(const Array &array, const Dims &loops);
+std::vector<bool> findReduced(const Dims &loops, const Dims &kept);
+
 /// Part of an array.
 struct Slice {
   Texts offsets;
@@ -90,6 +98,8 @@ public:
   /// `first * second` or `first + second`.
   Dim combine(const char *op, const Dim &first, const Dim &second);
   Array addArgument(const Dims &dims, Element element, const Strides &strides);
+  /// For the data of the latest argument.
+  void setRange(int64_t low, int64_t high);
   Array addConstant(const Dims &dims, Element element, const Shape &values);
   Array allocate(const Dims &dims, Element element);
   Array fill(const Array &target, int64_t value);
@@ -125,6 +135,30 @@ private:
   std::vector<int> undefinedDims;
   Texts parameters, specs;
   std::string globals, ops, deallocs;
+};
+
+/// The random choices of a generator.
+class Chooser {
+public:
+  explicit Chooser(uint64_t seed) : random(seed) {}
+
+  int64_t between(int64_t low, int64_t high) {
+    return random.between(low, high);
+  }
+  bool chance(int percent) { return between(1, 100) <= percent; }
+  template <typename T>
+  T pick(const std::vector<T> &items) {
+    return items[between(0, items.size() - 1)];
+  }
+  template <typename T>
+  std::vector<T> shuffle(std::vector<T> items, int percent) {
+    for (size_t at = chance(percent) ? items.size() : 0; at > 1; --at)
+      std::swap(items[at - 1], items[between(0, at - 1)]);
+    return items;
+  }
+
+private:
+  harness::Random random;
 };
 
 } // namespace tile::generator
