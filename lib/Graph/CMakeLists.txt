@@ -10,6 +10,7 @@ add_tile_library(TileGraph
   Index.cpp
   Inline.cpp
   Masks.cpp
+  Merge.cpp
   Nest.cpp
   Numbers.cpp
   Operands.cpp
