@@ -27,6 +27,7 @@ SUITES = [
     "examples",
     "layers",
     "models",
+    "pretrained",
 ]
 
 Shape = tuple[int, int, int]
@@ -44,6 +45,8 @@ SKINNY: list[Shape] = [(128, 8192, 8192), (16, 14336, 4096), (512, 512, 16384)]
 SERVED = [(6144, 4096), (4096, 14336), (37888, 3584)]
 TOKENS = [1, 8, 48, 96, 200, 512, 777, 2048, 8192]
 ODD: list[Shape] = [(4095, 4097, 4099), (2048, 2048, 2044), (4096, 50257, 768)]
+# In the order of `networks.ATTENTION`.
+OTHER_ATTENTION = ["sdpa", "window", "cross", "padded", "decode", "longdecode"]
 
 # A kernel is a source before it is prepared, and a library's name afterwards.
 Kernel = TypeVar("Kernel", Source | Path, str)
@@ -316,13 +319,22 @@ def layer_cases() -> Iterator[SourceCase]:
 
 def model_cases() -> Iterator[SourceCase]:
     def case(name: str, problem: str, source: Source, **parameters: int) -> SourceCase:
-        return SourceCase("models", name, problem, parameters, {"linalg": source})
+        suite = "pretrained" if name.startswith("hub_") else "models"
+        return SourceCase(suite, name, problem, parameters, {"linalg": source})
 
     for path in sorted((ROOT / "bench" / "models").glob("*.mlir")):
         front_end, model = path.stem.split("_")
         source = sources.read(f"bench/models/{path.name}")
         layout = {"is_jax": front_end == "jax"} if model in ("mlp", "llama") else {}
-        yield case(path.stem, model, source, **layout)
+        if model == "llamadyn":
+            for tokens in (128, 1000, 8192):
+                name = f"{path.stem}-{tokens}"
+                yield case(name, "llama", source, is_jax=False, tokens=tokens)
+        elif model in OTHER_ATTENTION:
+            number = OTHER_ATTENTION.index(model)
+            yield case(path.stem, "other_attention", source, number=number)
+        else:
+            yield case(path.stem, model, source, **layout)
     for rows, columns in ((1 << 26, 0), (16384, 4096), (1 << 20, 64)):
         name = f"sum-{rows}x{columns}" if columns else f"sum-{rows}"
         source = sources.column_sums(rows, columns)

@@ -5,6 +5,7 @@ It needs ptxas, but no GPU.
 
 import argparse
 import os
+import re
 import statistics
 import sys
 import tempfile
@@ -90,6 +91,26 @@ def unrolled(count: int) -> str:
     return one_kernel(f"%A: {memref}, %B: {memref}, %C: {result}", ops)
 
 
+def llama_stack(count: int) -> str:
+    """Blocks in a row, each with weights of its own."""
+    text = sources.read("bench/models/torch_llama.mlir").text
+    types = re.findall(r"%arg\d+: (tensor<.*?>)", text)
+    x, weights, tables = types[0], types[1:10], types[10:]
+    parameters = [f"%x0: {x}", f"%cos: {tables[0]}", f"%sin: {tables[1]}"]
+    calls = []
+    for block in range(count):
+        names = [f"%w{block}_{place}" for place in range(len(weights))]
+        parameters += map("{}: {}".format, names, weights)
+        calls.append(
+            f"%x{block + 1} = call @main(%x{block}, {', '.join(names)}, %cos, %sin)"
+            f" : ({', '.join(types)}) -> {x}\n"
+        )
+    stack = f"func.func @stack({', '.join(parameters)}) -> {x} {{\n{''.join(calls)}"
+    return text.replace(
+        "func.func @main", f"{stack}return %x{count} : {x}\n}}\nfunc.func private @main"
+    )
+
+
 def report_growth(
     compiler: Path, write: Callable[[int], str], few: int, rounds: int
 ) -> None:
@@ -162,6 +183,9 @@ def main() -> None:
     compiler = arguments.tools / "tile-compile"
     one = measure(compiler, gemms(1), arguments.rounds)
     print(f"One kernel takes {one.seconds:.2f} s and {one.megabytes:.0f} MiB")
+    for count in (1, 32):
+        cost = measure(compiler, llama_stack(count), arguments.rounds, ".so")
+        print(f"A library of {count} Llama blocks takes {cost.seconds:.1f} s")
     print(f"Seconds, then MiB: at each size, at {GROWTH} times it, and their ratio")
     for write, few in ((gemms, arguments.kernels), (pairs, 100), (unrolled, 20)):
         report_growth(compiler, write, few, arguments.rounds)

@@ -25,7 +25,12 @@ from bench.report import Entry, Result
 # How long a step may take before it counts as a hang.
 KERNEL_SECONDS = 4.0
 PEER_SECONDS = 60.0
-MAKERS = {"flash": flash_problems, "layers": layer_problems, "models": model_problems}
+MAKERS = {
+    "flash": flash_problems,
+    "layers": layer_problems,
+    "models": model_problems,
+    "pretrained": model_problems,
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,19 @@ def compare(
         f"wrong: {int(is_off.sum())} of {is_off.numel()} elements; {list(index)} is "
         f"{float(actual[index]):.5g}, not {float(expected[index]):.5g}"
     )
+
+
+def capture(
+    call: timing.Call, problem: problems.Problem
+) -> tuple[timing.Graph | timing.Awaited, torch.Tensor]:
+    """What to time, and a result that it has just computed."""
+    graph = timing.Awaited(call) if problem.is_awaited else timing.capture(call)
+    if problem.restore:
+        problem.restore()
+        return graph, call()
+    graph.result.fill_(math.nan if graph.result.is_floating_point() else -2)
+    graph.time()
+    return graph, graph.result
 
 
 class Bench:
@@ -88,27 +106,25 @@ class Bench:
 
     def enter(
         self, entry: Entry, peer: problems.Peer, problem: problems.Problem
-    ) -> timing.Graph | timing.Awaited | None:
+    ) -> timing.Graph | timing.Awaited | timing.Queued | None:
         """Captures a contender, and checks what its graph computes."""
         patience = KERNEL_SECONDS if entry.role == "ours" else PEER_SECONDS
         self.announce(entry.label, peer.patience or patience)
         try:
             call = peer.make()
-            call()
+            if not isinstance(call, timing.Queued):
+                call()
         except Exception as error:  # noqa: BLE001 (the other contenders go on)
             entry.failure = f"{type(error).__name__}: {error}"
             return None
         finally:
             # This raises if the context is lost, and then nothing can go on.
             torch.cuda.synchronize()
-        graph = timing.Awaited(call) if problem.is_awaited else timing.capture(call)
-        result = graph.result
-        if problem.restore:
-            problem.restore()
-            result = call()
-        else:
-            result.fill_(math.nan if result.is_floating_point() else -2)
-            graph.time()
+        graph, result = (
+            (call, call.result)
+            if isinstance(call, timing.Queued)
+            else capture(call, problem)
+        )
         self.announce(None, PEER_SECONDS)
         expected = problem.expected if peer.expected is None else peer.expected
         error_size, entry.failure = compare(result, expected, problem.tolerance)

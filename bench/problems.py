@@ -16,7 +16,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from bench.cublaslt import Peers
 from bench.library import Argument
-from bench.timing import Call
+from bench.timing import Call, Queued
 
 BF16, FP8 = torch.bfloat16, torch.float8_e4m3fn
 ROWS, COLUMNS = 32768, 4096
@@ -28,7 +28,7 @@ COLD_BYTES = 150e6
 class Peer:
     label: str
     # Does any tuning, and gives the call to time.
-    make: Callable[[], Call]
+    make: Callable[[], Call | Queued]
     # Ratios are to the fastest baseline. The other peers are only listed.
     is_baseline: bool = True
     # Its result, if it solves a different problem.

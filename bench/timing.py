@@ -14,6 +14,7 @@ GRAPH_SECONDS = 3e-3
 PAUSE_SECONDS = 20e-3
 MAX_CALLS = 600
 AWAITED_CALLS = 100
+QUEUED_CALLS = 16
 # The GPU spins this long before the first event, so that the time that the host
 # takes to submit a graph is not counted.
 HEAD_START_CYCLES = 300_000
@@ -65,6 +66,27 @@ class Awaited:
         return statistics.median(times)
 
 
+class Queued:
+    """Calls of a library that has a stream of its own, and so joins no graph."""
+
+    def __init__(
+        self,
+        submit: Callable[[], object],
+        wait: Callable[[object], object],
+        result: torch.Tensor,
+    ) -> None:
+        self.submit, self.wait, self.result = submit, wait, result
+
+    def time(self) -> float:
+        """The seconds that one more call adds to a queue that keeps the GPU busy."""
+        times = []
+        for count in (2, 2 + QUEUED_CALLS):
+            start = time.perf_counter()
+            self.wait([self.submit() for _ in range(count)][-1])
+            times.append(time.perf_counter() - start)
+        return (times[1] - times[0]) / QUEUED_CALLS
+
+
 def capture(call: Call, seconds: float = GRAPH_SECONDS) -> Graph:
     single = Graph(call, 1)
     count = min(math.ceil(seconds / single.time()), MAX_CALLS)
@@ -72,7 +94,7 @@ def capture(call: Call, seconds: float = GRAPH_SECONDS) -> Graph:
 
 
 def race(
-    graphs: Sequence[Graph | Awaited],
+    graphs: Sequence[Graph | Awaited | Queued],
     rounds: int,
     pause: float = PAUSE_SECONDS,
     announce: Callable[[int], None] = lambda index: None,
