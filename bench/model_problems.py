@@ -213,7 +213,8 @@ def against_xla(
         Peer("xla", lambda: xla_peers.queue(name, inputs), patience=COMPILE_SECONDS)
     ]
     expected = xla_peers.compute_in_f32(name, inputs).view(checked.shape)
-    return Problem([*inputs, *outputs], checked, expected, work, rivals, tolerance=0.15)
+    # Where a ReLU's input is all but zero, rounding decides a whole term.
+    return Problem([*inputs, *outputs], checked, expected, work, rivals, tolerance=0.3)
 
 
 def resnet(peers: Peers) -> Problem:

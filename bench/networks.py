@@ -92,7 +92,7 @@ def window(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
     """A sliding window, and scores that are capped softly."""
     k, v = (repeat_heads(each, q.shape[1]) for each in (k, v))
     scores = torch.tanh(q @ k.mT / (math.sqrt(HEAD) * CAP)) * CAP
-    places = torch.arange(q.shape[2])
+    places = torch.arange(q.shape[2], device=q.device)
     age = places[:, None] - places
     scores = scores.masked_fill((age < 0) | (age >= WINDOW), -math.inf)
     return scores.softmax(-1, dtype=torch.float32).to(q.dtype) @ v
@@ -104,7 +104,7 @@ def cross(q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:
 
 def padded(q: Tensor, k: Tensor, v: Tensor, is_token: Tensor) -> Tensor:
     """A causal mask and one of padding, whose fill is finite."""
-    places = torch.arange(q.shape[2])
+    places = torch.arange(q.shape[2], device=q.device)
     seen = (places <= places[:, None]) & is_token[:, None, None, :].bool()
     fill = torch.where(seen, 0.0, torch.finfo(torch.bfloat16).min).to(q.dtype)
     scores = q @ k.mT * HEAD**-0.5 + fill
@@ -114,7 +114,7 @@ def padded(q: Tensor, k: Tensor, v: Tensor, is_token: Tensor) -> Tensor:
 def decode(q: Tensor, k: Tensor, v: Tensor, lengths: Tensor) -> Tensor:
     """One token for each sequence, over the used part of its cache."""
     k, v = (repeat_heads(each, q.shape[1]) for each in (k, v))
-    unused = torch.arange(k.shape[2]) >= lengths[:, None, None, None]
+    unused = torch.arange(k.shape[2], device=k.device) >= lengths[:, None, None, None]
     scores = (q @ k.mT * HEAD**-0.5).masked_fill(unused, -math.inf)
     return scores.softmax(-1, dtype=torch.float32).to(q.dtype) @ v
 

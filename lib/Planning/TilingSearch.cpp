@@ -34,9 +34,11 @@ static std::vector<int64_t> listDepths(const GemmProblem &problem) {
 static bool suitsSiblings(const GemmAxis &n, const GemmTiling &tiling) {
   // Each run of the inner loop has an epilogue of its own.
   constexpr int64_t kMostRuns = 4;
-  // Siblings that lie in the rows of an accumulator meet in shared memory.
+  // Siblings that lie in the rows of an accumulator meet in shared memory, so
+  // it must be small.
   return tiling.n % (n.siblings * kWgmmaColumnStep) == 0 &&
-         !(tiling.isSwapped() && tiling.m > kWgmmaRows) &&
+         (!tiling.isSwapped() ||
+          (tiling.m < kWgmmaRows && tiling.n <= 2 * kWgmmaRows)) &&
          tiling.n <= kMostRuns * n.getInnerSize(tiling.n);
 }
 

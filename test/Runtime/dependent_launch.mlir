@@ -4,13 +4,12 @@
 // RUN:   | FileCheck %s --check-prefix=DRIVER %}
 
 // The second kernel waits before it touches memory, and does not take what it
-// reads to be constant. It is short, and so lets the next one start at once.
+// reads to be constant.
 // CHECK-LABEL: .entry chain_kernel(
 // CHECK-NOT:   griddepcontrol
 // CHECK-LABEL: .entry chain_kernel_
 // CHECK-NOT:   .global
 // CHECK:       griddepcontrol.wait
-// CHECK:       griddepcontrol.launch_dependents
 // CHECK-NOT:   ld.global.nc
 // CHECK:       ld.global.v4
 

@@ -2,7 +2,6 @@
 
 #include "Meetings.h"
 #include "Rings.h"
-#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Conversion/TileToNVGPU/Passes.h"
 #include "TileDialect/IR/ReadOnly.h"
 #include "Words.h"
@@ -29,7 +28,6 @@ public:
 
   void run() {
     SmallVector<Operation *> ops = collectOps<Operation *>(kernel);
-    int64_t shortGrid = countShortGrid();
     for (RingOp ring : collectOps<RingOp>(kernel))
       rings.try_emplace(ring, cta, ring);
     if (containsOp<MeetOp>(kernel))
@@ -38,7 +36,7 @@ public:
     // Ops are erased last, since a fill is lowered by looking at all of it.
     llvm::erase_if(ops, [&](Operation *op) { return !lower(op); });
     initializeBarriers();
-    awaitEarlierKernel(shortGrid);
+    awaitEarlierKernel();
     for (RolesOp roles : kernel.getOps<RolesOp>()) {
       for (auto [region, helper] :
            llvm::zip(roles.getHelpers(), cta.getHelpers())) {
@@ -76,38 +74,13 @@ private:
     NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
   }
 
-  /// The most blocks with which the kernel is over in about the time that the
-  /// next one takes to start, or 0.
-  int64_t countShortGrid() {
-    constexpr int64_t kShortNanoseconds = 5000;
-    if (containsOp<RingOp, LoopLikeOpInterface>(kernel) ||
-        kernel.getClusterSize() > 1)
-      return 0;
-    int64_t bytes = 1;
-    kernel.walk([&](Operation *op) {
-      if (auto load = dyn_cast<LoadOp>(op))
-        bytes += getTileBytes(load.getType());
-      else if (auto store = dyn_cast<StoreOp>(op))
-        bytes += getTileBytes(store.getValue().getType());
-    });
-    return kShortNanoseconds * cta.getTarget().memoryRate / bytes;
-  }
-
-  /// A dependent kernel gets this far while the one before it ends. Only a
-  /// short one lets the next start before its own exit. After a long one,
-  /// blocks would go to whichever SMs came free, and neighbours that read the
-  /// same tiles would be far apart.
-  void awaitEarlierKernel(int64_t shortGrid) {
-    if (kernel.getDependentLaunch() != true)
-      return;
+  /// A dependent kernel gets this far while the one before it ends. None lets
+  /// the next start before its own exit: blocks would then go to whichever SMs
+  /// came free, and neighbours that read the same tiles would be far apart.
+  void awaitEarlierKernel() {
     Emitter e = cta.atStart();
-    NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
-    if (shortGrid)
-      e.when(e.le(gpu::GridDimOp::create(e, gpu::Dimension::x), shortGrid),
-             [&] {
-               NVVM::GriddepcontrolOp::create(
-                   e, NVVM::GridDepActionKind::launch_dependents);
-             });
+    if (kernel.getDependentLaunch() == true)
+      NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
   }
 
   int64_t getPartyThreads() {
