@@ -33,7 +33,6 @@ static void report(Operation *op, Location loc, Topic topic, Verdict verdict,
                    bool isSlow, const Twine &message) {
   auto options = remark::RemarkOpts::name(isSlow ? "SlowChoice" : "Choice")
                      .category(getCategory(topic));
-  bool isAsked = false;
   for (Operation *outer = op; outer; outer = outer->getParentOp()) {
     // A fallback would only repeat its twin, for a case that is known to be
     // slow.
@@ -41,15 +40,21 @@ static void report(Operation *op, Location loc, Topic topic, Verdict verdict,
       return;
     if (auto function = dyn_cast<FunctionOpInterface>(outer))
       options = options.function(function.getName());
-    isAsked |= outer->hasAttr(TileDialect::kExplainAttr);
   }
   auto offered = verdict == Verdict::Passed   ? remark::passed(loc, options)
                  : verdict == Verdict::Missed ? remark::missed(loc, options)
                                               : remark::analysis(loc, options);
   if (offered)
     offered << StringRef(message.str());
-  if (isAsked || (isSlow && !offered))
+  if (wantsExplanations(op) || (isSlow && !offered))
     emitRemark(loc, message);
+}
+
+bool tiles::wantsExplanations(Operation *op) {
+  for (Operation *outer = op; outer; outer = outer->getParentOp())
+    if (outer->hasAttr(TileDialect::kExplainAttr))
+      return true;
+  return false;
 }
 
 void tiles::explain(Operation *op, Topic topic, const Twine &message,

@@ -114,10 +114,8 @@ void tiles::buildDistribute(OpPassManager &passes) {
   passes.addPass(createTileSinkLoads());
 }
 
-void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
-                                      const PipelineOptions &options) {
-  buildPrepareProgram(passes, options);
-  passes.addPass(createTilePlaceBuffers());
+static void buildLowerLaunches(OpPassManager &passes,
+                               const PipelineOptions &options) {
   buildKernels(passes, options);
   passes.addPass(createTileExpandGemms());
   buildInferLayouts(passes);
@@ -131,12 +129,23 @@ void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
   passes.addPass(createTileLowerRings());
 }
 
+void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
+                                      const PipelineOptions &options) {
+  buildPrepareProgram(passes, options);
+  passes.addPass(createTilePlaceBuffers());
+  buildLowerLaunches(passes, options);
+}
+
 static void buildWholePipeline(OpPassManager &passes,
                                const PipelineOptions &options,
                                std::unique_ptr<Pass> finishKernels) {
-  buildTileLowerTmaPipeline(passes, options);
+  buildPrepareProgram(passes, options);
+  passes.addPass(createTilePlaceBuffers());
+  passes.addPass(createTileFoldRepeats());
+  buildLowerLaunches(passes, options);
   buildDistribute(passes);
   passes.addPass(createTileOutlineKernels());
+  passes.addPass(createTileUnfoldRepeats());
   passes.addPass(std::move(finishKernels));
   passes.addPass(createTilePlanWorkspace());
   passes.addPass(createTileCallRuntime());

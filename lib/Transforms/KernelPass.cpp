@@ -111,6 +111,18 @@ bool tiles::mayFillGpu(KernelOp kernel) {
   return blocks > static_cast<double>(kernel.getTarget().sms);
 }
 
+llvm::hash_code tiles::hashStructure(Region &region) {
+  llvm::hash_code hash = 0;
+  region.walk([&](Operation *op) {
+    hash =
+        llvm::hash_combine(hash, OperationEquivalence::computeHash(
+                                     op, OperationEquivalence::ignoreHashValue,
+                                     OperationEquivalence::ignoreHashValue,
+                                     OperationEquivalence::IgnoreLocations));
+  });
+  return hash;
+}
+
 void tiles::eraseDeadOps(Operation *root,
                          function_ref<bool(Operation *)> isUnwanted) {
   root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {

@@ -60,6 +60,20 @@ def Tile_LaunchKernelOp : Tile_InternalOp<"launch_kernel",
   }];
 }
 
+def Tile_RepeatedOp : Tile_InternalOp<"repeated",
+    [NoTerminator, NoRegionArguments, SingleBlock]> {
+  let summary = "One of several launches that differ only in the values they use";
+  let description = [{
+    The first op of each `number` in a function runs its body. Each other has an
+    empty one, and runs the same with its own `values` in place of that op's.
+  }];
+  let arguments = (ins I64Attr:$number, Variadic<AnyType>:$values);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = [{
+    $number (`(` $values^ `:` type($values) `)`)? $region attr-dict
+  }];
+}
+
 def Tile_DeviceAllocOp : Tile_InternalOp<"device_alloc",
     [AttrSizedOperandSegments, MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "`memref.alloc` in device memory, ordered on the stream";

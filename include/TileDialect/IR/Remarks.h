@@ -18,6 +18,9 @@ enum class Topic { Copies, Gemms, Host, Layouts, Linalg, Memory, Schedules };
 /// The engine's kinds of remark.
 enum class Verdict { Passed, Missed, Analysis };
 
+/// Whether the user has asked for what `explain` says of `op`.
+bool wantsExplanations(Operation *op);
+
 /// Reports a choice at `op`.
 void explain(Operation *op, Topic topic, const Twine &message,
              Verdict verdict = Verdict::Passed);

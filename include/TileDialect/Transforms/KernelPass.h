@@ -46,6 +46,9 @@ bool mayFillGpu(KernelOp kernel);
 void eraseDeadOps(Operation *root,
                   function_ref<bool(Operation *)> isUnwanted = {});
 
+/// Equal for regions that differ only in their values and locations.
+llvm::hash_code hashStructure(Region &region);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_TRANSFORMS_KERNELPASS_H

@@ -226,6 +226,19 @@ State ChainEmitter::getFirstState() {
   return state;
 }
 
+/// As a causal mask does, in each row that is stored.
+static bool hidesKeysPastEnd(Expr score, Expr key) {
+  Index edge = key->getExtent() - 1 - Index::of(key);
+  return score->is<arith::SelectOp>() &&
+         score->operands[2]->getReal() == -HUGE_VAL &&
+         llvm::any_of(
+             getImpliedGuards(score->operands[0]), [&](const Index &guard) {
+               // A proof would take the key's word that it is within its range.
+               return !llvm::is_contained((edge - guard).getLoops(), key) &&
+                      (edge - guard).isNonNegative();
+             });
+}
+
 State ChainEmitter::emitTrip(Value start, int64_t count, ValueRange carried) {
   TileShape keys = {{chain.key}, {count}};
   TileEmitter trip = point->enter(keys, {{chain.key, start}});
@@ -241,12 +254,7 @@ State ChainEmitter::emitTrip(Value start, int64_t count, ValueRange carried) {
         {multiply(left, right, trip.get(pool.getZero(inner.sum->type), loops)),
          loops});
 
-  // A mask may already hide the keys past the last.
-  Index edge = chain.key->getExtent() - 1 - Index::of(chain.key);
-  bool isHidden = score && range.ceiling == -HUGE_VAL &&
-                  llvm::any_of(range.guards, [&](const Index &guard) {
-                    return (edge - guard).isNonNegative();
-                  });
+  bool isHidden = score && hidesKeysPastEnd(score, chain.key);
   auto cutOff = [&](Expr term, TypedAttr neutral) {
     return pool.select(trip.isInside(chain.key), term,
                        pool.getConstant(neutral));

@@ -242,13 +242,19 @@ void GemmEmitter::emitRuns(const GemmTiling &tiling, const PartTile &tile,
   bool swaps = isSwapped(tiling);
   TileEmitter common(host, shape, tile.offsets);
   Expr outer = tile.side.shape.loops.front();
-  if (width < tile.side.size)
-    for (Expr load : Nest{{stores.begin(), stores.end()}}.getLoads())
-      if (!load->dependsOn(unite(k, outer)))
-        common.get(load, intersect(shape.loops, load->loops));
+  // A run may lie past the edge, and only the accesses of tiles stop there.
+  bool loadsScalar = false;
+  for (Expr load : Nest{{stores.begin(), stores.end()}}.getLoads()) {
+    if (width == tile.side.size || load->dependsOn(k))
+      continue;
+    if (load->dependsOn(outer))
+      loadsScalar |= !load->dependsOn(shape.loops);
+    else
+      common.get(load, intersect(shape.loops, load->loops));
+  }
   for (int64_t run = 0; run * width < tile.side.size; ++run) {
-    TileEmitter emitter =
-        common.moveTo(outer, math.add(tile.offsets.at(outer), math.get(run)));
+    OpFoldResult offset = math.add(tile.offsets.at(outer), math.get(run));
+    TileEmitter emitter = common.moveTo(outer, offset);
     for (auto [place, sum] : llvm::enumerate(part.sums)) {
       Value own = total;
       if (width < tiling.n) {
@@ -269,7 +275,12 @@ void GemmEmitter::emitRuns(const GemmTiling &tiling, const PartTile &tile,
                                 own);
       emitter.bind(sum, {own, shape.loops});
     }
-    emitter.store(stores);
+    if (loadsScalar)
+      host.when(math.compare(arith::CmpIPredicate::slt, offset,
+                             host.getExtent(outer)),
+                [&] { emitter.store(stores); });
+    else
+      emitter.store(stores);
   }
 }
 

@@ -13,6 +13,7 @@ add_tile_library(TileToNVGPU
   LowerRings.cpp
   OutlineKernels.cpp
   Relays.cpp
+  Repeats.cpp
   Rings.cpp
   Mma.cpp
   StagedStores.cpp

@@ -162,14 +162,7 @@ private:
   gpu::GPUFuncOp intern(gpu::GPUFuncOp function, KernelOp kernel) {
     NamedAttrList attributes(function->getAttrs());
     attributes.erase(SymbolTable::getSymbolAttrName());
-    llvm::hash_code hash = 0;
-    function.getBody().walk([&](Operation *op) {
-      hash = llvm::hash_combine(hash,
-                                OperationEquivalence::computeHash(
-                                    op, OperationEquivalence::ignoreHashValue,
-                                    OperationEquivalence::ignoreHashValue,
-                                    OperationEquivalence::IgnoreLocations));
-    });
+    llvm::hash_code hash = hashStructure(function.getBody());
     // The driver keeps one limit of shared memory for each function.
     auto &alike = known[{attributes.getDictionary(function.getContext()),
                          kernel.getSharedBytes(), kernel.getFallback(), hash}];

@@ -1,13 +1,14 @@
 // Products that feed one another give what the ops give one by one, above all for rows that a mask hides wholly.
 // Each entry is one launch, and skips tiles.
 // RUN: tile-opt %s --tensors-to-tile=explain 2>&1 >/dev/null | grep -c 'tiles that a mask hides are skipped' | FileCheck %s
-// CHECK: 6
+// CHECK: 7
 
 // DEFINE: %{qkv} = --arg 200x32 --arg 330x32 --arg 330x32
 // RUN: %check %s --entry no_numbers %{qkv}
 // RUN: %check %s --entry zeros %{qkv}
 // RUN: %check %s --entry zeros --arg 3x32 --arg 0x32 --arg 0x32
 // RUN: %check %s --entry uniform %{qkv}
+// RUN: %check %s --entry last_key
 
 // With all keys, with half of them, with few, and with none.
 // RUN: %check %s --entry padded %{qkv} --arg 330:range=1,1
@@ -155,6 +156,21 @@ func.func @mild(%q: !q, %k: !k, %v: !k) -> !o {
   %first = arith.constant -9999 : index
   %last = arith.constant 0 : index
   %fill = arith.constant -1.0e4 : f32
+  %s = call @score(%q, %k) : (!q, !k) -> !s
+  %band = call @band(%s, %first, %last, %fill) : (!s, index, index, f32) -> !s
+  %p = call @softmax(%band) : (!s) -> !s
+  %o = call @mix(%p, %v) : (!s, !k) -> !o
+  return %o : !o
+}
+
+// The keys past the last one pass this mask too.
+func.func @last_key(%one: tensor<1x32xbf16>, %keys: tensor<16x32xbf16>, %values: tensor<16x32xbf16>) -> !o {
+  %q = tensor.cast %one : tensor<1x32xbf16> to !q
+  %k = tensor.cast %keys : tensor<16x32xbf16> to !k
+  %v = tensor.cast %values : tensor<16x32xbf16> to !k
+  %first = arith.constant 15 : index
+  %last = arith.constant 9999 : index
+  %fill = arith.constant 0xFF800000 : f32
   %s = call @score(%q, %k) : (!q, !k) -> !s
   %band = call @band(%s, %first, %last, %fill) : (!s, index, index, f32) -> !s
   %p = call @softmax(%band) : (!s) -> !s

@@ -1,6 +1,8 @@
 // RUN: %check %s --entry gate --integers
-// RUN: %check %s --entry rotate --integers --arg 70x64 --arg _ --arg _
-// RUN: %check %s --entry rotate --integers --arg 3x64 --arg _ --arg _
+// RUN: %check %s --entry rotate --integers --arg 70x512 --arg _ --arg _ --arg _
+// RUN: %check %s --entry rotate --integers --arg 3x512 --arg _ --arg _ --arg _
+// With two heads in a tile, the last tile has one whose gain must not be read.
+// RUN: sed 's/max = 80/min = 3200, max = 3200/' %s | %check - --entry rotate --integers --arg 3200x512 --arg _ --arg _ --arg _
 // RUN: %check %s --entry tuned --integers
 // RUN: tile-opt %s --tensors-to-tile --cse | FileCheck %s
 // RUN: tile-opt %s --tensors-to-tile=explain 2>&1 >/dev/null | FileCheck %s --check-prefix=GROUPS
@@ -30,31 +32,33 @@ func.func @gate(%x: !x, %gate: !w, %up: !w) -> !y {
   return %y : !y
 }
 
-!tokens = tensor<?x64xbf16>
-!heads = tensor<?x3x64xf32>
-!half = tensor<?x3x32xf32>
-!flat = tensor<?x192xf32>
+!tokens = tensor<?x512xbf16>
+!heads = tensor<?x7x64xf32>
+!half = tensor<?x7x32xf32>
+!flat = tensor<?x448xf32>
 !narrow = tensor<?x40xf32>
 
 // The halves of each head swap places in the epilogue, and another product of another width shares the launch.
 // CHECK-LABEL: func @rotate(
 // CHECK-NOT:   memref.alloc
 // GROUPS: group 1 of 1 holds 3 products as one gemm
-func.func @rotate(%x: !tokens {tile.bounds = [{dim = 0, max = 80}]}, %wq: tensor<64x192xbf16>,
-                  %wv: tensor<64x40xbf16>) -> (!heads, !narrow) {
+func.func @rotate(%x: !tokens {tile.bounds = [{dim = 0, max = 80}]}, %wq: tensor<512x448xbf16>,
+                  %wv: tensor<512x40xbf16>, %gains: tensor<7xf32>) -> (!heads, !narrow) {
   %c0 = arith.constant 0 : index
   %none = arith.constant 0.0 : f32
   %rows = tensor.dim %x, %c0 : !tokens
   %wide = tensor.splat %none[%rows] : !flat
-  %flat = linalg.matmul ins(%x, %wq : !tokens, tensor<64x192xbf16>) outs(%wide : !flat) -> !flat
-  %q = tensor.expand_shape %flat [[0], [1, 2]] output_shape [%rows, 3, 64] : !flat into !heads
-  %low = tensor.extract_slice %q[0, 0, 0] [%rows, 3, 32] [1, 1, 1] : !heads to !half
-  %high = tensor.extract_slice %q[0, 0, 32] [%rows, 3, 32] [1, 1, 1] : !heads to !half
+  %flat = linalg.matmul ins(%x, %wq : !tokens, tensor<512x448xbf16>) outs(%wide : !flat) -> !flat
+  %q = tensor.expand_shape %flat [[0], [1, 2]] output_shape [%rows, 7, 64] : !flat into !heads
+  %low = tensor.extract_slice %q[0, 0, 0] [%rows, 7, 32] [1, 1, 1] : !heads to !half
+  %high = tensor.extract_slice %q[0, 0, 32] [%rows, 7, 32] [1, 1, 1] : !heads to !half
   %negated = arith.negf %high : !half
   %turned = tensor.concat dim(2) %negated, %low : (!half, !half) -> !heads
-  %rotated = arith.addf %q, %turned : !heads
+  %sum = arith.addf %q, %turned : !heads
+  %spread = linalg.broadcast ins(%gains : tensor<7xf32>) outs(%sum : !heads) dimensions = [0, 2]
+  %rotated = arith.mulf %sum, %spread : !heads
   %zero = tensor.splat %none[%rows] : !narrow
-  %v = linalg.matmul ins(%x, %wv : !tokens, tensor<64x40xbf16>) outs(%zero : !narrow) -> !narrow
+  %v = linalg.matmul ins(%x, %wv : !tokens, tensor<512x40xbf16>) outs(%zero : !narrow) -> !narrow
   return %rotated, %v : !heads, !narrow
 }
 

@@ -218,7 +218,7 @@ Array ChainGenerator::project(const Array &source, const Dims &heads,
   Array sums = multiply(source, writer.addArgument(dims, operand, {}), {width});
   sums = map("arith.mulf", sums, "0.25");
   if (chance(30))
-    sums = map("arith.addf", sums, addInput(outputs));
+    sums = map("arith.addf", sums, addInput(chance(70) ? outputs : heads));
   return convert(sums, operand);
 }
 

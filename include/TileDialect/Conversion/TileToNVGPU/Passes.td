@@ -59,4 +59,23 @@ def TileOutlineKernels : Pass<"tile-outline-kernels", "::mlir::ModuleOp"> {
   let dependentDialects = Tile_DeviceDialects;
 }
 
+def TileFoldRepeats : Pass<"tile-fold-repeats", "::mlir::ModuleOp"> {
+  let summary = "Keep one of the launches that a function repeats";
+  let description = [{
+    The layers of a model are alike, so only one of them need be compiled. Four
+    or more launches become `tile.repeated` ops if they are equal, and use values
+    that the host computes in the same way from memrefs of the same kind. Remarks
+    and messages then name only the first. So nothing is folded if explanations
+    have been asked for.
+  }];
+  let dependentDialects = ["::mlir::tiles::TileDialect"];
+}
+
+def TileUnfoldRepeats : Pass<"tile-unfold-repeats", "::mlir::ModuleOp"> {
+  let summary = "Put the host code of a repeated launch in each of its places";
+  let description = [{
+    Runs after `tile-outline-kernels`, and leaves no `tile.repeated`.
+  }];
+}
+
 #endif // TILEDIALECT_CONVERSION_TILETONVGPU_PASSES_TD
