@@ -11,6 +11,8 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
+#include <cmath>
+
 using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
@@ -24,6 +26,17 @@ static bool hasSteps(Expr op) {
   return op->is<arith::CmpFOp, arith::FPToSIOp, arith::FPToUIOp,
                 arith::BitcastOp, arith::RemFOp, math::CeilOp, math::FloorOp,
                 math::RoundOp, math::RoundEvenOp, math::TruncOp>();
+}
+
+/// Whether it may be a mask's fill, beside which a score is lost in 16 bits
+/// but not in f32.
+static bool mayBeFill(Expr value) {
+  constexpr double kLeast = 1000, kAbsorbingInSingle = 0x1p53;
+  return !contains(value, std::mem_fn(&Node::isReduction)) &&
+         contains(value, [&](Expr node) {
+           double size = std::abs(node->getReal().value_or(0));
+           return size >= kLeast && size < kAbsorbingInSingle;
+         });
 }
 
 namespace {
@@ -42,7 +55,7 @@ public:
       : pool(pool), single(pool.getBuilder().getF32Type()) {}
 
   /// Nests must come from the last to the first.
-  void relax(Nest &nest);
+  void relax(Nest &nest, bool becomesChain = false);
   void needFully(const Buffer *buffer) { stored[buffer] = Need::Full; }
 
 private:
@@ -60,7 +73,7 @@ private:
 
   ExprPool &pool;
   Type single;
-  bool isChain = false;
+  bool isChain = false, hasScores = false;
   DenseMap<Expr, Need> needs;
   DenseMap<Expr, int> users;
   /// What the loads of the nests so far need of each temporary.
@@ -184,6 +197,11 @@ Expr Relaxer::relax(Expr original, Expr node) {
   // Both sides of a comparison see the same number.
   if (llvm::any_of(original->operands, isExact))
     return node;
+  // This rounding decides the weights of a row that is wholly masked.
+  if (hasScores && node->type.isFloat(16) &&
+      node->is<arith::AddFOp, arith::SubFOp>() &&
+      llvm::any_of(original->operands, mayBeFill))
+    return node;
   if (node->is<arith::ExtFOp>())
     return pool.convert(widen(node->operands[0]), node->type);
 
@@ -209,9 +227,10 @@ Expr Relaxer::relax(Expr original, Expr node) {
   return pool.convert(computeWidely(node, flags), node->type);
 }
 
-void Relaxer::relax(Nest &nest) {
+void Relaxer::relax(Nest &nest, bool becomesChain) {
   findNeeds(nest);
   isChain = nest.isChain;
+  hasScores = isChain || becomesChain;
   Rewriter rewriter(
       pool, [&](Expr original, Expr node) { return relax(original, node); });
   if (nest.isGemm || nest.isChain)
@@ -230,5 +249,5 @@ void graph::relaxNumbers(ExprPool &pool, Nest &nest) {
   Relaxer relaxer(pool);
   for (const Store &store : nest.stores)
     relaxer.needFully(store.access.buffer);
-  relaxer.relax(nest);
+  relaxer.relax(nest, /*becomesChain=*/true);
 }

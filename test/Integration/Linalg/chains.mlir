@@ -1,7 +1,7 @@
 // Products that feed one another give what the ops give one by one, above all for rows that a mask hides wholly.
-// Each entry is one launch, and skips tiles.
+// Each entry is one launch, and all but @added_mildly skip tiles.
 // RUN: tile-opt %s --tensors-to-tile=explain 2>&1 >/dev/null | grep -c 'tiles that a mask hides are skipped' | FileCheck %s
-// CHECK: 7
+// CHECK: 8
 
 // DEFINE: %{qkv} = --arg 200x32 --arg 330x32 --arg 330x32
 // RUN: %check %s --entry no_numbers %{qkv}
@@ -20,6 +20,10 @@
 // RUN: %check %s --entry mild %{qkv}
 // RUN: %check %s --entry mild --arg 200x32:range=32,32 --arg 330x32:range=-20,-12 --arg 330x32
 // RUN: %check %s --entry causal --arg 200x32:range=-90000,90000 --arg 330x32:range=-90000,90000 --arg 330x32
+
+// In bf16, a score is lost beside a fill that is added to it, though f32 would keep it.
+// RUN: %check %s --entry added --arg 200x32:range=-4,4 --arg 330x32:range=-4,4 --arg 330x32
+// RUN: %check %s --entry added_mildly %{qkv}
 
 // Few rows: the keys are split inside a cluster, and then for a second launch.
 // RUN: %check %s --entry no_numbers --arg 2x32 --arg 0x32 --arg 0x32
@@ -160,6 +164,38 @@ func.func @mild(%q: !q, %k: !k, %v: !k) -> !o {
   %band = call @band(%s, %first, %last, %fill) : (!s, index, index, f32) -> !s
   %p = call @softmax(%band) : (!s) -> !s
   %o = call @mix(%p, %v) : (!s, !k) -> !o
+  return %o : !o
+}
+
+// The first rows see no key.
+func.func private @add_fill(%q: !q, %k: !k, %v: !k, %fill: f32) -> !o {
+  %c0 = arith.constant 0 : index
+  %first = arith.constant -100 : index
+  %last = arith.constant -70 : index
+  %rows = tensor.dim %q, %c0 : !q
+  %keys = tensor.dim %k, %c0 : !k
+  %none = arith.constant 0.0 : f32
+  %zero = tensor.splat %none[%rows, %keys] : !s
+  %band = call @band(%zero, %first, %last, %fill) : (!s, index, index, f32) -> !s
+  %bias = arith.truncf %band : !s to !p
+  %wide = call @score(%q, %k) : (!q, !k) -> !s
+  %s = arith.truncf %wide : !s to !p
+  %sum = arith.addf %s, %bias : !p
+  %masked = arith.extf %sum : !p to !s
+  %p = call @softmax(%masked) : (!s) -> !s
+  %o = call @mix(%p, %v) : (!s, !k) -> !o
+  return %o : !o
+}
+
+func.func @added(%q: !q, %k: !k, %v: !k) -> !o {
+  %fill = arith.constant -1.0e9 : f32
+  %o = call @add_fill(%q, %k, %v, %fill) : (!q, !k, !k, f32) -> !o
+  return %o : !o
+}
+
+func.func @added_mildly(%q: !q, %k: !k, %v: !k) -> !o {
+  %fill = arith.constant -1.0e4 : f32
+  %o = call @add_fill(%q, %k, %v, %fill) : (!q, !k, !k, f32) -> !o
   return %o : !o
 }
 

@@ -304,8 +304,8 @@ Array ChainGenerator::addMask(const Array &scores) {
   std::string fill = pick<std::string>(
       {"0xFF800000", "0xFF800000", "-3.0e38", "-1.0e9", "-10000.0", "-30.0"});
   int64_t form = between(0, 3);
-  // A row of such sums in 16 bits has whatever weights its rounding leaves it,
-  // and a kernel is free not to round them.
+  // Such a sum in 16 bits goes in steps of 8 or 64, so the last bit of a score
+  // could decide the weights of a row that is wholly masked.
   if (fill == "-10000.0" && work != Element::F32)
     form %= 2;
   flags = addFlags();
