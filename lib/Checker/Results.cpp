@@ -55,6 +55,7 @@ inferSizes(ModuleOp program, StringRef entry, const harness::Arguments &given) {
 
   PassManager passes(program.getContext());
   passes.enableVerifier(false);
+  passes.addPass(createTileExpandScans());
   passes.addPass(createTilePrepareModule());
   passes.addPass(createConvertElementwiseToLinalgPass());
   passes.addPass(memref::createResolveShapedTypeResultDimsPass());

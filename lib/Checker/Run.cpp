@@ -226,6 +226,7 @@ mlir::tiles::createReference(ModuleOp program, StringRef entry,
                              const CompileOptions &options) {
   OwningOpRef<ModuleOp> copy = program.clone();
   PassManager passes(program.getContext());
+  passes.addPass(createTileExpandScans());
   if (options.tf32 || options.tf32x3)
     passes.addPass(
         createTilePrepareModule({/*entryName=*/"", options.tf32, options.tf32x3,

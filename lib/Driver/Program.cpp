@@ -1,6 +1,7 @@
 //===- Program.cpp - Reading and lowering a whole program -----------------===//
 
 #include "TileDialect/Conversion/Passes.h"
+#include "TileDialect/Conversion/TensorsToMemRefs/TorchOps.h"
 #include "TileDialect/Driver/Compiler.h"
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Pipelines/Pipelines.h"
@@ -13,6 +14,7 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -22,6 +24,7 @@ void tiles::registerCompilerDialects(DialectRegistry &registry) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
   registerTileDialects(registry);
+  registry.insert<torch::TorchDialect>();
 }
 
 std::unique_ptr<MLIRContext> tiles::createCompilerContext() {
@@ -76,15 +79,47 @@ static LogicalResult checkText(StringRef path, StringRef text,
   return success();
 }
 
+/// Front ends on a later MLIR print a byte for each `i1` of a large constant,
+/// where this one reads a bit. Spaces keep everything else at its column.
+static void packFlags(MutableArrayRef<char> text) {
+  constexpr StringLiteral kStart = "dense<\"0x", kEnd = "\"> : tensor<";
+  StringRef rest(text.data(), text.size());
+  while (!(rest = rest.split(kStart).second).empty()) {
+    StringRef digits = rest.take_while(llvm::isHexDigit);
+    rest = rest.drop_front(digits.size());
+    if (!rest.consume_front(kEnd))
+      continue;
+    uint64_t count = 1, size = 0;
+    while (!rest.consumeInteger(10, size) && rest.consume_front("x"))
+      count = llvm::SaturatingMultiply(count, size);
+    std::string bytes = llvm::fromHex(digits);
+    if (!rest.starts_with("i1>") || bytes.size() != count ||
+        digits.size() != 2 * count || count < 2)
+      continue;
+    SmallVector<uint8_t> bits(llvm::divideCeil(count, CHAR_BIT));
+    for (auto [place, byte] : llvm::enumerate(bytes))
+      bits[place / CHAR_BIT] |= (byte != 0) << place % CHAR_BIT;
+    std::string packed = llvm::toHex(bits) + '"';
+    packed.resize(digits.size() + 1, ' ');
+    llvm::copy(packed, text.begin() + (digits.data() - text.data()));
+  }
+}
+
 OwningOpRef<ModuleOp>
 tiles::readProgram(std::unique_ptr<llvm::MemoryBuffer> buffer,
                    llvm::SourceMgr &sources, MLIRContext &context) {
   StringRef text = buffer->getBuffer(), name = buffer->getBufferIdentifier();
-  if (!isBytecode(*buffer) && failed(checkText(name, text, context)))
-    return nullptr;
-  constexpr StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.consume_front(kByteOrderMark))
-    buffer = llvm::MemoryBuffer::getMemBufferCopy(text, name);
+  if (!isBytecode(*buffer)) {
+    if (failed(checkText(name, text, context)))
+      return nullptr;
+    constexpr StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
+    text.consume_front(kByteOrderMark);
+    auto copy =
+        llvm::WritableMemoryBuffer::getNewUninitMemBuffer(text.size(), name);
+    llvm::copy(text, copy->getBufferStart());
+    packFlags(copy->getBuffer());
+    buffer = std::move(copy);
+  }
   sources.AddNewSourceBuffer(std::move(buffer), llvm::SMLoc());
   OwningOpRef<ModuleOp> program = parseSourceFile<ModuleOp>(
       sources, ParserConfig(&context, /*verifyAfterParse=*/false));

@@ -40,6 +40,7 @@ void tiles::buildTensorsToTilePipeline(OpPassManager &passes,
     (StringRef(define).starts_with(kSchedulePrefix) ? schedule : parameters)
         .push_back(define);
   passes.addPass(createSpecialize(parameters));
+  passes.addPass(createTileExpandScans());
   passes.addPass(createTilePrepareModule({options.entryName, options.tf32,
                                           options.tf32x3, options.assumeAligned,
                                           llvm::to_vector(options.bounds)}));

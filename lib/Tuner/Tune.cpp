@@ -55,6 +55,7 @@ void TuneOptions::addTo(harness::CommandLine &commandLine) {
 static LogicalResult bufferize(ModuleOp program,
                                const CompileOptions &options) {
   PassManager passes(program.getContext());
+  passes.addPass(createTileExpandScans());
   passes.addPass(createTilePrepareModule({/*entryName=*/"", options.tf32,
                                           options.tf32x3, options.assumeAligned,
                                           llvm::to_vector(options.bounds)}));

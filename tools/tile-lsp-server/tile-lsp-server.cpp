@@ -1,5 +1,6 @@
 //===- tile-lsp-server.cpp - mlir-lsp-server with the tile dialect --------===//
 
+#include "TileDialect/Conversion/TensorsToMemRefs/TorchOps.h"
 #include "TileDialect/Pipelines/Registration.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
@@ -11,5 +12,6 @@ int main(int argc, char **argv) {
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   mlir::tiles::registerTileDialects(registry);
+  registry.insert<mlir::tiles::torch::TorchDialect>();
   return mlir::failed(mlir::MlirLspServerMain(argc, argv, registry));
 }

@@ -1,5 +1,6 @@
 //===- tile-opt.cpp - mlir-opt with the tile dialect ----------------------===//
 
+#include "TileDialect/Conversion/TensorsToMemRefs/TorchOps.h"
 #include "TileDialect/Pipelines/Registration.h"
 #include "TileDialect/Support/Files.h"
 #include "TileDialect/Transforms/Passes.h"
@@ -81,6 +82,7 @@ int main(int argc, char **argv) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
   tiles::registerTileDialects(registry);
+  registry.insert<tiles::torch::TorchDialect>();
   registerAllPasses();
   tiles::registerTilePasses();
   return asMainReturnCode(optimize(argc, argv, registry));

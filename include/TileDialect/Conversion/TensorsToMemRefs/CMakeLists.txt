@@ -1,1 +1,5 @@
 tile_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name TensorsToMemRefs)
+tile_tablegen(TorchOps.td TorchDialect.h.inc -gen-dialect-decls)
+tile_tablegen(TorchOps.td TorchDialect.cpp.inc -gen-dialect-defs)
+tile_tablegen(TorchOps.td TorchOps.h.inc -gen-op-decls)
+tile_tablegen(TorchOps.td TorchOps.cpp.inc -gen-op-defs)

@@ -5,12 +5,23 @@
 
 include "mlir/Pass/PassBase.td"
 
+def TileExpandScans : Pass<"tile-expand-scans", "::mlir::ModuleOp"> {
+  let summary = "Turns torch-mlir's `tm_tensor.scan` into linalg";
+  let description = [{
+    A `linalg.generic` combines each element with the 31 before it. The next does
+    the same with elements that are 32 apart, and so on until the whole length is
+    spanned. For a dynamic length, the third takes all that are 1,024 apart.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
+}
+
 def TilePrepareModule : Pass<"tile-prepare-module", "::mlir::ModuleOp"> {
   let summary = "Inlines calls, and applies the options of a whole module";
   let description = [{
-    Runs first in `--tensors-to-tile`. A function on tensors is inlined even if
-    it is marked `no_inline`. In a module that has one, private symbols that
-    nothing uses are dropped.
+    A function on tensors is inlined even if it is marked `no_inline`. In a
+    module that has one, private symbols that nothing uses are dropped.
   }];
   let options = [
     Option<"entryName", "entry-name", "std::string", "",
