@@ -56,8 +56,9 @@ private:
   std::pair<Expr, Expr> takeOutScale(Expr factor);
   bool isBoundForNarrow() const;
   std::string keepStatistics();
-  bool seesSameMemory() const;
+  std::string checkMoves() const;
   void computeOperands();
+  void computeGathers();
   std::string repair();
 
   Graph &graph;
@@ -69,6 +70,8 @@ private:
   Nest nest;
   /// The loops of the weight that the values lack.
   Loops rows;
+  /// Whether the program itself rounds the weight to the values' type.
+  bool isRounded = false;
 
   bool followsReductions = false;
   llvm::MapVector<Expr, Expr> expansions;
@@ -284,7 +287,8 @@ bool ChainBuilder::expand(const Product &product) {
   replace.map(product.sum,
               scale ? pool.apply<arith::MulFOp>(single, {sum, scale}) : sum);
   nest = replace.rewrite(nest);
-  if (skipWidening(product.a)->type != values->type && !isBoundForNarrow())
+  isRounded = skipWidening(product.a)->type == values->type;
+  if (!isRounded && !isBoundForNarrow())
     nest.stores.clear();
   return true;
 }
@@ -344,16 +348,20 @@ std::string ChainBuilder::keepStatistics() {
   return "";
 }
 
-/// Whether what moves to the product's place reads there what it did before.
-bool ChainBuilder::seesSameMemory() const {
+/// Says why, if what moves to the product's place would read other values
+/// there.
+std::string ChainBuilder::checkMoves() const {
   for (const std::set<size_t> *moved : {&absorbed, &scalers, &postponed})
     for (size_t from : *moved)
       for (Expr load : graph.nests[from].getLoads())
         for (size_t writer : uses.writers[load->access.buffer->aliasClass])
           if (writer > std::min(from, position) &&
-              writer <= std::max(from, position))
-            return false;
-  return true;
+              writer <= std::max(from, position) && !absorbed.count(writer))
+            return from < position
+                       ? "an operand is overwritten between the products"
+                       : "a reduction of them needs a value that comes only "
+                         "after the second product";
+  return "";
 }
 
 //===----------------------------------------------------------------------===//
@@ -391,6 +399,20 @@ void ChainBuilder::computeOperands() {
       }).rewrite(nest);
 }
 
+/// A gather would stall every trip, so one that fits L2 is made beforehand.
+void ChainBuilder::computeGathers() {
+  constexpr int64_t kMostPoints = 1 << 24;
+  OperandPlanner planner(graph, nest.source);
+  nest = Rewriter(pool, [&](Expr, Expr node) {
+           bool isWanted =
+               node->kind == Kind::Load && node->dependsOn(key) &&
+               !node->access.isWindow() &&
+               !contains(node, std::mem_fn(&Node::isReduction)) &&
+               graph.getBounds(countPoints(node->loops)).max <= kMostPoints;
+           return isWanted ? planner.computeOperand(node, key) : node;
+         }).rewrite(nest);
+}
+
 std::string ChainBuilder::repair() {
   for (Store &store : nest.stores)
     store.value = exposeGuards(pool, store.value, key, rows);
@@ -400,16 +422,17 @@ std::string ChainBuilder::repair() {
     return "they are reshaped along the second product's sum";
   key = outer->bound.front();
   computeOperands();
+  computeGathers();
   Expr values = skipWidening(getOuterSum(nest)->operands[0]->operands[1]);
   if (!isGemmOperand(values->type) || !isCopyable(values))
     return "the second product's other operand is no matrix of floats";
   relaxNumbers(pool, nest);
   for (Store &store : nest.stores)
     store.value = simplifyRelaxed(pool, store.value);
-  std::optional<Nest> repaired = repairReductions(pool, nest, key, values);
-  if (!repaired)
-    return "a reduction between the products cannot be taken a part at a time";
-  nest = *repaired;
+  if (std::string obstacle =
+          repairReductions(pool, nest, key, values, isRounded);
+      !obstacle.empty())
+    return obstacle;
   std::optional<Chain> chain = matchChain(pool, nest);
   if (!chain || nest.getNodes().size() > kMaxNodes)
     return "the two products and the ops between them have no tiles in common";
@@ -426,8 +449,8 @@ std::string ChainBuilder::fuse() {
   if (nest.stores.empty())
     return "rounding them for the tensor cores would show in the result";
   std::string obstacle = keepStatistics();
-  if (obstacle.empty() && !seesSameMemory())
-    obstacle = "an operand is overwritten between the products";
+  if (obstacle.empty())
+    obstacle = checkMoves();
   size_t count = graph.nests.size();
   if (obstacle.empty())
     obstacle = repair();

@@ -35,7 +35,8 @@ static bool mayBeFill(Expr value) {
   return !contains(value, std::mem_fn(&Node::isReduction)) &&
          contains(value, [&](Expr node) {
            double size = std::abs(node->getReal().value_or(0));
-           return size >= kLeast && size < kAbsorbingInSingle;
+           return (size >= kLeast && size < kAbsorbingInSingle) ||
+                  (node->kind == Kind::Load && isa<FloatType>(node->type));
          });
 }
 

@@ -17,6 +17,7 @@
 #include "Repair.h"
 
 #include "Masks.h"
+#include "TileDialect/Graph/Chain.h"
 #include "TileDialect/Graph/Contraction.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -44,11 +45,11 @@ struct Parts {
 
 class Repairer {
 public:
-  Repairer(ExprPool &pool, Expr key, Expr values)
-      : pool(pool), key(key), values(values),
+  Repairer(ExprPool &pool, Expr key, Expr values, bool isRounded)
+      : pool(pool), key(key), values(values), isRounded(isRounded),
         single(pool.getBuilder().getF32Type()) {}
 
-  std::optional<Nest> run(const Nest &nest);
+  std::string run(Nest &nest);
 
 private:
   bool runsAlongKeys(Expr node) const {
@@ -73,6 +74,8 @@ private:
   bool findMovingTerms(Expr sum, double factor, SmallVectorImpl<Scaled> &terms);
   std::optional<Parts> splitExponential(Expr power);
   std::optional<Parts> splitProduct(Expr term);
+  double getMagnitude(Expr value);
+  bool fitsHalf(Expr term, Expr still);
   Expr repairSum(Expr sum);
   Expr repairMaximum(Expr maximum);
   Expr repairTest(Expr reduction);
@@ -81,8 +84,11 @@ private:
 
   ExprPool &pool;
   Expr key, values;
+  bool isRounded;
   Type single;
   Expr peak = nullptr;
+  StringRef obstacle =
+      "a reduction between the products cannot be taken a part at a time";
 };
 } // namespace
 
@@ -218,6 +224,38 @@ std::optional<Parts> Repairer::splitProduct(Expr term) {
                join<arith::AndIOp>(first->isKept, second->isKept)};
 }
 
+/// The most that `value` can be in magnitude, with a weight counted as 1.
+double Repairer::getMagnitude(Expr value) {
+  ArrayRef<Expr> operands = value->operands;
+  if (std::optional<double> number = value->getReal())
+    return std::abs(*number);
+  if ((peak && value == pool.getWeight(peak)) ||
+      (value->is<arith::UIToFPOp>() && operands[0]->type.isInteger(1)))
+    return 1;
+  if (isTransparent(value))
+    return getMagnitude(operands[0]);
+  if (value->is<arith::SelectOp>())
+    return std::max(getMagnitude(operands[1]), getMagnitude(operands[2]));
+  if (value->is<arith::MulFOp>())
+    return getMagnitude(operands[0]) * getMagnitude(operands[1]);
+  return HUGE_VAL;
+}
+
+/// Whether f16 has the range for `term`, which `still` is to scale. If a mask
+/// may take the largest weight out of a divisor too, all that count may be
+/// tiny.
+bool Repairer::fitsHalf(Expr term, Expr still) {
+  Expr weight = peak ? pool.getWeight(peak) : nullptr;
+  auto sumsOthers = [&](Expr node) {
+    return runsAlongKeys(node) && node->hasName<arith::AddFOp>() &&
+           node->operands[0] != weight;
+  };
+  constexpr double kLargestHalf = 65504;
+  return term == weight ||
+         (getMagnitude(term) * std::exp2(kPeakSlack) <= kLargestHalf &&
+          !(still && contains(still, sumsOthers)));
+}
+
 Expr Repairer::repairSum(Expr sum) {
   Expr term = sum->operands[0];
   bool isOuter =
@@ -236,13 +274,12 @@ Expr Repairer::repairSum(Expr sum) {
         join<arith::OrIOp>(isZero, compare(CmpFPredicate::OEQ, count, zero));
   }
   if (isOuter) {
-    // Without its other factors, only a weight surely fits the range of f16.
-    Rewriter unweighted(pool);
-    if (peak)
-      unweighted.map(pool.getWeight(peak), pool.getZero(single));
-    if (values->type.isF16() && parts->still &&
-        contains(unweighted.rewrite(term), std::mem_fn(&Node::isReduction)))
+    if (values->type.isF16() && (parts->still || !isRounded) &&
+        !fitsHalf(term, parts->still)) {
+      obstacle = "f16 may lack the range for the weights before they are "
+                 "normalised";
       return nullptr;
+    }
     term = join<arith::MulFOp>(
         pool.convert(pool.convert(term, values->type), single),
         pool.convert(values, single));
@@ -319,7 +356,7 @@ Expr Repairer::repair(Expr reduction) {
              : reduction;
 }
 
-std::optional<Nest> Repairer::run(const Nest &nest) {
+std::string Repairer::run(Nest &nest) {
   bool isPossible = true;
   Nest result = Rewriter(pool, [&](Expr, Expr node) {
                   if (!runsAlongKeys(node) || !isPossible)
@@ -329,19 +366,18 @@ std::optional<Nest> Repairer::run(const Nest &nest) {
                   return repaired ? repaired : node;
                 }).rewrite(nest);
   if (!isPossible)
-    return std::nullopt;
-  return Rewriter(pool,
-                  [&](Expr, Expr node) {
-                    return peak && runsAlongKeys(node) &&
-                                   node->hasName<arith::MaximumFOp>() &&
-                                   node->operands[0] == peak->operands[0]
-                               ? keepNaNs(node)
-                               : node;
-                  })
-      .rewrite(result);
+    return obstacle.str();
+  nest = Rewriter(pool, [&](Expr, Expr node) {
+           return peak && runsAlongKeys(node) &&
+                          node->hasName<arith::MaximumFOp>() &&
+                          node->operands[0] == peak->operands[0]
+                      ? keepNaNs(node)
+                      : node;
+         }).rewrite(result);
+  return "";
 }
 
-std::optional<Nest> graph::repairReductions(ExprPool &pool, const Nest &nest,
-                                            Expr key, Expr values) {
-  return Repairer(pool, key, values).run(nest);
+std::string graph::repairReductions(ExprPool &pool, Nest &nest, Expr key,
+                                    Expr values, bool isRounded) {
+  return Repairer(pool, key, values, isRounded).run(nest);
 }

@@ -8,10 +8,11 @@
 namespace mlir::tiles::graph {
 
 /// Rewrites the nest's reductions along `key`, so that none needs the result of
-/// another but through one `Peak`. Fails if algebra does not allow that. The
-/// sum whose second factor is `values` stays a product of two such numbers.
-std::optional<Nest> repairReductions(ExprPool &pool, const Nest &nest, Expr key,
-                                     Expr values);
+/// another but through one `Peak`, or says why not. The sum whose second factor
+/// is `values` stays a product of two such numbers. `isRounded` says whether
+/// the program has its first factor in that type too.
+std::string repairReductions(ExprPool &pool, Nest &nest, Expr key, Expr values,
+                             bool isRounded);
 
 } // namespace mlir::tiles::graph
 

@@ -130,6 +130,31 @@ static bool areEqualIf(const Index &first, const Index &second,
   return follows(first - second) && follows(second - first);
 }
 
+/// Compares each of the two indices that a choice or a magnitude can be. So a
+/// bound on a distance becomes two plain ones.
+static Expr compareEach(ExprPool &pool, const Node &compare) {
+  Expr choice = compare.operands[0], bound = compare.operands[1];
+  SmallVector<Expr, 2> parts = choice->operands;
+  if (choice->is<math::AbsIOp>()) {
+    std::optional<Index> gap = pool.matchIndex(parts[0]);
+    if (!gap)
+      return nullptr;
+    parts = {pool.holds(*gap), parts[0],
+             pool.apply<arith::SubIOp>(choice->type,
+                                       {pool.getZero(choice->type), parts[0]})};
+  } else if (!choice->is<arith::SelectOp>() || parts[0]->kind != Kind::Holds) {
+    return nullptr;
+  }
+  if (!pool.matchIndex(bound) || !pool.matchIndex(parts[1]) ||
+      !pool.matchIndex(parts[2]))
+    return nullptr;
+  auto test = [&](Expr index) {
+    return pool.apply(*compare.name, compare.type, 0, {index, bound},
+                      compare.attribute);
+  };
+  return pool.select(parts[0], test(parts[1]), test(parts[2]));
+}
+
 static bool isTwo(Expr value) {
   if (auto number = dyn_cast_if_present<FloatAttr>(value->attribute))
     return number.getValueAsDouble() == 2;
@@ -152,6 +177,9 @@ Expr ExprPool::simplify(const Node &op) {
       return apply<arith::AndIOp>(op.type, {first, chosen});
     return nullptr;
   }
+  if (op.is<arith::CmpIOp>())
+    if (Expr each = compareEach(*this, op))
+      return each;
   if (op.is<math::FPowIOp, math::PowFOp>() && isTwo(last))
     return apply<arith::MulFOp>(op.type, {first, first});
   if (op.is<arith::ExtFOp>() && first->is<arith::ExtFOp>())

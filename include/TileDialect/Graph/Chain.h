@@ -18,6 +18,10 @@
 
 namespace mlir::tiles::graph {
 
+/// The peak stays where it is until a weight would pass 2 to this power. So
+/// most trips scale nothing.
+constexpr double kPeakSlack = 8;
+
 struct Chain {
   struct Inner {
     Expr sum, depth;

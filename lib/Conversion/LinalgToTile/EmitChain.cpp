@@ -28,9 +28,6 @@ using namespace mlir::tiles::graph;
 using arith::CmpFPredicate;
 using arith::FastMathFlags;
 
-/// The peak stays where it is until a weight would pass 2 to this power. So
-/// most trips scale nothing.
-constexpr double kSlack = 8;
 /// Up to this, an exponent is off by at most 4 once it has been rounded.
 constexpr double kLargestExponent = 0x1p26;
 /// The most parts that a cluster combines.
@@ -191,7 +188,7 @@ Value ChainEmitter::rescale(Expr reduction, Value sum, Value factors) {
 Value ChainEmitter::raisePeak(Value peak, Value most) {
   Value excess = arith::SubFOp::create(builder, most, peak);
   Value isOver = arith::CmpFOp::create(builder, CmpFPredicate::OGT, excess,
-                                       getRow(kSlack / rate));
+                                       getRow(kPeakSlack / rate));
   return arith::SelectOp::create(builder, isOver, most, peak);
 }
 
@@ -352,9 +349,10 @@ State ChainEmitter::emitHiddenKeys(State state, OpFoldResult begin,
       math.roundUp(math.create<arith::MaxSIOp>(
                        math.create<arith::SubIOp>(end, begin), math.get(0)),
                    tiling.keys);
-  OpFoldResult count = math.select(
-      isLow, math.create<arith::SubIOp>(host.getExtent(chain.key), seen),
-      math.get(0));
+  // The last tile that was seen may reach past the keys.
+  OpFoldResult unseen = math.create<arith::MaxSIOp>(
+      math.create<arith::SubIOp>(host.getExtent(chain.key), seen), begin);
+  OpFoldResult count = math.select(isLow, unseen, math.get(0));
   Value zero = math.materialize(math.get(0)), bound = math.materialize(count);
   auto loop = scf::ForOp::create(
       builder, zero, bound, math.materialize(math.get(kHiddenKeys)), state);

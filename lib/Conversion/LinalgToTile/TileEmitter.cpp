@@ -159,10 +159,17 @@ Tile TileEmitter::computeHolds(const Index &index) {
   least = math.create<arith::MinSIOp>(
       math.create<arith::MaxSIOp>(least, math.get(-kFar)), math.get(kFar));
   Type word = builder.getI32Type();
-  Value bound =
-      builder.createOrFold<arith::IndexCastOp>(word, math.materialize(least));
   // Each side of the comparison only grows along the tile.
-  Value more, less = expand({bound, {}}, loops);
+  bool rises = llvm::any_of(loops, [&](Expr loop) {
+    return index.getCoefficient(loop).getConstant() > 0;
+  });
+  Value more, less;
+  if (!rises)
+    least = math.multiply(least, math.get(-1));
+  (rises ? less : more) = expand(
+      {builder.createOrFold<arith::IndexCastOp>(word, math.materialize(least)),
+       {}},
+      loops);
   for (auto [dim, loop] : llvm::enumerate(loops)) {
     int64_t step = *index.getCoefficient(loop).getConstant();
     Value iota = IotaOp::create(builder, getType(word, loops), dim);
@@ -171,8 +178,6 @@ Tile TileEmitter::computeHolds(const Index &index) {
     Value &side = step > 0 ? more : less;
     side = side ? arith::AddIOp::create(builder, side, moved) : moved;
   }
-  if (!more)
-    more = splat(builder.getI32IntegerAttr(0), loops);
   return {arith::CmpIOp::create(builder, CmpIPredicate::sge, more, less),
           loops};
 }

@@ -1,7 +1,7 @@
 // Products that feed one another give what the ops give one by one, above all for rows that a mask hides wholly.
-// Each entry is one launch, and all but @added_mildly skip tiles.
+// Each entry is one launch, and all but @added_mildly and @biased skip tiles.
 // RUN: tile-opt %s --tensors-to-tile=explain 2>&1 >/dev/null | grep -c 'tiles that a mask hides are skipped' | FileCheck %s
-// CHECK: 8
+// CHECK: 10
 
 // DEFINE: %{qkv} = --arg 200x32 --arg 330x32 --arg 330x32
 // RUN: %check %s --entry no_numbers %{qkv}
@@ -24,6 +24,13 @@
 // In bf16, a score is lost beside a fill that is added to it, though f32 would keep it.
 // RUN: %check %s --entry added --arg 200x32:range=-4,4 --arg 330x32:range=-4,4 --arg 330x32
 // RUN: %check %s --entry added_mildly %{qkv}
+// RUN: %check %s --entry biased %{qkv} --arg 330:range=-9984,-9984
+// RUN: %check %s --entry biased %{qkv} --arg 330
+
+// A padded row weighs the keys before its window too, though the window's last tile reaches past the keys.
+// RUN: %check %s --entry padded_rows --arg 330x32 --arg 330x32 --arg 330x32 --arg 330:range=0,3
+
+// RUN: %check %s --entry near %{qkv}
 
 // Few rows: the keys are split inside a cluster, and then for a second launch.
 // RUN: %check %s --entry no_numbers --arg 2x32 --arg 0x32 --arg 0x32
@@ -209,6 +216,56 @@ func.func @last_key(%one: tensor<1x32xbf16>, %keys: tensor<16x32xbf16>, %values:
   %fill = arith.constant 0xFF800000 : f32
   %s = call @score(%q, %k) : (!q, !k) -> !s
   %band = call @band(%s, %first, %last, %fill) : (!s, index, index, f32) -> !s
+  %p = call @softmax(%band) : (!s) -> !s
+  %o = call @mix(%p, %v) : (!s, !k) -> !o
+  return %o : !o
+}
+
+func.func @biased(%q: !q, %k: !k, %v: !k, %bias: tensor<?xbf16>) -> !o {
+  %wide = call @score(%q, %k) : (!q, !k) -> !s
+  %s = arith.truncf %wide : !s to !p
+  %spread = linalg.broadcast ins(%bias : tensor<?xbf16>) outs(%s : !p) dimensions = [0]
+  %sum = arith.addf %s, %spread : !p
+  %masked = arith.extf %sum : !p to !s
+  %p = call @softmax(%masked) : (!s) -> !s
+  %o = call @mix(%p, %v) : (!s, !k) -> !o
+  return %o : !o
+}
+
+func.func @padded_rows(%q: !q, %k: !k, %v: !k, %is_token: !pad) -> !o {
+  %first = arith.constant -31 : index
+  %last = arith.constant 0 : index
+  %fill = arith.constant -1.0e9 : f32
+  %s = call @score(%q, %k) : (!q, !k) -> !s
+  %band = call @band(%s, %first, %last, %fill) : (!s, index, index, f32) -> !s
+  %padded = linalg.generic {indexing_maps = [#row, #all], iterator_types = ["parallel", "parallel"]}
+      ins(%is_token : !pad) outs(%band : !s) {
+  ^bb0(%flag: i8, %x: f32):
+    %zero = arith.constant 0 : i8
+    %is_seen = arith.cmpi sgt, %flag, %zero : i8
+    %y = arith.select %is_seen, %x, %fill : f32
+    linalg.yield %y : f32
+  } -> !s
+  %p = call @softmax(%padded) : (!s) -> !s
+  %o = call @mix(%p, %v) : (!s, !k) -> !o
+  return %o : !o
+}
+
+func.func @near(%q: !q, %k: !k, %v: !k) -> !o {
+  %reach = arith.constant 20 : i64
+  %fill = arith.constant 0xFF800000 : f32
+  %s = call @score(%q, %k) : (!q, !k) -> !s
+  %band = linalg.generic {indexing_maps = [#all], iterator_types = ["parallel", "parallel"]} outs(%s : !s) {
+  ^bb0(%x: f32):
+    %i = linalg.index 0 : index
+    %j = linalg.index 1 : index
+    %ahead = arith.subi %j, %i : index
+    %gap = arith.index_cast %ahead : index to i64
+    %distance = math.absi %gap : i64
+    %is_near = arith.cmpi sle, %distance, %reach : i64
+    %y = arith.select %is_near, %x, %fill : f32
+    linalg.yield %y : f32
+  } -> !s
   %p = call @softmax(%band) : (!s) -> !s
   %o = call @mix(%p, %v) : (!s, !k) -> !o
   return %o : !o

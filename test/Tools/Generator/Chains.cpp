@@ -222,7 +222,8 @@ Array ChainGenerator::project(const Array &source, const Dims &heads,
   return convert(sums, operand);
 }
 
-/// `x * cosines + [-high, low] * cosines`, for the two halves along `size`.
+/// `x * cosines + [-high, low] * cosines`, for the two halves along `size`. The
+/// sum may come before the halves are joined.
 Array ChainGenerator::rotate(const Array &source, const Dim &size,
                              const Array &cosines) {
   size_t dim = findPlace(source.dims, size);
@@ -231,13 +232,19 @@ Array ChainGenerator::rotate(const Array &source, const Dim &size,
   half.dims[dim] = writer.addDim(size.size / 2);
   Array low = writer.extract(source, half);
   half.offsets[dim] = half.dims[dim].str();
-  Array high =
-      convert(map("arith.negf", writer.extract(source, half)), operand);
-  Array turned = writer.concatenate(high, low, dim);
+  Array high = writer.extract(source, half);
+  bool isSummed = chance(40);
+  Array first =
+      isSummed ? map("arith.subf", low, high) : map("arith.negf", high);
+  Array second = isSummed ? map("arith.addf", high, low) : low;
+  first = convert(first, operand);
+  Array turned = writer.concatenate(first, convert(second, operand), dim);
   turned.dims = source.dims;
   return map(
       {source, turned, cosines}, operand, [&](Body &body, const Texts &inputs) {
-        std::string sum = apply(body, "arith.addf", {inputs[0], inputs[1]});
+        std::string sum =
+            isSummed ? inputs[1]
+                     : apply(body, "arith.addf", {inputs[0], inputs[1]});
         return apply(
             body, "arith.mulf",
             {sum, apply(body, "arith.mulf", {inputs[2], real(body, "0.25")})});
@@ -260,6 +267,15 @@ std::string ChainGenerator::isSeen(Body &body, const Dims &loops) {
     return body.add(
         concat("arith.cmpi ", predicate, ", ", key, ", ", edge, " : index"));
   };
+  if (chance(10)) {
+    std::string gap =
+        body.add(concat("arith.subi ", key, ", ", row, " : index"));
+    gap = body.add(concat("arith.index_cast ", gap, " : index to i64"));
+    gap = body.add(concat("math.absi ", gap, " : i64"));
+    return body.add(concat(
+        "arith.cmpi ", pick<std::string>({"sle", "slt", "sgt"}), ", ", gap,
+        ", ", body.constant(Element::I64, between(0, 70)), " : i64"));
+  }
   std::string seen =
       compare(pick<std::string>({"sle", "sle", "sle", "slt", "sge", "ne"}),
               pick<int64_t>({0, 0, 0, keys.size - rows.size, -3, 20}));
@@ -278,7 +294,8 @@ Array ChainGenerator::addFlags() {
     inputs.push_back(writer.addArgument({batch}, Element::I32, {}));
     writer.setRange(-2, keys.size + 2);
   } else if (source <= 2) {
-    inputs.push_back(writer.addArgument({batch, keys}, Element::I8, {}));
+    Dims padded = {batch, chance(60) ? keys : rows};
+    inputs.push_back(writer.addArgument(padded, Element::I8, {}));
     writer.setRange(pick<int64_t>({-1, -1, -100}), 2);
   }
   return map(inputs, Element::I1, [&](Body &body, const Texts &values) {
