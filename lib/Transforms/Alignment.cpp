@@ -5,10 +5,17 @@
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Transforms/WindowEmitter.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
+
+static bool startsWithinVector(Value memref, int64_t elementBytes) {
+  auto view = memref.getDefiningOp<memref::ReinterpretCastOp>();
+  return view && ShapedType::isStatic(view.getStaticOffsets().front()) &&
+         view.getStaticOffsets().front() % (kVectorBytes / elementBytes) != 0;
+}
 
 llvm::SetVector<Value> tiles::findVectorMemRefs(LaunchOp launch) {
   llvm::SetVector<Value> memrefs;
@@ -24,6 +31,9 @@ llvm::SetVector<Value> tiles::findVectorMemRefs(LaunchOp launch) {
     if (!isa<MemRefType>(op.getMemory().getType()))
       return;
     Window window(op);
+    // A view that starts within a vector must not keep the others from theirs.
+    if (startsWithinVector(op.getMemory(), window.elementBytes))
+      return;
     // Nor must a few values for each row, which gain nothing by vectors.
     // Beside a gemm, such a load may be a bias, of which a thread needs many.
     constexpr int64_t kFewBytes = 32, kSmallShare = 64;

@@ -9,6 +9,7 @@
 // RUN: %check %s --integers --entry narrow_groups
 // RUN: %check %s --integers --entry depthwise_strips
 // RUN: %check %s --integers --entry depthwise_channels_first
+// RUN: %check %s --integers --entry depthwise_shifted --assume-aligned
 // RUN: %check %s --entry three_products --tf32x3
 
 func.func @three_dims(%X: memref<2x4x5x6x16xf16>, %W: memref<2x3x2x16x8xf16>, %Y: memref<2x3x3x5x8xf32>) {
@@ -78,6 +79,12 @@ func.func @depthwise_strips(%X: memref<2x18x16x40xbf16>, %W: memref<3x3x40xbf16>
 func.func @depthwise_channels_first(%X: memref<2x5x19x33xf16>, %W: memref<5x5x5xf16>, %Y: memref<2x5x8x15xf32>) {
   linalg.depthwise_conv_2d_nchw_chw {strides = dense<2> : tensor<2xi64>}
       ins(%X, %W : memref<2x5x19x33xf16>, memref<5x5x5xf16>) outs(%Y : memref<2x5x8x15xf32>)
+  return
+}
+
+// The view for each tap starts one element further on, and so is never aligned.
+func.func @depthwise_shifted(%X: memref<2x5x18x66xf16>, %W: memref<5x3x3xf16>, %Y: memref<2x5x16x64xf32>) {
+  linalg.depthwise_conv_2d_nchw_chw ins(%X, %W : memref<2x5x18x66xf16>, memref<5x3x3xf16>) outs(%Y : memref<2x5x16x64xf32>)
   return
 }
 
