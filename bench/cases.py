@@ -330,6 +330,8 @@ def model_cases() -> Iterator[SourceCase]:
             for tokens in (128, 1000, 8192):
                 name = f"{path.stem}-{tokens}"
                 yield case(name, "llama", source, is_jax=False, tokens=tokens)
+        elif model == "sentence":
+            yield case(path.stem, "bert", source, batch=1)
         elif model in OTHER_ATTENTION:
             number = OTHER_ATTENTION.index(model)
             yield case(path.stem, "other_attention", source, number=number)

@@ -66,4 +66,5 @@ def export_minilm() -> None:
 
 for name, (function, _) in networks.ATTENTION.items():
     export(f"torch_{name}", function, networks.make_attention_inputs(name))
+export("torch_sentence", networks.bert_layer, networks.make_bert_inputs(1))
 export_minilm()

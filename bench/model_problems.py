@@ -174,24 +174,12 @@ def flex_window(q: Tensor, k: Tensor, v: Tensor) -> Callable[[], Tensor]:
     )
 
 
-def bert(peers: Peers) -> Problem:
-    batch, tokens, width, hidden, words = 32, 128, 384, 1536, 30522
-
-    def linear(outputs: int, inputs: int) -> list[Tensor]:
-        return [normal(outputs, inputs, scale=inputs**-0.5), normal(outputs)]
-
-    inputs = [
-        torch.randint(words, (batch, tokens)),
-        (torch.arange(tokens) < torch.randint(8, tokens, (batch, 1))).long(),
-        *(normal(words, width), normal(tokens, width), normal(width), normal(width)),
-        *(*linear(3 * width, width), *linear(width, width)),
-        *(normal(width), normal(width)),
-        *(*linear(hidden, width), *linear(width, hidden)),
-        *(normal(width), normal(width)),
-    ]
+def bert(peers: Peers, batch: int = 32) -> Problem:
+    inputs = networks.make_bert_inputs(batch)
+    tokens, width = inputs[3].shape
     model, y = networks.bert_layer, empty(batch, tokens, width)
     rivals = [compiled(model, inputs), eager(model, inputs, True)]
-    work = teraflop(batch * tokens, width, 4 * width + 2 * hidden + 2 * tokens)
+    work = teraflop(batch * tokens, width, 12 * width + 2 * tokens)
     return Problem([*inputs, y], y, in_f32(model, inputs), work, rivals, tolerance=0.15)
 
 

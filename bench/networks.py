@@ -67,6 +67,26 @@ def bert_layer(ids: Tensor, mask: Tensor, *parameters: Tensor) -> Tensor:
     return functional.layer_norm(x, g2.shape, g2, b2)
 
 
+def make_bert_inputs(batch: int) -> list[Tensor]:
+    tokens, width, hidden, words = 128, 384, 1536, 30522
+
+    def normal(*shape: int, scale: float = 1.0) -> Tensor:
+        return (torch.randn(shape) * scale).bfloat16()
+
+    def linear(outputs: int, inputs: int) -> list[Tensor]:
+        return [normal(outputs, inputs, scale=inputs**-0.5), normal(outputs)]
+
+    return [
+        torch.randint(words, (batch, tokens)),
+        (torch.arange(tokens) < torch.randint(8, tokens, (batch, 1))).long(),
+        *(normal(words, width), normal(tokens, width), normal(width), normal(width)),
+        *(*linear(3 * width, width), *linear(width, width)),
+        *(normal(width), normal(width)),
+        *(*linear(hidden, width), *linear(width, hidden)),
+        *(normal(width), normal(width)),
+    ]
+
+
 def minilm(ids: Tensor, mask: Tensor, *weights: Tensor) -> Tensor:
     """The hub's encoder, with its weights in the order in which it lists them."""
     words, places, kinds, *rest = weights

@@ -3,6 +3,7 @@
 #include "TileDialect/Analysis/Buffers.h"
 
 #include "TileDialect/Analysis/Accesses.h"
+#include "TileDialect/IR/HostOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -57,6 +58,12 @@ static SmallVector<Value, 2> getOrigins(Value memref) {
       origins.push_back(getOrigin(reached[next]));
   }
   return origins;
+}
+
+bool tiles::isTemporary(Value memref) {
+  return llvm::all_of(getOrigins(memref), [](Value origin) {
+    return origin && origin.getDefiningOp<DeviceAllocOp>();
+  });
 }
 
 bool tiles::mayAlias(Value first, Value second) {

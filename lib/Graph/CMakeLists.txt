@@ -1,4 +1,5 @@
 add_tile_library(TileGraph
+  Broadcasts.cpp
   Build.cpp
   Chain.cpp
   Contraction.cpp

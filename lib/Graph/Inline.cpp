@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Broadcasts.h"
 #include "TileDialect/Graph/Contraction.h"
 #include "TileDialect/Graph/FlatNest.h"
 #include "TileDialect/Graph/Graph.h"
@@ -188,6 +189,7 @@ std::optional<Nest> Inliner::inlineInto(size_t reader, size_t producer,
 bool Inliner::isWorthInlining(const Store &store, ArrayRef<size_t> readers) {
   SmallVector<Expr> nodes = listNodes(store.value);
   int64_t cost = getCost(nodes), reads = 0;
+  bool isPiece = false;
   for (size_t position : readers) {
     const Nest &reader = graph.nests[position];
     std::optional<Product> product = matchMatrixProduct(reader);
@@ -200,6 +202,7 @@ bool Inliner::isWorthInlining(const Store &store, ArrayRef<size_t> readers) {
           (cost > kMaxRepeatedCost && !isInjective(pool, load->access)))
         return false;
       reads += load->loops.size() < loops ? 2 : 1;
+      isPiece |= !load->access.guards.empty();
     }
   }
   if (nodes.size() > kMaxNodes || (reads > 1 && cost > kMaxSharedCost))
@@ -207,14 +210,19 @@ bool Inliner::isWorthInlining(const Store &store, ArrayRef<size_t> readers) {
 
   // A value that takes fewer bytes than its inputs is the better one to store.
   int64_t inputBytes = 0;
-  bool followsReduction = false;
+  SmallVector<const Buffer *> results;
   for (Expr node : nodes) {
     if (node->kind != Kind::Load || node->loops != store.access.getLoops())
       continue;
     if (node->access.guards.empty())
       inputBytes += getElementBytes(node->type);
-    followsReduction |= reduced.contains(node->access.buffer);
+    if (reduced.contains(node->access.buffer))
+      results.push_back(node->access.buffer);
   }
+  // A piece that mixes parts of one result joins its epilogue only together
+  // with the other pieces.
+  bool followsReduction = !results.empty() && !(isPiece && results.size() > 1 &&
+                                                llvm::all_equal(results));
   if (inputBytes <= getElementBytes(store.value->type) ||
       (reads == 1 && !followsReduction))
     return true;
@@ -302,8 +310,13 @@ void graph::dropDeadStores(Graph &graph) {
 void graph::inlineProducers(Graph &graph) {
   Inliner inliner(graph);
   dropDeadStores(graph);
-  for (bool onlyFree : {true, false}) {
+  auto sweep = [&](bool onlyFree) {
     inliner.sweep(onlyFree);
     dropDeadStores(graph);
-  }
+  };
+  checkBroadcasts(graph);
+  sweep(/*onlyFree=*/true);
+  sweep(/*onlyFree=*/false);
+  if (strideBroadcasts(graph))
+    sweep(/*onlyFree=*/true);
 }

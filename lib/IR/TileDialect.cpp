@@ -110,6 +110,21 @@ LogicalResult TileDialect::verifyOperationAttribute(Operation *op,
            << "'" << kAlignedAttr
            << "' must be true or false, on a launch, a function or a module";
   }
+  if (attribute.getName() == kStartsNextAttr) {
+    auto points = dyn_cast<IntegerAttr>(attribute.getValue());
+    if (points && points.getType().isSignlessInteger(64) && isa<LaunchOp>(op))
+      return success();
+    return emitError(op->getLoc())
+           << "'" << kStartsNextAttr
+           << "' must be a number of points, on a launch";
+  }
+  if (attribute.getName() == kStartsEarlyAttr) {
+    if (isa<UnitAttr>(attribute.getValue()) && isa<LaunchOp>(op))
+      return success();
+    return emitError(op->getLoc())
+           << "'" << kStartsEarlyAttr
+           << "' takes no value, and must be on a launch";
+  }
   if (attribute.getName() == kStepAttr) {
     auto kernel = op->getParentOfType<KernelOp>();
     if (isa<StepAttr>(attribute.getValue()) && kernel &&

@@ -34,6 +34,22 @@ func.func @aligned() {
 
 // -----
 
+func.func @starts_next() {
+  // expected-error @below {{'tile.starts_next' must be a number of points}}
+  tile.launch attributes {tile.starts_next} {
+  }
+  return
+}
+
+// -----
+
+// expected-error @below {{'tile.starts_early' takes no value, and must be on a launch}}
+func.func @starts_early() attributes {tile.starts_early} {
+  return
+}
+
+// -----
+
 func.func @device_in_launch() {
   tile.launch {
     // expected-error @below {{'tile.describe_device'}}

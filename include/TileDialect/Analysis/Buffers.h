@@ -13,6 +13,9 @@ namespace mlir::tiles {
 /// Whether a memref is a `memref.global` that is constant and has a value.
 bool isConstantGlobal(Value memref);
 
+/// Whether a memref is part of the workspace.
+bool isTemporary(Value memref);
+
 /// Whether two memrefs may share memory that is written. Different arguments,
 /// allocations and globals do not; a memref of unknown origin may be any of
 /// them.

@@ -29,6 +29,8 @@ struct Buffer {
   /// Whether zeros follow each dense row up to a multiple of 16 bytes, so that
   /// views may take them in.
   bool hasWholeVectors = false;
+  /// Whether its sizes and strides are not those of `memory`.
+  bool isRestrided = false;
 
   bool isTemporary() const { return !memory; }
 };

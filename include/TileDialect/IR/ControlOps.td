@@ -44,6 +44,8 @@ def Tile_LaunchOp : Tile_GridLikeOp<"launch",
     fallback kernel, and a call that breaks the promise fails. With
     `tile.aligned = false` it gets only that kernel. On a function or a module,
     the attribute stands for each launch inside that has none.
+    `tile.starts_next` and `tile.starts_early` let
+    [dependent launches](schedules.md#dependent-launches) overlap further.
   }];
   let arguments = !con(gridArguments, Tile_ScheduleAttrs);
   let skipDefaultBuilders = 1;

@@ -51,7 +51,8 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
 
     With `parts`, a cluster of that many blocks runs each point. The barriers at
     which they meet are the last of `shared_bytes`. With `resident`, that many blocks
-    share an SM's registers and shared memory.
+    share an SM's registers and shared memory. `starts_next` and `starts_early` are
+    the launch's attributes of those names.
   }];
   let arguments = !con((ins Optional<Index>:$clusters, Tile_Form:$form,
                             OptionalAttr<StrAttr>:$arch, OptionalAttr<I64Attr>:$sms,
@@ -61,6 +62,7 @@ def Tile_KernelOp : Tile_OrderedOp<"kernel",
                             OptionalAttr<I64Attr>:$registers, UnitAttr:$recompute,
                             DefaultValuedAttr<I64Attr, "0">:$shared_bytes,
                             OptionalAttr<I64Attr>:$parts,
+                            OptionalAttr<I64Attr>:$starts_next, UnitAttr:$starts_early,
                             ConfinedAttr<OptionalAttr<I64Attr>, [IntPositive]>:$resident),
                        Tile_ScheduleAttrs);
   let regions = (region SizedRegion<1>:$region);

@@ -51,6 +51,10 @@ def Tile_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral kBoundsAttr = "tile.bounds";
     /// On a launch, or an op around it: which of its two kernels it needs.
     static constexpr ::llvm::StringLiteral kAlignedAttr = "tile.aligned";
+    /// On a launch: with at most so many points, it starts the next one at once.
+    static constexpr ::llvm::StringLiteral kStartsNextAttr = "tile.starts_next";
+    /// On a launch: it has time to prefetch while the one before it runs.
+    static constexpr ::llvm::StringLiteral kStartsEarlyAttr = "tile.starts_early";
     /// On a `gpu.module`: it holds kernels that this compiler outlined.
     static constexpr ::llvm::StringLiteral kKernelsAttr = "tile.kernels";
     /// On a kernel's pointer argument: the tensor map is passed by value.

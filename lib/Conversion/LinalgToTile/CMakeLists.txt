@@ -9,6 +9,7 @@ add_tile_library(TileLinalgToTile
   KeyRanges.cpp
   Launches.cpp
   LinalgToTile.cpp
+  Neighbours.cpp
   Overlap.cpp
   Reductions.cpp
   Repack.cpp

@@ -172,7 +172,7 @@ void Host::release(const Buffer *temporary) {
 }
 
 Value Host::getMemory(const Buffer *buffer) {
-  if (buffer->isTemporary())
+  if (buffer->isTemporary() || memories.contains(buffer))
     return memories.at(buffer);
   if (isStorableElement(buffer->element))
     return buffer->memory;
@@ -206,7 +206,18 @@ Value Host::makeView(const Buffer *buffer, OpFoldResult offset,
         AffineMapAttr::get(
             AffineMap::getPermutationMap(permutation, builder.getContext())));
   }
+  return reinterpret(memory, offset, dims);
+}
 
+void Host::restride(const Buffer *buffer) {
+  SmallVector<Dim> dims;
+  for (auto [size, stride] : llvm::zip_equal(buffer->sizes, buffer->strides))
+    dims.push_back({get(size), stride});
+  Value view = reinterpret(getMemory(buffer), math.get(0), dims);
+  memories[buffer] = view;
+}
+
+Value Host::reinterpret(Value memory, OpFoldResult offset, ArrayRef<Dim> dims) {
   offset = math.add(memref::ExtractStridedMetadataOp::create(builder, memory)
                         .getConstifiedMixedOffset(),
                     offset);

@@ -68,6 +68,8 @@ public:
 
   void allocate(const graph::Buffer *temporary);
   void release(const graph::Buffer *temporary);
+  /// Must come before any use of a buffer that `isRestrided`.
+  void restride(const graph::Buffer *buffer);
   /// A memref of the buffer's stored type.
   Value getMemory(const graph::Buffer *buffer);
 
@@ -100,6 +102,7 @@ public:
 
 private:
   OpFoldResult getAtom(Expr atom);
+  Value reinterpret(Value memory, OpFoldResult offset, ArrayRef<Dim> dims);
 
   DenseMap<Expr, Value> metadata;
   DenseMap<const graph::Buffer *, Value> memories;

@@ -5,6 +5,7 @@
 
 #include "Emit.h"
 #include "Explain.h"
+#include "Neighbours.h"
 #include "Overlap.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
@@ -154,6 +155,9 @@ void LinalgToTilePass::emitAll(Host &host) {
       lastUsers[buffer] = &nest;
   for (const Requirement &requirement : host.graph.requirements)
     host.check(requirement);
+  for (const Buffer &buffer : host.graph.buffers)
+    if (buffer.isRestrided)
+      host.restride(&buffer);
   for (const Nest &nest : host.graph.nests) {
     host.builder.setLoc(nest.source->getLoc());
     host.pool.setLoc(nest.source->getLoc());
@@ -212,6 +216,8 @@ void LinalgToTilePass::convert(const Segment &segment) {
   requireDistinctOutputs(segment, host, surroundings);
   emitAll(host);
   eraseDeadOps(std::next(last->getIterator()), end);
+  if (target.hasDependentLaunch)
+    overlapNeighbours({std::next(last->getIterator()), end}, target);
   for (Operation *dealloc : segment.deallocs)
     dealloc->moveBefore(last->getBlock(), end);
   for (auto &[dim, size] : surroundings.sizes) {

@@ -10,6 +10,7 @@ add_tile_library(TileToNVGPU
   Gemms.cpp
   GlobalAccesses.cpp
   GlobalTile.cpp
+  HeadStart.cpp
   LowerRings.cpp
   OutlineKernels.cpp
   Relays.cpp

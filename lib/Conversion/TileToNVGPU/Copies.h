@@ -25,6 +25,8 @@ public:
   /// These are for one thread to run.
   void load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier);
   void store(Emitter &e, AsyncStoreOp op);
+  /// Asks L2 for what a load by a tiled tensor map would read.
+  void prefetch(Emitter &e, AsyncLoadOp op);
   /// Stores, or adds, the boxes of a tile at `sharedOffset`. It commits
   /// nothing.
   void storeBoxes(Emitter &e, const Window &window, const TensorMapPlan &plan,
@@ -48,6 +50,9 @@ private:
   const ThreadBlock &cta;
   SmallVector<KnownMap> maps;
 };
+
+/// If the kernel starts early, emits an op that prefetches its first tiles.
+Operation *emitHeadStart(const ThreadBlock &cta, TmaEmitter &tma);
 
 /// Emits the loop in which the threads of a role copy between a window and a
 /// shared tile, `bytes` at a time.

@@ -32,11 +32,12 @@ public:
       rings.try_emplace(ring, cta, ring);
     if (containsOp<MeetOp>(kernel))
       meetings.emplace(cta);
+    Operation *headStart = emitHeadStart(cta, tma);
     startAndFinishTurns();
     // Ops are erased last, since a fill is lowered by looking at all of it.
     llvm::erase_if(ops, [&](Operation *op) { return !lower(op); });
     initializeBarriers();
-    awaitEarlierKernel();
+    awaitEarlierKernel(headStart);
     for (RolesOp roles : kernel.getOps<RolesOp>()) {
       for (auto [region, helper] :
            llvm::zip(roles.getHelpers(), cta.getHelpers())) {
@@ -74,13 +75,27 @@ private:
     NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
   }
 
-  /// A dependent kernel gets this far while the one before it ends. None lets
-  /// the next start before its own exit: blocks would then go to whichever SMs
-  /// came free, and neighbours that read the same tiles would be far apart.
-  void awaitEarlierKernel() {
+  /// A dependent kernel gets this far while the one before it runs or ends. It
+  /// cannot itself end sooner, so the next one waits for both.
+  void awaitEarlierKernel(Operation *headStart) {
+    if (kernel.getDependentLaunch() != true)
+      return;
     Emitter e = cta.atStart();
-    if (kernel.getDependentLaunch() == true)
-      NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
+    auto startNext = [&] {
+      if (IntegerAttr most = kernel.getStartsNextAttr())
+        e.when(e.le(kernel.getClusters(), most.getInt()), [&] {
+          NVVM::GriddepcontrolOp::create(
+              e, NVVM::GridDepActionKind::launch_dependents);
+        });
+    };
+    // Kernels that fill shared memory would only queue up for it.
+    if (rings.empty())
+      startNext();
+    if (headStart)
+      headStart->moveBefore(&*e.getInsertionPoint());
+    NVVM::GriddepcontrolOp::create(e, NVVM::GridDepActionKind::wait);
+    if (!rings.empty())
+      startNext();
   }
 
   int64_t getPartyThreads() {

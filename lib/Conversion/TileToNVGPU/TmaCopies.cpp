@@ -236,6 +236,24 @@ static Sharers findSharers(Emitter &e, KernelOp kernel,
   return sharers;
 }
 
+/// Visits the boxes that fall to this block, with the mask of all who get them.
+static void forOwnBoxes(Emitter &e, KernelOp kernel, AsyncLoadOp op,
+                        const TensorMapPlan &plan,
+                        function_ref<void(const TmaBox &, Value)> visit) {
+  Sharers sharers =
+      findSharers(e, kernel, op.getMulticast().value_or(ArrayRef<int64_t>()));
+  auto getFirst = [&](int64_t share) {
+    return plan.boxes.begin() + share * plan.boxes.size() / sharers.count;
+  };
+  for (int64_t share = 0; share < sharers.count; ++share) {
+    auto own = llvm::make_range(getFirst(share), getFirst(share + 1));
+    e.when(e.eq(sharers.position, share), [&] {
+      for (const TmaBox &box : own)
+        visit(box, sharers.mask);
+    });
+  }
+}
+
 static Value getTileBytes(Emitter &e, SharedType type) {
   return e.i32(type.getNumElements() * getElementBytes(type));
 }
@@ -253,19 +271,24 @@ void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
         /*multicastMask=*/Value(), policy);
     return;
   }
-  Sharers sharers = findSharers(
-      e, cta.getKernel(), op.getMulticast().value_or(ArrayRef<int64_t>()));
   TensorMapPlan plan = TensorMapPlan::get(*op.getBoxes());
-  auto getFirst = [&](int64_t share) {
-    return plan.boxes.begin() + share * plan.boxes.size() / sharers.count;
-  };
-  for (int64_t share = 0; share < sharers.count; ++share) {
-    auto own = llvm::make_range(getFirst(share), getFirst(share + 1));
-    e.when(e.eq(sharers.position, share), [&] {
-      for (const TmaBox &box : own)
-        loadBox(e, window, plan, box, offset, barrier, sharers.mask);
-    });
-  }
+  forOwnBoxes(e, cta.getKernel(), op, plan, [&](const TmaBox &box, Value mask) {
+    loadBox(e, window, plan, box, offset, barrier, mask);
+  });
+}
+
+void TmaEmitter::prefetch(Emitter &e, AsyncLoadOp op) {
+  Window window(op);
+  TensorMapPlan plan = TensorMapPlan::get(*op.getBoxes());
+  forOwnBoxes(e, cta.getKernel(), op, plan, [&](const TmaBox &box, Value) {
+    SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
+    for (Value &coordinate : coordinates)
+      coordinate = e.toI32(coordinate);
+    Value map = getMap(e, window, plan, box,
+                       LLVM::LLVMPointerType::get(e.getContext()));
+    NVVM::CpAsyncBulkTensorPrefetchOp::create(e, map, coordinates, ValueRange(),
+                                              NVVM::TMALoadMode::TILE, Value());
+  });
 }
 
 void TmaEmitter::storeBoxes(Emitter &e, const Window &window,

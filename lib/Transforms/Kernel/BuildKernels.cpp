@@ -26,6 +26,11 @@ static KernelOp buildKernel(Emitter &e, LaunchOp launch,
     if (llvm::is_contained(KernelOp::getAttributeNames(),
                            attribute.getName().getValue()))
       kernel->setAttr(attribute.getName(), attribute.getValue());
+  if (launch.getDependentLaunch() == true) {
+    kernel.setStartsNextAttr(
+        launch->getAttrOfType<IntegerAttr>(TileDialect::kStartsNextAttr));
+    kernel.setStartsEarly(launch->hasAttr(TileDialect::kStartsEarlyAttr));
+  }
 
   if (target.name != getDefaultTarget().name)
     kernel.setArch(target.name);

@@ -3,6 +3,7 @@
 // RUN: %check %s --entry rotate --integers --arg 3x512 --arg _ --arg _ --arg _
 // With two heads in a tile, the last tile has one whose gain must not be read.
 // RUN: sed 's/max = 80/min = 3200, max = 3200/' %s | %check - --entry rotate --integers --arg 3200x512 --arg _ --arg _ --arg _
+// RUN: %check %s --entry butterfly --integers
 // RUN: %check %s --entry tuned --integers
 // RUN: tile-opt %s --tensors-to-tile --cse | FileCheck %s
 // RUN: tile-opt %s --tensors-to-tile=explain 2>&1 >/dev/null | FileCheck %s --check-prefix=GROUPS
@@ -60,6 +61,23 @@ func.func @rotate(%x: !tokens {tile.bounds = [{dim = 0, max = 80}]}, %wq: tensor
   %zero = tensor.splat %none[%rows] : !narrow
   %v = linalg.matmul ins(%x, %wv : !tokens, tensor<512x40xbf16>) outs(%zero : !narrow) -> !narrow
   return %rotated, %v : !heads, !narrow
+}
+
+!piece = tensor<200x68xf32>
+
+// Here the halves meet before they are joined.
+// CHECK-LABEL: func @butterfly(
+// CHECK-NOT:   memref.alloc
+// GROUPS: group 1 of 1 holds 2 products as one gemm
+func.func @butterfly(%x: !x, %w: !w) -> !y {
+  %zero = arith.constant dense<0.0> : !y
+  %q = linalg.matmul ins(%x, %w : !x, !w) outs(%zero : !y) -> !y
+  %low = tensor.extract_slice %q[0, 0] [200, 68] [1, 1] : !y to !piece
+  %high = tensor.extract_slice %q[0, 68] [200, 68] [1, 1] : !y to !piece
+  %difference = arith.subf %low, %high : !piece
+  %sum = arith.addf %low, %high : !piece
+  %y = tensor.concat dim(1) %difference, %sum : (!piece, !piece) -> !y
+  return %y : !y
 }
 
 // A tiling is for one product.
