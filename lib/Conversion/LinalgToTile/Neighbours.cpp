@@ -2,7 +2,8 @@
 //
 // A launch that starts the next one hides that one's start-up. But the next
 // blocks then go to whichever SMs come free, far from those whose tiles they
-// share. So it pays only after a launch that is soon over on all SMs.
+// share. So it pays only if the first is soon over on all SMs, and the second
+// is not long either.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,8 +21,8 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-/// A launch is short if its work takes each SM no longer than this.
-constexpr double kShortCycles = 10000;
+/// The most work for each SM, in cycles, of the first launch and of the second.
+constexpr double kFirstCycles = 10000, kSecondCycles = 40000;
 
 /// The most, as far as is known.
 static double getSpan(OpFoldResult lower, OpFoldResult upper) {
@@ -70,28 +71,55 @@ static double estimatePoint(LaunchOp launch, const SmRates &rates) {
                   products / static_cast<double>(rates.tensorBytes));
 }
 
-/// Returns whether it does so in every call.
-static bool startNextIfShort(LaunchOp launch, const GpuTarget &target) {
-  double most = std::floor(kShortCycles * static_cast<double>(target.sms) /
-                           estimatePoint(launch, target.rates));
-  double leastPoints = 1;
+/// With 1 for each extent that only the call knows.
+static double countLeastPoints(LaunchOp launch) {
+  double points = 1;
   for (auto [bound, step] :
        llvm::zip_equal(launch.getMixedBounds(), launch.getMixedSteps()))
-    leastPoints *= countTrips(
+    points *= countTrips(
         static_cast<double>(getConstantIntValue(bound).value_or(1)), step);
-  if (leastPoints > most)
+  return points;
+}
+
+static bool hasStaticGrid(LaunchOp launch) {
+  return launch.getBounds().empty();
+}
+
+/// The points that the GPU gets through in `cycles`.
+static double countPointsWithin(double cycles, LaunchOp launch,
+                                const GpuTarget &target) {
+  return std::floor(cycles * static_cast<double>(target.sms) /
+                    estimatePoint(launch, target.rates));
+}
+
+/// Returns whether it does so in every call.
+static bool startNextIfShort(LaunchOp launch, ArrayRef<LaunchOp> next,
+                             const GpuTarget &target) {
+  double most = countPointsWithin(kFirstCycles, launch, target);
+  for (LaunchOp other : next) {
+    if (countLeastPoints(other) >
+        countPointsWithin(kSecondCycles, other, target))
+      return false;
+    if (hasStaticGrid(other))
+      continue;
+    // Only a first grid that is small shows that the call's sizes are.
+    if (hasStaticGrid(launch))
+      return false;
+    most = std::min(most, static_cast<double>(target.sms));
+  }
+  if (countLeastPoints(launch) > most)
     return false;
-  launch->setDiscardableAttr(
-      TileDialect::kStartsNextAttr,
-      Builder(launch).getI64IntegerAttr(static_cast<int64_t>(most)));
-  bool isAlways = launch.getBounds().empty();
+  auto points = static_cast<int64_t>(most);
+  launch->setDiscardableAttr(TileDialect::kStartsNextAttr,
+                             Builder(launch).getI64IntegerAttr(points));
   explain(launch, Topic::Linalg,
-          isAlways ? "this launch is short, so it starts the next one"
-                   : llvm::formatv("with up to {0} points this launch is "
-                                   "short, so it starts the next one",
-                                   static_cast<int64_t>(most))
-                         .str());
-  return isAlways;
+          hasStaticGrid(launch)
+              ? "this launch is short, so it starts the next one"
+              : llvm::formatv("with up to {0} points this launch is short, so "
+                              "it starts the next one",
+                              points)
+                    .str());
+  return hasStaticGrid(launch);
 }
 
 void tiles::overlapNeighbours(llvm::iterator_range<Block::iterator> ops,
@@ -104,7 +132,7 @@ void tiles::overlapNeighbours(llvm::iterator_range<Block::iterator> ops,
   for (auto [step, next] : llvm::zip(steps, llvm::drop_begin(steps))) {
     bool isAlways = true;
     for (LaunchOp launch : step)
-      isAlways &= startNextIfShort(launch, target);
+      isAlways &= startNextIfShort(launch, next, target);
     for (LaunchOp launch : next)
       if (isAlways && containsOp<CopyOp>(launch))
         launch->setDiscardableAttr(TileDialect::kStartsEarlyAttr,

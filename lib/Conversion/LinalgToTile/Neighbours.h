@@ -8,7 +8,7 @@
 
 namespace mlir::tiles {
 
-/// Lets each short launch among `ops` start the next one.
+/// Lets each short launch among `ops` start the next one, unless that is long.
 void overlapNeighbours(llvm::iterator_range<Block::iterator> ops,
                        const GpuTarget &target);
 

@@ -31,12 +31,24 @@ func.func @long(%x: !tall, %w: !w) -> !sums {
   return %y : !sums
 }
 
+!wide = tensor<512x262144xbf16>
+!many = tensor<64x262144xf32>
+
+// CHECK-LABEL: func @long_next(
+// CHECK-NOT:   tile.starts
+func.func @long_next(%x: !x, %w: !wide) -> !many {
+  %zero = arith.constant dense<0.0> : !many
+  %square = arith.mulf %x, %x : !x
+  %y = linalg.matmul ins(%square, %w : !x, !wide) outs(%zero : !many) -> !many
+  return %y : !many
+}
+
 !any = tensor<?x512xbf16>
 !rows = tensor<?x512xf32>
 
 // Only the call knows whether the first launch is short, so the second does not count on it.
 // CHECK-LABEL: func @either(
-// CHECK:       tile.launch {{.*}} tile.starts_next =
+// CHECK:       tile.launch {{.*}} tile.starts_next = 132
 // CHECK-NOT:   tile.starts_early
 func.func @either(%x: !any, %w: !w, %start: !rows) -> !rows {
   %square = arith.mulf %x, %x : !any
