@@ -2,4 +2,4 @@ add_tile_library(TileDriver
   CompileFile.cpp
   Program.cpp
   Tool.cpp
-  LINK TileHostCodegen TilePipelines)
+  LINK TileHostCodegen TilePipelines TileReport)

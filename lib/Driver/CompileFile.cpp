@@ -3,6 +3,8 @@
 #include "TileDialect/Driver/CompileFile.h"
 
 #include "TileDialect/Conversion/RuntimeABI.h"
+#include "TileDialect/IR/Remarks.h"
+#include "TileDialect/Report/Report.h"
 #include "TileDialect/Support/Files.h"
 #include "mlir/IR/Remarks.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -37,7 +39,7 @@ nameTarget(MLIRContext *context, const GpuTarget *target, size_t targets) {
 
 FailureOr<std::string> tiles::emitOutput(const LoweredProgram &program,
                                          Format format, StringRef runtimePath) {
-  ModuleOp lowered = *program.front().second;
+  ModuleOp lowered = *program.front().module;
   Location nowhere = UnknownLoc::get(lowered.getContext());
   if (format == Format::Header)
     return emitHeader(lowered);
@@ -45,14 +47,17 @@ FailureOr<std::string> tiles::emitOutput(const LoweredProgram &program,
     if (program.size() > 1)
       return emitError(nowhere, "PTX or a cubin is for one target; name only "
                                 "one, or write a .o or .so file");
-    FailureOr<std::string> ptx = emitPtx(lowered);
+    const std::optional<DeviceCode> &code = program.front().code;
+    if (code && format == Format::Cubin && !code->cubin.empty())
+      return code->cubin;
+    FailureOr<std::string> ptx = code ? code->ptx : emitPtx(lowered);
     return format == Format::Ptx || failed(ptx) ? ptx
                                                 : assemblePtx(lowered, *ptx);
   }
   SmallVector<Variant, 1> variants;
-  for (const auto &[target, module] : program) {
+  for (const auto &[target, module, made] : program) {
     auto naming = nameTarget(lowered.getContext(), target, program.size());
-    FailureOr<DeviceCode> code = emitDeviceCode(*module);
+    FailureOr<DeviceCode> code = made ? *made : emitDeviceCode(*module);
     if (failed(code))
       return failure();
     variants.push_back({*module, std::move(*code), target});
@@ -80,7 +85,8 @@ static bool usesDevice(ModuleOp lowered) {
 }
 
 FailureOr<LoweredProgram> tiles::lowerForOutput(ModuleOp module,
-                                                const CompileOptions &options) {
+                                                const CompileOptions &options,
+                                                Report *report) {
   MLIRContext *context = module.getContext();
   FailureOr<SmallVector<const GpuTarget *>> targets =
       parseTargets(UnknownLoc::get(context), options.arch);
@@ -91,12 +97,12 @@ FailureOr<LoweredProgram> tiles::lowerForOutput(ModuleOp module,
     auto naming = nameTarget(context, target, targets->size());
     bool isLast = target == targets->back();
     ModuleOp own = isLast ? module.cloneWithoutRegions() : module.clone();
-    program.emplace_back(target, own);
+    program.push_back({target, own});
     if (isLast)
       own.getBodyRegion().takeBody(module.getBodyRegion());
     CompileOptions single = options;
     single.arch = target->name;
-    if (failed(lowerProgram(own, single)))
+    if (failed(lowerProgram(own, single, report)))
       return failure();
     if (!usesDevice(own))
       return emitError(own.getLoc(),
@@ -111,7 +117,7 @@ FailureOr<LoweredProgram> tiles::lowerForOutput(ModuleOp module,
   return program;
 }
 
-static LogicalResult report(Location loc, const std::string &message) {
+static LogicalResult complain(Location loc, const std::string &message) {
   return message.empty() ? success() : emitError(loc, message);
 }
 
@@ -119,8 +125,9 @@ static LogicalResult checkPaths(Location loc, const CompileJob &job) {
   if (!job.output.empty() && !getFormat(job.output))
     return emitError(loc) << "cannot tell what to write to '" << job.output
                           << "'; end its name in .ptx, .cubin, .o or .so";
-  return report(loc, tile::checkOutputs({job.output, job.header, job.remarks},
-                                        {job.input}));
+  return complain(
+      loc, tile::checkOutputs({job.output, job.header, job.report, job.remarks},
+                              {job.input}));
 }
 
 namespace {
@@ -148,15 +155,32 @@ static LogicalResult collectRemarks(Location loc, const std::string &filter,
       {filter, "", "", "", ""});
 }
 
-static LogicalResult compile(ModuleOp module, const CompileJob &job,
-                             std::string &remarks) {
+/// A report shows what ptxas made of each kernel.
+static LogicalResult assemble(LoweredProgram &program, Report &report) {
+  for (auto &[target, module, code] : program) {
+    auto naming = nameTarget(module->getContext(), target, program.size());
+    code = emitDeviceCode(*module);
+    if (!code)
+      return failure();
+    report.addDeviceCode(target->name, *code);
+  }
+  return success();
+}
+
+static LogicalResult compile(ModuleOp module, llvm::MemoryBufferRef input,
+                             const CompileJob &job, std::string &remarks) {
   Location nowhere = UnknownLoc::get(module.getContext());
   if (failed(checkPaths(nowhere, job)) ||
       (!job.remarks.empty() &&
        failed(collectRemarks(nowhere, job.remarksFilter, remarks))))
     return failure();
-  FailureOr<LoweredProgram> program = lowerForOutput(module, job.options);
-  if (failed(program))
+  std::unique_ptr<Report> report;
+  if (!job.report.empty())
+    report = std::make_unique<Report>(
+        module, input, job.options.explain || wantsExplanations(module));
+  FailureOr<LoweredProgram> program =
+      lowerForOutput(module, job.options, report.get());
+  if (failed(program) || (report && failed(assemble(*program, *report))))
     return failure();
   std::vector<tile::Output> outputs;
   for (auto [path, format] : {std::pair(job.output, getFormat(job.output)),
@@ -169,15 +193,19 @@ static LogicalResult compile(ModuleOp module, const CompileJob &job,
       return failure();
     outputs.push_back({path, std::move(*bytes)});
   }
+  if (report)
+    outputs.push_back({job.report, report->render()});
   if (!job.remarks.empty())
     outputs.push_back({job.remarks, remarks});
-  return report(nowhere, tile::writeOutputs(outputs));
+  return complain(nowhere, tile::writeOutputs(outputs));
 }
 
 LogicalResult tiles::compileFile(const CompileJob &job) {
   // The context writes to this for as long as it lives.
   std::string remarks;
-  return withParsedProgram(job.input, [&](ModuleOp module) {
-    return compile(module, job, remarks);
+  llvm::SourceMgr sources;
+  return withParsedProgram(job.input, sources, [&](ModuleOp module) {
+    return compile(module, *sources.getMemoryBuffer(sources.getMainFileID()),
+                   job, remarks);
   });
 }

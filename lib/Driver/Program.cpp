@@ -6,6 +6,7 @@
 #include "TileDialect/IR/TileDialect.h"
 #include "TileDialect/Pipelines/Pipelines.h"
 #include "TileDialect/Pipelines/Registration.h"
+#include "TileDialect/Report/Report.h"
 #include "TileDialect/Transforms/Passes.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -152,14 +153,22 @@ OwningOpRef<ModuleOp> tiles::readProgram(StringRef path,
 LogicalResult
 tiles::withParsedProgram(StringRef path,
                          function_ref<LogicalResult(ModuleOp)> body) {
-  std::unique_ptr<MLIRContext> context = createCompilerContext();
   llvm::SourceMgr sources;
+  return withParsedProgram(path, sources, body);
+}
+
+LogicalResult
+tiles::withParsedProgram(StringRef path, llvm::SourceMgr &sources,
+                         function_ref<LogicalResult(ModuleOp)> body) {
+  std::unique_ptr<MLIRContext> context = createCompilerContext();
   SourceMgrDiagnosticHandler handler(sources, context.get());
   // The many kernels of one op would each make the same remark.
-  DenseSet<std::pair<Location, StringAttr>> made;
+  DenseSet<std::pair<Attribute, StringAttr>> made;
   ScopedDiagnosticHandler once(context.get(), [&](Diagnostic &said) {
+    LocationAttr loc = said.getLocation();
+    auto line = loc.findInstanceOf<FileLineColLoc>();
     return success(said.getSeverity() == DiagnosticSeverity::Remark &&
-                   !made.insert({said.getLocation(),
+                   !made.insert({line ? line : loc,
                                  StringAttr::get(context.get(), said.str())})
                         .second);
   });
@@ -183,13 +192,16 @@ LogicalResult tiles::specializeProgram(ModuleOp module,
 }
 
 LogicalResult tiles::lowerProgram(ModuleOp module,
-                                  const CompileOptions &options) {
+                                  const CompileOptions &options,
+                                  Report *report) {
   MLIRContext *context = module.getContext();
-  if (options.explain)
+  if (options.explain || report)
     module->setAttr(TileDialect::kExplainAttr, UnitAttr::get(context));
 
   PassManager passes(context);
   passes.enableVerifier(options.verifyEach);
+  if (report)
+    report->watch(passes, options.arch);
   TensorsToTileOptions frontEnd;
   frontEnd.arch = options.arch;
   frontEnd.sms = static_cast<int64_t>(options.sms);

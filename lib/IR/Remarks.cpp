@@ -41,13 +41,28 @@ static void report(Operation *op, Location loc, Topic topic, Verdict verdict,
     if (auto function = dyn_cast<FunctionOpInterface>(outer))
       options = options.function(function.getName());
   }
-  auto offered = verdict == Verdict::Passed   ? remark::passed(loc, options)
-                 : verdict == Verdict::Missed ? remark::missed(loc, options)
-                                              : remark::analysis(loc, options);
+  // The engine's files drop any place that is not a plain line.
+  auto line = loc->findInstanceOf<FileLineColLoc>();
+  Location place = line ? line : loc;
+  auto offered = verdict == Verdict::Passed ? remark::passed(place, options)
+                 : verdict == Verdict::Missed
+                     ? remark::missed(place, options)
+                     : remark::analysis(place, options);
   if (offered)
     offered << StringRef(message.str());
-  if (wantsExplanations(op) || (isSlow && !offered))
-    emitRemark(loc, message);
+  if (!wantsExplanations(op) && (!isSlow || offered))
+    return;
+  InFlightDiagnostic said = emitRemark(loc, message);
+  for (int fact : {static_cast<int>(verdict), static_cast<int>(isSlow)})
+    said.getUnderlyingDiagnostic()->getMetadata().emplace_back(fact);
+}
+
+std::optional<RemarkKind> tiles::getRemarkKind(Diagnostic &said) {
+  ArrayRef<DiagnosticArgument> metadata = said.getMetadata();
+  if (metadata.empty())
+    return std::nullopt;
+  return RemarkKind{static_cast<Verdict>(metadata[0].getAsInteger()),
+                    metadata[1].getAsInteger() != 0};
 }
 
 bool tiles::wantsExplanations(Operation *op) {

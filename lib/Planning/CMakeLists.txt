@@ -22,5 +22,6 @@ add_tile_library(TilePlanning
   TilingMenu.cpp
   TilingSearch.cpp
   Timeline.cpp
+  Trace.cpp
   VerifySchedule.cpp
   LINK TileAnalysis)

@@ -19,6 +19,17 @@ int64_t tiles::estimateGemm(const SmRates &rates, const WarpgroupGrid &grid,
                   read / rates.sharedBytes);
 }
 
+int64_t tiles::estimateCopy(const SmRates &rates, ValueRange tiles) {
+  int64_t clocks = rates.copyLatency;
+  for (Value tile : tiles)
+    clocks += getTileBytes(tile.getType()) / rates.globalBytes;
+  return clocks;
+}
+
+int64_t tiles::estimateRelay(const SmRates &rates, RelayOp relay) {
+  return 2 * getTileBytes(relay.getSource().getType()) / rates.sharedBytes;
+}
+
 /// The elements of the largest tile that `op` works on, with every copy that
 /// threads hold.
 static int64_t countElements(Operation *op) {
@@ -47,17 +58,20 @@ Timeline::Cost Timeline::estimate(Operation *op) const {
         sum.getShape(), b.getDimSize(gemm.getTransposeB()) * getElementBytes(b),
         isa<SharedType>(gemm.getA().getType()));
     cost.latency = rates.gemmLatency;
+  } else if (auto mma = dyn_cast<MmaOp>(op)) {
+    RankedTensorType a = mma.getA().getType();
+    int64_t products = mma.getType().getNumElements() * a.getShape().back();
+    if (!mma.getScalar())
+      cost.nested = products * getElementBytes(a) / rates.tensorBytes;
+    cost.busy = mma.getScalar() ? products / rates.vectorLanes : cost.nested;
   } else if (auto wait = dyn_cast<WaitOp>(op)) {
-    cost.refill = rates.copyLatency;
-    for (Value buffer : getRingBuffers(wait.getRing()))
-      cost.refill += getTileBytes(buffer.getType()) / rates.globalBytes;
+    cost.refill = estimateCopy(rates, getRingBuffers(wait.getRing()));
   } else if (isa<CommitOp>(op) && isOwnRing(getUsedRing(op))) {
     // Warpgroups that share the tensor cores run about a gemm apart.
     constexpr int64_t kBarriersOfSkew = 12;
     cost.latency = kBarriersOfSkew * rates.barrierLatency;
   } else if (auto relay = dyn_cast<RelayOp>(op)) {
-    cost.busy =
-        2 * getTileBytes(relay.getSource().getType()) / rates.sharedBytes;
+    cost.busy = estimateRelay(rates, relay);
   } else if (isa<ScaleOp>(op)) {
     cost.busy = rates.shuffleLatency;
   } else if (isa<WarpFoldOp, WarpScanOp>(op)) {
@@ -112,30 +126,34 @@ int64_t Timeline::getVectorClocks() const {
       costs, [](const Cost &cost) { return cost.busy - cost.nested; }));
 }
 
-int64_t Timeline::getPeriod(const Schedule &schedule) const {
-  // The first trips fill the rings.
-  constexpr int64_t kWarmUp = 6, kMeasured = 6;
+SmallVector<int64_t, 16>
+Timeline::play(const Schedule &schedule, int64_t iterations,
+               function_ref<void(const Moment &)> watch) const {
   struct Event {
     int64_t done = 0;
     /// How many barriers came before it.
     int64_t barriers = -1;
   };
-  SmallVector<std::array<Event, kWarmUp + kMeasured>, 0> events(graph.size());
-  int64_t now = 0, tensorFree = 0, barriers = 0, start = 0;
-  for (int64_t iteration = 0; iteration < kWarmUp + kMeasured; ++iteration) {
-    if (iteration == kWarmUp)
-      start = now;
+  SmallVector<Event, 0> events(graph.size() * iterations);
+  SmallVector<int64_t, 16> ends;
+  int64_t now = 0, tensorFree = 0, barriers = 0;
+  for (int64_t iteration = 0; iteration < iterations; ++iteration) {
+    int64_t start = now;
     for (const Step &step : schedule.steps) {
       int64_t trip = iteration - step.stage;
       if (trip < 0 || step.stage < 0)
         continue;
       unsigned node = graph.getNode(step.op);
       const Cost &cost = costs[node];
+      int64_t reached = now;
+      if (!graph.loop)
+        now = std::max(now, start + cost.refill);
       for (unsigned index : graph.incoming[node]) {
         const Dependence &edge = graph.edges[index];
         if (edge.distance > trip || edge.cause == Dependence::Sum)
           continue;
-        const Event &earlier = events[edge.from][trip - edge.distance];
+        const Event &earlier =
+            events[edge.from * iterations + trip - edge.distance];
         if (edge.cause == Dependence::Value ||
             edge.cause == Dependence::Refill ||
             (isa<CommitOp>(graph.ops[edge.from]) && isa<WaitOp>(step.op)))
@@ -151,9 +169,20 @@ int64_t Timeline::getPeriod(const Schedule &schedule) const {
       now += cost.busy;
       if (cost.tensor)
         tensorFree = std::max(tensorFree, now) + cost.tensor;
-      events[node][trip] = {(cost.tensor ? tensorFree : now) + cost.latency,
-                            barriers};
+      int64_t end = cost.tensor ? tensorFree : now;
+      events[node * iterations + trip] = {end + cost.latency, barriers};
+      if (watch)
+        watch({step.op, trip, reached, now - cost.busy, now,
+               end - cost.tensor - cost.nested, end, end + cost.latency});
     }
+    ends.push_back(now);
   }
-  return (now - start) / kMeasured;
+  return ends;
+}
+
+int64_t Timeline::getPeriod(const Schedule &schedule) const {
+  // The first trips fill the rings.
+  constexpr int64_t kWarmUp = 6, kMeasured = 6;
+  SmallVector<int64_t, 16> ends = play(schedule, kWarmUp + kMeasured);
+  return (ends.back() - ends[kWarmUp - 1]) / kMeasured;
 }

@@ -22,6 +22,9 @@ int main(int argc, char **argv) {
       cl::desc("A .ptx, .cubin, .o or .so file (default: print the PTX)"));
   cl::opt<std::string> header("header", cl::value_desc("file"),
                               cl::cat(category), cl::desc("Write a C header"));
+  cl::opt<std::string> report(
+      "report", cl::value_desc("file"), cl::cat(category),
+      cl::desc("Write an HTML page that shows what the compiler did"));
   cl::opt<std::string> arch(
       "arch", cl::init(defaults.arch), cl::cat(category),
       cl::desc(
@@ -64,11 +67,12 @@ int main(int argc, char **argv) {
   cl::ParseCommandLineOptions(argc, argv,
                               "Compiles tile and linalg programs\n");
 
-  if (output.empty() && header.empty())
+  if (output.empty() && header.empty() && report.empty())
     output = "-";
   tiles::CompileJob job{input,
                         output,
                         header,
+                        report,
                         tiles::findRuntime(argv[0]),
                         {arch, explain, /*verifyEach=*/false, tf32, strictMath,
                          entryName, sms, defines, tf32x3, assumeAligned,

@@ -4,6 +4,7 @@
 #define TILEDIALECT_CODEGEN_DEVICECODE_H
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <string>
 
@@ -15,13 +16,23 @@ FailureOr<std::string> emitPtx(ModuleOp lowered);
 /// Whether `assemblePtx` has a ptxas to run.
 bool hasPtxas();
 
-/// Makes a cubin. Spills and serialised wgmma are warnings at their kernel.
-FailureOr<std::string> assemblePtx(ModuleOp lowered, StringRef ptx);
+/// What ptxas gave each thread of a kernel.
+struct RegisterUse {
+  int64_t registers = 0;
+  int64_t spilledBytes = 0;
+};
+
+/// Makes a cubin, and lists the `uses` by the kernels' names. Spills and
+/// serialised wgmma are warnings at their kernel.
+FailureOr<std::string>
+assemblePtx(ModuleOp lowered, StringRef ptx,
+            llvm::StringMap<RegisterUse> *uses = nullptr);
 
 struct DeviceCode {
   std::string ptx;
   /// May be empty, and then the driver assembles the PTX when it loads it.
   std::string cubin;
+  llvm::StringMap<RegisterUse> uses = {};
 };
 
 /// The PTX, and the cubin too if there is a ptxas.

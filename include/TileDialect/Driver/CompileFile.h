@@ -7,13 +7,19 @@
 
 namespace mlir::tiles {
 
+struct LoweredVariant {
+  const GpuTarget *target;
+  OwningOpRef<ModuleOp> module;
+  /// Unless it is there already, each output makes what it needs.
+  std::optional<DeviceCode> code = {};
+};
 /// A program, lowered for each target that its options name.
-using LoweredProgram =
-    std::vector<std::pair<const GpuTarget *, OwningOpRef<ModuleOp>>>;
+using LoweredProgram = std::vector<LoweredVariant>;
 
 /// The program must have work for a GPU. This takes the body of `module`.
 FailureOr<LoweredProgram> lowerForOutput(ModuleOp module,
-                                         const CompileOptions &options);
+                                         const CompileOptions &options,
+                                         Report *report = nullptr);
 
 enum class Format { Ptx, Cubin, Object, SharedLibrary, Header };
 
@@ -23,9 +29,10 @@ FailureOr<std::string> emitOutput(const LoweredProgram &program, Format format,
 
 struct CompileJob {
   std::string input;
-  /// Its extension says what to write. Either of these may be empty.
+  /// Its extension says what to write. Any of these may be empty.
   std::string output;
   std::string header;
+  std::string report;
   std::string runtimePath;
   CompileOptions options;
   /// A file for the remarks, as YAML, and a pattern for their categories.

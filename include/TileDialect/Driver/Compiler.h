@@ -21,6 +21,8 @@ class SourceMgr;
 
 namespace mlir::tiles {
 
+class Report;
+
 /// Adds every dialect and interface that a program may need on its way to code.
 void registerCompilerDialects(DialectRegistry &registry);
 
@@ -39,6 +41,9 @@ OwningOpRef<ModuleOp> readProgram(StringRef path, llvm::SourceMgr &sources,
 /// Reads a program into a new context, and calls `body` with the diagnostics
 /// going to standard error.
 LogicalResult withParsedProgram(StringRef path,
+                                function_ref<LogicalResult(ModuleOp)> body);
+/// The same, with the text in `sources`.
+LogicalResult withParsedProgram(StringRef path, llvm::SourceMgr &sources,
                                 function_ref<LogicalResult(ModuleOp)> body);
 
 struct CompileOptions {
@@ -65,7 +70,8 @@ LogicalResult specializeProgram(ModuleOp module, CompileOptions &options);
 
 /// Lowers a program, or the IR from between any two passes, until its host code
 /// and its kernels are all in the LLVM dialect.
-LogicalResult lowerProgram(ModuleOp module, const CompileOptions &options);
+LogicalResult lowerProgram(ModuleOp module, const CompileOptions &options,
+                           Report *report = nullptr);
 
 } // namespace mlir::tiles
 

@@ -30,6 +30,14 @@ void explain(Operation *op, Topic topic, const Twine &message,
 void alwaysExplain(Operation *op, Topic topic, const Twine &message,
                    LocationAttr loc = {});
 
+struct RemarkKind {
+  Verdict verdict;
+  /// Whether it came from `alwaysExplain`.
+  bool isSlow;
+};
+/// Nothing, unless one of those two functions printed `said`.
+std::optional<RemarkKind> getRemarkKind(Diagnostic &said);
+
 } // namespace mlir::tiles
 
 #endif // TILEDIALECT_IR_REMARKS_H

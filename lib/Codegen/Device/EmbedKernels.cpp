@@ -17,12 +17,14 @@ FailureOr<DeviceCode> tiles::emitDeviceCode(ModuleOp lowered) {
   FailureOr<std::string> ptx = emitPtx(lowered);
   if (failed(ptx))
     return failure();
+  DeviceCode code{std::move(*ptx), ""};
   if (!hasPtxas())
-    return DeviceCode{std::move(*ptx), ""};
-  FailureOr<std::string> cubin = assemblePtx(lowered, *ptx);
+    return code;
+  FailureOr<std::string> cubin = assemblePtx(lowered, code.ptx, &code.uses);
   if (failed(cubin))
     return failure();
-  return DeviceCode{std::move(*ptx), std::move(*cubin)};
+  code.cubin = std::move(*cubin);
+  return code;
 }
 
 void tiles::embedDeviceCode(ModuleOp lowered, const DeviceCode &code) {

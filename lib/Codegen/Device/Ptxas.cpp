@@ -5,6 +5,7 @@
 #include "TileDialect/IR/Remarks.h"
 #include "TileDialect/Support/System.h"
 #include "Toolkit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
@@ -23,17 +24,20 @@ public:
   }
 
   void reportFailure(StringRef log);
-  void reportFindings(StringRef log);
+  llvm::StringMap<RegisterUse> reportFindings(StringRef log);
 
 private:
   /// A line that names no kernel is about the last one named.
   void followKernel(StringRef line) {
     auto found =
         kernelsByName.find(line.split("function '").second.split('\'').first);
-    if (found != kernelsByName.end())
+    if (found != kernelsByName.end()) {
+      name = found->first();
       where = found->second;
+    }
   }
 
+  StringRef name;
   Operation *where;
   llvm::StringMap<Operation *> kernelsByName;
 };
@@ -56,27 +60,33 @@ void LogReader::reportFailure(StringRef log) {
   error << complaints;
 }
 
-void LogReader::reportFindings(StringRef log) {
+llvm::StringMap<RegisterUse> LogReader::reportFindings(StringRef log) {
   llvm::Regex spills("([1-9][0-9]*) bytes spill stores");
   llvm::Regex registers("Used ([0-9]+) registers");
+  llvm::StringMap<RegisterUse> uses;
   for (StringRef line : llvm::split(log, '\n')) {
     followKernel(line);
     SmallVector<StringRef> groups;
-    if (spills.match(line, &groups))
+    if (spills.match(line, &groups)) {
+      llvm::to_integer(groups[1], uses[name].spilledBytes);
       emitWarning(where->getLoc())
           << "each thread spills " << groups[1]
           << " bytes of registers to memory; use smaller tiles, "
              "or more threads";
-    else if (line.contains("(C75") || line.starts_with("ptxas warning"))
+    } else if (line.contains("(C75") || line.starts_with("ptxas warning")) {
       emitWarning(where->getLoc()) << "ptxas: " << line.split(": ").second;
-    else if (registers.match(line, &groups))
+    } else if (registers.match(line, &groups)) {
+      llvm::to_integer(groups[1], uses[name].registers);
       explain(where, Topic::Memory,
               "ptxas gave each thread " + groups[1] + " registers",
               Verdict::Analysis);
+    }
   }
+  return uses;
 }
 
-FailureOr<std::string> tiles::assemblePtx(ModuleOp lowered, StringRef ptx) {
+FailureOr<std::string> tiles::assemblePtx(ModuleOp lowered, StringRef ptx,
+                                          llvm::StringMap<RegisterUse> *uses) {
   std::optional<std::string> ptxas = findPtxas();
   if (!ptxas)
     return emitError(lowered.getLoc())
@@ -95,6 +105,8 @@ FailureOr<std::string> tiles::assemblePtx(ModuleOp lowered, StringRef ptx) {
     reader.reportFailure(result->log);
     return failure();
   }
-  reader.reportFindings(result->log);
+  llvm::StringMap<RegisterUse> found = reader.reportFindings(result->log);
+  if (uses)
+    *uses = std::move(found);
   return std::move(result->output);
 }

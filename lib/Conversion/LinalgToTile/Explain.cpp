@@ -4,6 +4,7 @@
 
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/Remarks.h"
+#include "TileDialect/IR/TileOps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -67,6 +68,16 @@ void tiles::explainGroup(const Nest &nest, size_t number, size_t count) {
     text += llvm::formatv("; the group of line {0} stays apart, because {1}",
                           getLine(next), reason);
   explain(nest.source, Topic::Linalg, text, Verdict::Analysis);
+}
+
+void tiles::noteOrigins(const Nest &nest,
+                        llvm::iterator_range<Block::iterator> emitted) {
+  SmallVector<Location> origins = {nest.source->getLoc()};
+  for (Operation *op : nest.ops)
+    origins.push_back(op->getLoc());
+  Location fused = FusedLoc::get(nest.source->getContext(), origins);
+  for (Operation &op : emitted)
+    op.walk([&](LaunchOp launch) { launch->setLoc(fused); });
 }
 
 /// A long menu is named only by its first and last tilings.

@@ -14,6 +14,10 @@ void explainPlan(const graph::Segment &segment, const graph::Graph &graph);
 /// Says which ops a nest holds, and why it ends there.
 void explainGroup(const graph::Nest &nest, size_t number, size_t count);
 
+/// Gives the launches among `emitted` the locations of all the nest's ops.
+void noteOrigins(const graph::Nest &nest,
+                 llvm::iterator_range<Block::iterator> emitted);
+
 void explainTilings(Operation *op, ArrayRef<GemmTiling> tilings,
                     bool usesWgmma);
 

@@ -166,7 +166,11 @@ void LinalgToTilePass::emitAll(Host &host) {
       host.allocate(buffer);
     explainGroup(nest, &nest - host.graph.nests.data(),
                  host.graph.nests.size());
+    Block::iterator end = host.builder.getInsertionPoint();
+    Operation *before = &*std::prev(end);
     emit(host, nest);
+    if (wantsExplanations(nest.source))
+      noteOrigins(nest, {std::next(before->getIterator()), end});
     for (const Buffer *buffer : temporaries)
       if (lastUsers[buffer] == &nest)
         host.release(buffer);

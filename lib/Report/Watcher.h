@@ -1,0 +1,44 @@
+//===- Watcher.h - Following launches through the passes ------------------===//
+
+#ifndef TILEDIALECT_LIB_REPORT_WATCHER_H
+#define TILEDIALECT_LIB_REPORT_WATCHER_H
+
+#include "Pictures.h"
+#include "mlir/Pass/PassInstrumentation.h"
+
+#include <deque>
+
+namespace mlir::tiles {
+
+/// What became of a program, for one target.
+struct Sightings {
+  std::string target;
+
+  struct Kernel {
+    std::string name;
+    llvm::json::Object page;
+    RegisterFacts registers;
+  };
+  /// Launches that do the same share a kernel, which stands here once.
+  std::deque<Kernel> kernels;
+
+  /// The launches that came of one launch of the source, or of one group of
+  /// linalg ops.
+  struct Group {
+    std::string function;
+    int64_t launches = 0;
+    /// Whether the host may skip one of them.
+    bool isConditional = false;
+    llvm::SetVector<const Kernel *> kernels;
+  };
+  llvm::MapVector<Location, Group> groups;
+
+  llvm::StringMap<RegisterUse> uses;
+};
+
+std::unique_ptr<PassInstrumentation> createWatcher(const Listing &listing,
+                                                   Sightings &seen);
+
+} // namespace mlir::tiles
+
+#endif // TILEDIALECT_LIB_REPORT_WATCHER_H
