@@ -23,6 +23,10 @@ static std::string getName(const char *kind, size_t number, const char *type) {
   return std::string(kind) + "-" + std::to_string(number) + "." + type;
 }
 
+static std::string getExpectedPath(const std::string &folder, size_t argument) {
+  return folder + "/" + getName("expected", argument, "bin");
+}
+
 std::string Folder::getProgramPath(size_t candidate) const {
   return path + "/" + getName("candidate", candidate, "mlir");
 }
@@ -31,26 +35,25 @@ std::string Folder::getLibraryPath(size_t candidate) const {
   return path + "/" + getName("candidate", candidate, "so");
 }
 
-Error Folder::start() const {
-  std::error_code error;
-  std::filesystem::create_directories(path, error);
-  if (!error)
-    std::filesystem::remove(getIndexPath(path), error);
-  if (error)
-    return Error("cannot write in '" + path + "': " + error.message());
-  return {};
+std::vector<std::string> Folder::listPaths() const {
+  std::vector<std::string> paths = listFiles(recipe);
+  paths.push_back(getIndexPath(path));
+  for (size_t i = 0; i < expectations.size(); ++i)
+    paths.push_back(getExpectedPath(path, i));
+  for (size_t i = 0; i < labels.size(); ++i) {
+    paths.push_back(getProgramPath(i));
+    paths.push_back(getLibraryPath(i));
+  }
+  return paths;
 }
 
 /// The start of `spec` that names a file, or nothing.
-static std::string getFile(std::string spec) {
+static std::string getFile(const std::string &spec) {
   std::error_code ignored;
-  // Suffixes follow colons, and only a path has a dot or a slash before them.
-  while (spec.find_first_of("./") != std::string::npos) {
-    if (!parseFloat(spec) && std::filesystem::is_regular_file(spec, ignored))
-      return spec;
-    size_t colon = spec.rfind(':');
-    spec.resize(colon == std::string::npos ? 0 : colon);
-  }
+  // A scalar may have a dot too.
+  for (const std::string &file : listFiles({{spec}}))
+    if (!parseFloat(file) && std::filesystem::is_regular_file(file, ignored))
+      return file;
   return "";
 }
 
@@ -79,7 +82,7 @@ Error Folder::finish() const {
     const Expectation &expected = expectations[i];
     add("tolerance", formatNumber(expected.tolerance));
     if (hasReference)
-      if (Error error = writeFile(path + "/" + getName("expected", i, "bin"),
+      if (Error error = writeFile(getExpectedPath(path, i),
                                   expected.elements + expected.undefined +
                                       expected.bounds))
         return error;
@@ -98,8 +101,7 @@ static Error readExpected(Folder &folder, size_t bytes) {
   if (!folder.hasReference)
     return {};
   size_t index = folder.expectations.size() - 1;
-  Result<std::string> data =
-      readFile(folder.path + "/" + getName("expected", index, "bin"));
+  Result<std::string> data = readFile(getExpectedPath(folder.path, index));
   if (!data)
     return data.getError();
   if (data->size() < bytes)

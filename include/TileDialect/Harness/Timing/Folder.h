@@ -23,9 +23,9 @@ struct Folder {
 
   std::string getProgramPath(size_t candidate) const;
   std::string getLibraryPath(size_t candidate) const;
+  /// All the files that a race may read.
+  std::vector<std::string> listPaths() const;
 
-  /// Makes the folder, or marks an earlier one as incomplete.
-  harness::Error start() const;
   /// Writes all but the candidates' own files, which completes the folder.
   harness::Error finish() const;
   static harness::Result<Folder> read(const std::string &path);
