@@ -32,6 +32,9 @@ void mlir::tiles::addTolerance(harness::CommandLine &commandLine,
 
 void mlir::tiles::addProgramFlags(harness::CommandLine &commandLine,
                                   CompileOptions &options) {
+  commandLine.addText("--arch", "NAME",
+                      "sm_90a (the default), sm_80, sm_100a or sm_120a",
+                      options.arch);
   commandLine.addOption("-D", "NAME=VALUE", "Set a parameter",
                         [&options](const std::string &define) {
                           options.defines.push_back(define);
@@ -69,9 +72,6 @@ void RunOptions::addTo(harness::CommandLine &commandLine) {
                tolerance);
   commandLine.addText("--ptx", "FILE",
                       "Run an edited copy of tile-compile's PTX", ptxPath);
-  commandLine.addText("--arch", "NAME",
-                      "sm_90a (the default), sm_80, sm_100a or sm_120a",
-                      compile.arch);
   addProgramFlags(commandLine, compile);
 }
 

@@ -43,9 +43,6 @@ void TuneOptions::addTo(harness::CommandLine &commandLine) {
                         timing::kMaxCandidates);
   addTolerance(commandLine, "The relative error that a candidate may have",
                tolerance);
-  commandLine.addText("--arch", "NAME",
-                      "sm_90a (the default), sm_80, sm_100a or sm_120a",
-                      compile.arch);
   commandLine.addNumber("--sms",
                         "The SMs to plan for, or 0 for the target's own",
                         compile.sms, 0, kMaxSms);

@@ -52,8 +52,7 @@ harness::Result<Outcome> runProgram(ModuleOp program,
 void addTolerance(harness::CommandLine &commandLine, const std::string &help,
                   std::optional<double> &tolerance);
 
-/// Adds the options that change what a program means: `-D`, `--tf32` and
-/// `--strict-math`.
+/// Adds `--arch`, and the options that say how to read the program.
 void addProgramFlags(harness::CommandLine &commandLine,
                      CompileOptions &options);
 

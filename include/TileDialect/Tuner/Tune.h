@@ -17,7 +17,6 @@ struct TuneOptions {
   std::string input;
   std::string entry;
   harness::Recipe recipe;
-  /// Only its target and its freedom with numbers count.
   CompileOptions compile;
   std::optional<double> tolerance;
   /// The most candidates to time, the default schedule among them.
