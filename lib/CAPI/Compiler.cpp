@@ -81,17 +81,18 @@ static FailureOr<CompileOptions> parseOptions(StringRef text,
            << "'; they are arch=NAME, assume-aligned, bound=BOUND, "
               "define=NAME=VALUE, entry-name=NAME, explain, sms=N, "
               "strict-math, tf32 and tf32x3";
-  return CompileOptions{options.arch,
-                        options.explain,
-                        /*verifyEach=*/false,
-                        options.tf32,
-                        options.strictMath,
-                        options.entryName,
-                        static_cast<uint64_t>(options.sms),
-                        *options.defines,
-                        options.tf32x3,
-                        options.assumeAligned,
-                        *options.bounds};
+  CompileOptions compile;
+  compile.arch = options.arch;
+  compile.explain = options.explain;
+  compile.tf32 = options.tf32;
+  compile.tf32x3 = options.tf32x3;
+  compile.strictMath = options.strictMath;
+  compile.assumeAligned = options.assumeAligned;
+  compile.entryName = options.entryName;
+  compile.sms = static_cast<uint64_t>(options.sms);
+  compile.defines = *options.defines;
+  compile.bounds = *options.bounds;
+  return compile;
 }
 
 /// This is found as the library is loaded, since the path that it was loaded by
