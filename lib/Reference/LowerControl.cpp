@@ -7,6 +7,10 @@ using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::interpreted;
 
+static SmallVector<Type> getScalarTypes(TypeRange types) {
+  return llvm::filter_to_vector(types, [](Type type) { return !isTile(type); });
+}
+
 LogicalResult Lowering::lowerRegion(Region &source, Region &target) {
   OpBuilder::InsertionGuard guard(builder);
   for (Block &block : source) {
@@ -114,6 +118,14 @@ void Lowering::mapScalars(ValueRange from, ValueRange to) {
               to);
 }
 
+void Lowering::leaveLoop(Operation *op, Operation *loop, ValueRange carried) {
+  builder.setInsertionPointAfter(loop);
+  mapScalars(op->getResults(), loop->getResults());
+  for (auto [result, argument] : llvm::zip(op->getResults(), carried))
+    if (isTile(result.getType()))
+      arrays.try_emplace(result, getArray(argument));
+}
+
 LogicalResult Lowering::lowerLoop(LoopLikeOpInterface op) {
   // Both kinds of loop have one induction variable and its three bounds.
   // NOLINTBEGIN(bugprone-unchecked-optional-access)
@@ -133,19 +145,14 @@ LogicalResult Lowering::lowerLoop(LoopLikeOpInterface op) {
       pass(body.getTerminator()->getOperands(), arguments);
   if (!yielded.empty())
     scf::YieldOp::create(builder, yielded);
-  builder.setInsertionPointAfter(loop);
-  mapScalars(op->getResults(), loop.getResults());
-  for (auto [result, argument] : llvm::zip(op->getResults(), arguments))
-    if (isTile(result.getType()))
-      arrays.try_emplace(result, getArray(argument));
+  leaveLoop(op, loop, arguments);
   return success();
 }
 
 LogicalResult Lowering::lowerIf(scf::IfOp op) {
-  SmallVector<Type> types(op.getResultTypes());
-  llvm::erase_if(types, isTile);
   auto branch =
-      scf::IfOp::create(builder, types, scalars.lookup(op.getCondition()),
+      scf::IfOp::create(builder, getScalarTypes(op.getResultTypes()),
+                        scalars.lookup(op.getCondition()),
                         /*addThenBlock=*/false, /*addElseBlock=*/false);
   for (auto [source, target] :
        llvm::zip(op->getRegions(), branch->getRegions())) {
@@ -172,10 +179,6 @@ FailureOr<SmallVector<Value>> Lowering::lowerBlock(Region &region,
       targets);
 }
 
-static SmallVector<Type> getScalarTypes(TypeRange types) {
-  return llvm::filter_to_vector(types, [](Type type) { return !isTile(type); });
-}
-
 LogicalResult Lowering::lowerWhile(scf::WhileOp op) {
   auto loop = scf::WhileOp::create(builder, getScalarTypes(op.getResultTypes()),
                                    pass(op.getInits(), op.getBeforeArguments()),
@@ -194,12 +197,7 @@ LogicalResult Lowering::lowerWhile(scf::WhileOp op) {
   if (!passed)
     return failure();
   scf::YieldOp::create(builder, *passed);
-  builder.setInsertionPointAfter(loop);
-  mapScalars(op.getResults(), loop.getResults());
-  for (auto [result, argument] :
-       llvm::zip(op.getResults(), op.getAfterArguments()))
-    if (isTile(result.getType()))
-      arrays.try_emplace(result, getArray(argument));
+  leaveLoop(op, loop, op.getAfterArguments());
   return success();
 }
 
@@ -264,10 +262,6 @@ LogicalResult Lowering::lowerSplit(SplitOp op) {
       return failure();
     scf::YieldOp::create(builder, *both);
   }
-  builder.setInsertionPointAfter(loop);
-  mapScalars(op.getResults(), loop.getResults());
-  for (auto [result, argument] : llvm::zip(op.getResults(), earlier))
-    if (isTile(result.getType()))
-      arrays.try_emplace(result, getArray(argument));
+  leaveLoop(op, loop, earlier);
   return success();
 }

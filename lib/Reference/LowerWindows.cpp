@@ -27,9 +27,10 @@ void Lowering::emitWindowStep(Operation *op, Value memref,
                               ArrayRef<OpFoldResult> edges, Value pad,
                               Window window, WindowAction action) {
   auto launch = op->getParentOfType<LaunchOp>();
-  if (launch && launch.getRank() && mayWrite(launch, memref))
+  bool isWritten = launch && mayWrite(launch, memref);
+  if (isWritten && launch.getRank())
     window.footprints = &machine.getFootprints();
-  if (op->getParentOfType<SplitOp>() && launch && mayWrite(launch, memref))
+  if (isWritten && op->getParentOfType<SplitOp>())
     window.partFootprints = &machine.getPartFootprints();
   window.isPacked = getElementTypeOrSelf(memref).isInteger(4);
   window.memory.type = getRunnerElement(getElementTypeOrSelf(memref))

@@ -76,6 +76,9 @@ private:
                                         OpFoldResult step,
                                         ValueRange inits = {},
                                         bool isUnsigned = false);
+  /// Goes on after `loop`, which stands for `op`. The tiles among the results
+  /// of `op` stay in the arrays of `carried`.
+  void leaveLoop(Operation *op, Operation *loop, ValueRange carried);
   /// Copies the tiles among `values` to `targets`, and returns the others.
   SmallVector<Value> pass(ValueRange values, ValueRange targets);
   /// Lowers a region's block, and passes what it yields to `targets`.

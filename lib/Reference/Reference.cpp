@@ -3,6 +3,7 @@
 #include "TileDialect/Reference/Reference.h"
 
 #include "Freedoms.h"
+#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -41,12 +42,6 @@ using namespace mlir::tiles;
 
 /// No function of a program has this name, and neither has one of libc.
 constexpr StringLiteral kEntryName = "tile.reference.entry";
-
-template <typename OpT>
-static bool contains(Operation *root) {
-  return root->walk([](OpT) { return WalkResult::interrupt(); })
-      .wasInterrupted();
-}
 
 //===----------------------------------------------------------------------===//
 // Reading the function
@@ -166,7 +161,7 @@ static LogicalResult isolate(ModuleOp module, func::FuncOp entry) {
     return failure();
   PassManager passes(module.getContext());
   // The default pipeline would fold conversions to fp8, without saturating.
-  if (contains<func::CallOp>(entry))
+  if (containsOp<func::CallOp>(entry))
     passes.addPass(createInlinerPass({}, [](OpPassManager &) {}));
   passes.addPass(createSymbolDCEPass());
   return passes.run(module);
@@ -192,7 +187,7 @@ static LogicalResult lowerHostOps(ModuleOp module) {
           rewriter, op->getLoc(),
           [](Operation *, StringRef message) { return message.str(); });
   }
-  if (!contains<linalg::LinalgOp>(module))
+  if (!containsOp<linalg::LinalgOp>(module))
     return success();
   PassManager passes(module.getContext());
   passes.addPass(createConvertLinalgToLoopsPass());
@@ -202,7 +197,7 @@ static LogicalResult lowerHostOps(ModuleOp module) {
 static LogicalResult lowerToLlvm(ModuleOp module) {
   MLIRContext *context = module.getContext();
   PassManager passes(context);
-  if (contains<math::IPowIOp>(module))
+  if (containsOp<math::IPowIOp>(module))
     passes.addPass(createConvertMathToFuncs());
   passes.addPass(memref::createExpandStridedMetadataPass());
   passes.addPass(createLowerAffinePass());
@@ -267,8 +262,7 @@ Reference::create(ModuleOp original, StringRef name, bool isStrict) {
     return emitError(function ? function.getLoc() : original.getLoc())
            << "the reference needs '" << name
            << "' to be a 'func.func' with a body, and with no results unless "
-              "it "
-              "works on tensors";
+              "it works on tensors";
   };
   if (!function || function.isExternal())
     return refuse();
@@ -287,7 +281,7 @@ Reference::create(ModuleOp original, StringRef name, bool isStrict) {
   }
   reference->leastTolerance = findLeastTolerance(*module);
   // Only linalg leaves long loops to the compiled code.
-  bool isWorthOptimising = contains<linalg::LinalgOp>(*module);
+  bool isWorthOptimising = containsOp<linalg::LinalgOp>(*module);
   Machine &machine = *reference->machine;
   if (!isStrict) {
     for (auto each : module->getOps<func::FuncOp>())
