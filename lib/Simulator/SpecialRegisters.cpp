@@ -4,8 +4,6 @@
 
 using namespace tile::sim;
 
-using Word = uint64_t;
-
 Word tile::sim::getStaticShared(const Warp &warp, unsigned) {
   return (warp.block.rank << kSharedRankShift) + kReservedSharedBytes;
 }

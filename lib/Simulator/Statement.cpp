@@ -147,6 +147,12 @@ void Statement::ignore(Names names) {
     ;
 }
 
+void Statement::takeWholeWarp() {
+  expectOneOf({"sync"});
+  expectOneOf({"aligned"});
+  instruction.flow = Instruction::Flow::Together;
+}
+
 Ordering Statement::takeOrdering() {
   takeOneOf({"cta", "cluster", "gpu", "sys"});
   return takeOneOf({"relaxed", "release", "acquire", "acq_rel"}) == 0u

@@ -16,6 +16,9 @@
 
 namespace tile::sim {
 
+/// What a register holds for one lane.
+using Word = uint64_t;
+
 struct Operand {
   enum Kind {
     Register,
@@ -87,6 +90,8 @@ public:
   unsigned expectOneOf(Names choices);
   /// Drops modifiers that make no difference here, such as cache hints.
   void ignore(Names modifiers);
+  /// Takes `.sync.aligned`, which makes the lanes of a warp meet first.
+  void takeWholeWarp();
   /// Takes `.relaxed` or its opposites, and the scope.
   Ordering takeOrdering();
   /// Takes the memory order and the scope of an access or a fence. With no

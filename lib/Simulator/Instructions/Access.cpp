@@ -6,8 +6,6 @@
 
 using namespace tile::sim;
 
-using Word = uint64_t;
-
 /// Only global memory takes so many at once.
 constexpr unsigned kMaxAccessBytes = 32;
 

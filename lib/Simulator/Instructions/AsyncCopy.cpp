@@ -152,8 +152,7 @@ static void decodeBulkCopy(Statement &s) {
       (to.space != Space::Shared && to.space != Space::ClusterShared))
     s.failUnknown();
   Address barrier = s.useAddress(to.space);
-  Reg multicast =
-      s.take("multicast::cluster") ? s.use({Type::Bits, 16}) : kNoReg;
+  Reg multicast = useMulticast(s);
   s.instruction.run = [=](Warp &warp, LaneMask lanes) {
     forEachLane(lanes, [&](unsigned lane) {
       auto [target, source] = locateBulk(warp, lane, to, from, size);

@@ -6,8 +6,6 @@
 
 using namespace tile::sim;
 
-using Word = uint64_t;
-
 namespace {
 enum Outcome : unsigned { Less = 1, Equal = 2, Greater = 4, Unordered = 8 };
 

@@ -8,8 +8,6 @@
 
 using namespace tile::sim;
 
-using Word = uint64_t;
-
 static Word getMax(Type type) {
   return type.truncate(~Word(0)) >> type.isSigned();
 }

@@ -11,8 +11,6 @@
 
 using namespace tile::sim;
 
-using Word = uint64_t;
-
 constexpr uint32_t kCanonicalNaN = 0x7fffffff;
 
 namespace {

@@ -6,7 +6,6 @@
 
 using namespace tile::sim;
 
-using Word = uint64_t;
 using Wide = unsigned __int128;
 
 static Type takeScalarType(Statement &s) {

@@ -7,6 +7,11 @@
 
 namespace tile::sim {
 
+/// Takes `.multicast::cluster` and its mask of ranks, or gives `kNoReg`.
+inline Reg useMulticast(Statement &s) {
+  return s.take("multicast::cluster") ? s.use({Type::Bits, 16}) : kNoReg;
+}
+
 /// The shared-memory side of a bulk copy or a store that completes on an
 /// mbarrier.
 class Delivery {

@@ -66,6 +66,23 @@ struct Product {
   bool saturates = false;
 };
 
+/// Takes a descriptor apart.
+class BitFields {
+public:
+  explicit BitFields(uint64_t bits) : bits(bits), rest(bits) {}
+
+  uint32_t take(unsigned first, unsigned count) {
+    uint64_t mask = (uint64_t(1) << count) - 1;
+    rest &= ~(mask << first);
+    return bits >> first & mask;
+  }
+  /// Whether a bit is set that no field has taken.
+  bool hasRest() const { return rest; }
+
+private:
+  uint64_t bits, rest;
+};
+
 /// Where an operand of a wgmma or a `tcgen05.mma` lies in shared memory.
 class MatrixDescriptor {
 public:

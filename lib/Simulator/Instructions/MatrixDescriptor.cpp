@@ -7,27 +7,22 @@ using namespace tile::sim;
 MatrixDescriptor::MatrixDescriptor(Warp &warp, uint64_t bits, Format format,
                                    Type type, bool isTransposed)
     : warp(warp), type(type), isTransposed(isTransposed) {
-  uint64_t rest = bits;
-  auto take = [&](unsigned first, unsigned count) {
-    uint64_t mask = (uint64_t(1) << count) - 1;
-    rest &= ~(mask << first);
-    return bits >> first & mask;
-  };
+  BitFields fields(bits);
   auto refuse = [&](std::string_view reason) {
     warp.fail(Fault::IllegalInstruction,
               concat("has the descriptor ", hex(bits), ", ", reason));
   };
-  start = take(0, 14) * kChunkBytes;
-  leading = take(16, 14) * kChunkBytes;
-  stride = take(32, 14) * kChunkBytes;
-  baseOffset = take(49, 3);
+  start = fields.take(0, 14) * kChunkBytes;
+  leading = fields.take(16, 14) * kChunkBytes;
+  stride = fields.take(32, 14) * kChunkBytes;
+  baseOffset = fields.take(49, 3);
   static constexpr unsigned widths[] = {kChunkBytes, 128, 64, 32};
-  width = widths[take(62, 2)];
-  if (format == Format::Tcgen05 && take(46, 3) != 1)
+  width = widths[fields.take(62, 2)];
+  if (format == Format::Tcgen05 && fields.take(46, 3) != 1)
     refuse("whose bits 46 to 48 do not hold 1");
-  if (format == Format::Tcgen05 && (take(61, 1) || take(52, 1)))
+  if (format == Format::Tcgen05 && (fields.take(61, 1) || fields.take(52, 1)))
     refuse("whose swizzle or absolute address is not simulated");
-  if (rest)
+  if (fields.hasRest())
     refuse("with reserved bits set");
 }
 

@@ -4,8 +4,6 @@
 
 using namespace tile::sim;
 
-using Word = uint64_t;
-
 static void decodeWideMove(Statement &s) {
   std::vector<Reg> to =
       s.nextIs(Operand::Vector) ? s.defVector(2) : s.defHalves();

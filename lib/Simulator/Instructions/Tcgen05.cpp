@@ -14,12 +14,6 @@ unsigned tile::sim::takeBlockGroup(Statement &s) {
   return s.kernel.blocksPerProduct = blocks;
 }
 
-static void takeWholeWarp(Statement &s) {
-  s.expectOneOf({"sync"});
-  s.expectOneOf({"aligned"});
-  s.instruction.flow = Instruction::Flow::Together;
-}
-
 //===----------------------------------------------------------------------===//
 // Allocation
 //===----------------------------------------------------------------------===//
@@ -67,7 +61,7 @@ static void takeAsPair(Instruction &instruction, Reg columns) {
 
 static void decodeAllocate(Statement &s) {
   unsigned blocks = takeBlockGroup(s);
-  takeWholeWarp(s);
+  s.takeWholeWarp();
   s.expectOneOf({"b32"});
   Address address = s.useAddress(s.takeSpace());
   Reg columns = s.use(kU32);
@@ -96,7 +90,7 @@ static void decodeAllocate(Statement &s) {
 
 static void decodeFree(Statement &s) {
   unsigned blocks = takeBlockGroup(s);
-  takeWholeWarp(s);
+  s.takeWholeWarp();
   s.expectOneOf({"b32"});
   Reg first = s.use(kU32), columns = s.use(kU32);
   s.instruction.run = [=](Warp &warp, LaneMask lanes) {
@@ -111,7 +105,7 @@ static void decodeFree(Statement &s) {
 
 static void decodeRelinquish(Statement &s) {
   unsigned blocks = takeBlockGroup(s);
-  takeWholeWarp(s);
+  s.takeWholeWarp();
   s.instruction.run = [](Warp &warp, LaneMask lanes) {
     warp.requireAllLanes(lanes);
     warp.block.tensorMemory.relinquish();
@@ -155,7 +149,7 @@ Transfer::Transfer(Statement &s)
           {"32x32b", "16x256b", "16x128b", "16x64b", "16x32bx2"}))),
       cellsPerRegister(s.take(stores ? "unpack::16b" : "pack::16b") ? 2 : 1) {
   constexpr unsigned kMaxRegisters = 128;
-  takeWholeWarp(s);
+  s.takeWholeWarp();
   s.expectOneOf({"b32"});
   unsigned repeats =
       1 << s.expectOneOf({"x1", "x2", "x4", "x8", "x16", "x32", "x64", "x128"});
@@ -241,7 +235,7 @@ void Transfer::operator()(Warp &warp, LaneMask lanes) const {
 //===----------------------------------------------------------------------===//
 
 static void decodeWait(Statement &s) {
-  takeWholeWarp(s);
+  s.takeWholeWarp();
   Channel channel = s.instruction.name == "tcgen05.wait::ld"
                         ? Channel::TensorLoad
                         : Channel::TensorStore;
@@ -273,8 +267,7 @@ static void decodeCommit(Statement &s) {
   s.expectOneOf({"mbarrier::arrive::one"});
   s.expectOneOf({"b64"});
   Address barrier = s.useAddress(s.takeSpace());
-  Reg multicast =
-      s.take("multicast::cluster") ? s.use({Type::Bits, 16}) : kNoReg;
+  Reg multicast = useMulticast(s);
   s.instruction.run = [=](Warp &warp, LaneMask lanes) {
     forEachLane(lanes, [&](unsigned lane) {
       commitProducts(warp, lane, barrier, multicast);

@@ -59,12 +59,7 @@ static std::optional<Type> getInputType(Kind kind, unsigned code) {
 }
 
 Form::Form(const Warp &warp, uint32_t bits, Kind kind, unsigned blocks) {
-  uint32_t rest = bits;
-  auto take = [&](unsigned first, unsigned count) {
-    uint32_t mask = (1u << count) - 1;
-    rest &= ~(mask << first);
-    return bits >> first & mask;
-  };
+  BitFields fields(bits);
   auto require = [&](bool holds, std::string_view fault) {
     if (!holds)
       warp.fail(Fault::IllegalInstruction,
@@ -72,20 +67,20 @@ Form::Form(const Warp &warp, uint32_t bits, Kind kind, unsigned blocks) {
                        fault));
   };
   static constexpr Type sums[] = {{Type::F16, 16}, kF32, kS32, {}};
-  dType = sums[take(4, 2)];
-  aType = getInputType(kind, take(7, 3)).value_or(Type());
-  bType = getInputType(kind, take(10, 3)).value_or(Type());
+  dType = sums[fields.take(4, 2)];
+  aType = getInputType(kind, fields.take(7, 3)).value_or(Type());
+  bType = getInputType(kind, fields.take(10, 3)).value_or(Type());
   require(hasLegalTypes(), "types that are illegal or not simulated");
   if (kind == Kind::Integer8)
-    saturates = take(3, 1);
+    saturates = fields.take(3, 1);
   else
-    scale = take(13, 1) == take(14, 1) ? 1 : -1;
-  transposesA = take(15, 1);
-  transposesB = take(16, 1);
-  columns = take(17, 6) * 8;
-  rows = take(24, 5) * 16;
+    scale = fields.take(13, 1) == fields.take(14, 1) ? 1 : -1;
+  transposesA = fields.take(15, 1);
+  transposesB = fields.take(16, 1);
+  columns = fields.take(17, 6) * 8;
+  rows = fields.take(24, 5) * 16;
   depth = kDepthBytes / aType.getBytes();
-  require(!rest, "bits that are reserved or not simulated");
+  require(!fields.hasRest(), "bits that are reserved or not simulated");
   require(kind != Kind::Tf32 || (!transposesA && !transposesB),
           "a transposed tf32 operand, which is not simulated");
 

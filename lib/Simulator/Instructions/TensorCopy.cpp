@@ -196,8 +196,7 @@ static void decodeLoad(Statement &s, Space space) {
   TensorOperand tensor = useTensor(s);
   Address barrier = s.useAddress(isForPair ? Space::ClusterShared : space);
   useOffsets(s, tensor);
-  Reg multicast =
-      s.take("multicast::cluster") ? s.use({Type::Bits, 16}) : kNoReg;
+  Reg multicast = useMulticast(s);
   s.instruction.run = [=](Warp &warp, LaneMask lanes) {
     forEachLane(lanes, [&](unsigned lane) {
       Box box(warp, lane, tensor);

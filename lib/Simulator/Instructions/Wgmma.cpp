@@ -50,9 +50,7 @@ static bool hasLegalShape(const Product &product, unsigned rows) {
 }
 
 static void beginWarpgroupInstruction(Statement &s) {
-  s.expectOneOf({"sync"});
-  s.expectOneOf({"aligned"});
-  s.instruction.flow = Instruction::Flow::Together;
+  s.takeWholeWarp();
   s.kernel.channels.insert(Channel::Wgmma);
 }
 
