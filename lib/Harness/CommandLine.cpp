@@ -6,6 +6,7 @@
 
 #include "TileDialect/Support/Config.h"
 #include <algorithm>
+#include <cctype>
 #include <cstdio>
 
 namespace tile::harness {

@@ -63,7 +63,7 @@ static Format getFormat(Type::Kind kind) {
   case Type::BF16:
     return {8, 7};
   case Type::TF32:
-    return {8, 10, true, 13};
+    return {8, 10, true, kTf32Padding};
   case Type::F32:
     return {8, 23};
   default:

@@ -53,6 +53,9 @@ constexpr Type kS32{Type::Signed, 32};
 constexpr Type kU64{Type::Unsigned, 64};
 constexpr Type kF32{Type::F32, 32};
 
+/// The low bits of an f32 that a tf32 lacks.
+constexpr int kTf32Padding = 13;
+
 enum class Rounding { NearestEven, NearestAway, Zero, Down, Up };
 
 template <typename To, typename From>
@@ -96,7 +99,7 @@ inline void writeElement(uint8_t *to, unsigned bytes, uint64_t value) {
 /// The value of every bit pattern of a type of 8 or 16 bits.
 const float *getValueTable(Type::Kind kind);
 
-/// Reads the low bits as one element. A tf32 loses its low 13 bits.
+/// Reads the low bits as one element. A tf32 loses its padding.
 inline double decodeFloat(uint64_t bits, Type type) {
   switch (type.kind) {
   case Type::F64:
@@ -104,7 +107,7 @@ inline double decodeFloat(uint64_t bits, Type type) {
   case Type::F32:
     return bitCast<float>(uint32_t(bits));
   case Type::TF32:
-    return bitCast<float>(uint32_t(bits) >> 13 << 13);
+    return bitCast<float>(uint32_t(bits) >> kTf32Padding << kTf32Padding);
   default:
     return getValueTable(type.kind)[type.truncate(bits)];
   }

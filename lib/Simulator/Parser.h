@@ -29,7 +29,7 @@ struct Variable {
 struct Function {
   std::vector<Variable> results;
   std::vector<Variable> parameters;
-  /// At the opening brace. Empty for a declaration.
+  /// At the opening brace.
   std::optional<Cursor> body;
 };
 

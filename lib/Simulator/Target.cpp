@@ -148,7 +148,7 @@ void Target::require(unsigned firstSm, std::string_view feature,
 
 void Target::checkInstruction(std::string_view opcode, size_t operands,
                               unsigned line) const {
-  constexpr unsigned kHopper = 90;
+  constexpr unsigned kHopper = 90, kBlackwell = 100;
   if ((sm != kHopper || suffix != 'a') && matches(opcode, "wgmma"))
     reject(opcode, "sm_90a", line);
   if ((sm < kHopper || !suffix) && matches(opcode, "setmaxnreg"))
@@ -158,7 +158,7 @@ void Target::checkInstruction(std::string_view opcode, size_t operands,
       matches(opcode, "tcgen05"))
     reject(opcode, "sm_100a, or its like", line);
   if (operands > 3 && matches(opcode, "min|max"))
-    require(100, opcode, line);
+    require(kBlackwell, opcode, line);
   // An arrival's third operand is its count.
   if (operands > 2 && matches(opcode, "mbarrier arrive") &&
       !matches(opcode, "mbarrier noComplete"))

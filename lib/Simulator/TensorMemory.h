@@ -3,9 +3,11 @@
 #ifndef TILE_SIMULATOR_TENSORMEMORY_H
 #define TILE_SIMULATOR_TENSORMEMORY_H
 
-#include "GlobalMemory.h"
+#include "History.h"
 
+#include <map>
 #include <optional>
+#include <string>
 
 namespace tile::sim {
 

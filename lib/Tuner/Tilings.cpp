@@ -3,6 +3,7 @@
 #include "Changes.h"
 
 #include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
 #include "TileDialect/Conversion/LinalgToTile/Passes.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/Planning/CostModel.h"
@@ -15,7 +16,6 @@
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
 #include <cmath>
 #include <map>
 

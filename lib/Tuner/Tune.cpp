@@ -4,6 +4,7 @@
 
 #include "Builder.h"
 #include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Checker/Run.h"
 #include "TileDialect/Codegen/DeviceCode.h"
 #include "TileDialect/Conversion/TensorsToMemRefs/Passes.h"
 #include "TileDialect/Harness/Call.h"
@@ -14,7 +15,6 @@
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include "TileDialect/Checker/Run.h"
 #include <cmath>
 #include <filesystem>
 

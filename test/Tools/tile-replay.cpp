@@ -7,6 +7,7 @@
 
 #include "Case.h"
 #include "TileDialect/Harness/Call.h"
+#include "TileDialect/Harness/Isolate.h"
 #include "TileDialect/Harness/Support.h"
 
 #include <algorithm>
@@ -14,8 +15,6 @@
 #include <cstring>
 #include <filesystem>
 #include <map>
-
-#include "TileDialect/Harness/Isolate.h"
 #include <sys/wait.h>
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 //===- Files.h - Outputs that appear together, or not at all --------------===//
 //
 // Every tool writes through these. They use only LLVM's support library, which
-// tile-call and tile-time hold a copy of. A failure is a message, which is
-// empty on success.
+// tile-call, tile-sim and tile-time hold a copy of. A failure is a message,
+// which is empty on success.
 //
 //===----------------------------------------------------------------------===//
 
