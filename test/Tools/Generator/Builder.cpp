@@ -46,9 +46,8 @@ int64_t Scope::countExecutions(bool atOnePoint) const {
 
 Builder::Builder(Family family, uint64_t seed, bool makesDemands,
                  int64_t sharedPercent)
-    : family(family), makesDemands(makesDemands),
-      random(2 * seed + static_cast<uint64_t>(family)),
-      sharedPercent(sharedPercent) {}
+    : Chooser(2 * seed + static_cast<uint64_t>(family)), family(family),
+      makesDemands(makesDemands), sharedPercent(sharedPercent) {}
 
 void Builder::perform(
     const std::vector<std::pair<int, std::function<bool()>>> &actions) {
@@ -68,7 +67,6 @@ Element Builder::pickElement() {
 }
 
 Shape Builder::pickShape(Element element) {
-  constexpr int64_t kMaxElements = 4096;
   int64_t bytes = getBytes(element);
   // Rows at and around the sizes at which the instruction must change.
   int64_t length =
@@ -84,8 +82,9 @@ Shape Builder::pickShape(Element element) {
         rank > 3 || dim > 1
             ? pick({1, 2, 2, 3, 4})
             : pick({1, 2, 5, 8, 8, 16, 16, 24, 32, 32, 64, 128, 264});
-    shape.insert(shape.begin(),
-                 std::clamp<int64_t>(kMaxElements / product(shape), 1, size));
+    shape.insert(
+        shape.begin(),
+        std::clamp<int64_t>(kMaxTileElements / product(shape), 1, size));
   }
   return shape;
 }
@@ -140,18 +139,18 @@ std::string Builder::pickAttributes() {
   auto flip = [&] { return chance(50) ? "true" : "false"; };
   int64_t threads = pick({32, 64, 96, 128, 128, 256, 384});
   if (!gemmShape.empty()) {
-    int64_t blocks = std::max<int64_t>(gemmShape[0] / 64, 1);
-    threads = 128 * (blocks == 4 ? 2 : pick({1, blocks, blocks}));
+    int64_t blocks = std::max<int64_t>(gemmShape[0] / kWgmmaRows, 1);
+    threads = kWarpgroupThreads * (blocks == 4 ? 2 : pick({1, blocks, blocks}));
     // A thread has too few registers for more of an accumulator than this.
     constexpr int64_t kMostElements = 224;
     if (gemmShape[0] * gemmShape[1] > threads * kMostElements)
-      threads = 128 * blocks;
+      threads = kWarpgroupThreads * blocks;
   }
   bool hasTeams =
       rank > 0 && makesDemands && chance(gemmShape.empty() ? 5 : 20);
   bool hasCluster = rank > 0 && chance(30);
   if (hasTeams)
-    threads = 128;
+    threads = kWarpgroupThreads;
   maybe(hasTeams ? 100 : 50, "threads", threads);
   maybe(60, "warp_specialize", hasTeams || hasCluster ? "true" : flip());
   maybe(25, "overlap", flip());

@@ -3,9 +3,9 @@
 #ifndef TILE_TEST_TOOLS_GENERATOR_BUILDER_H
 #define TILE_TEST_TOOLS_GENERATOR_BUILDER_H
 
+#include "Chooser.h"
 #include "Generator.h"
 #include "TileDialect/Harness/Buffer.h"
-#include "TileDialect/Harness/Support.h"
 
 #include <algorithm>
 #include <functional>
@@ -32,10 +32,18 @@ std::string join(const std::vector<T> &items, const char *separator = ", ") {
 }
 
 int64_t product(const Shape &shape);
+inline bool isFp8(Element element) {
+  return isFloat(element) && getBytes(element) == 1;
+}
+
 /// The type holds every whole number up to this.
 int64_t getExactLimit(Element type);
 /// The bound that every type can hold, and every gemm can take.
 constexpr int64_t kSmall = 3;
+/// Tiles of a random shape have about this many elements at most.
+constexpr int64_t kMaxTileElements = 4096;
+constexpr int64_t kWgmmaRows = 64;
+constexpr int64_t kWarpgroupThreads = 128;
 
 /// A register tile or a shared tile.
 struct Tile {
@@ -52,6 +60,9 @@ struct Tile {
 };
 
 std::string joinNames(const std::vector<Tile> &tiles);
+inline std::string formatRows(const Tile &rows) {
+  return concat(" rows(", rows.name, " : ", rows.getType(), ")");
+}
 /// Whether `name` occurs in `text` more often than its definition does.
 bool isUsed(const std::string &text, const std::string &name);
 
@@ -111,7 +122,7 @@ struct Scope {
   int64_t countExecutions(bool atOnePoint = false) const;
 };
 
-class Builder {
+class Builder : protected Chooser {
 public:
   Builder(Family family, uint64_t seed, bool makesDemands,
           int64_t sharedPercent = 100);
@@ -119,14 +130,6 @@ public:
 
 protected:
   // Choices and text: Builder.cpp.
-  bool chance(int64_t percent) { return random.between(0, 99) < percent; }
-  template <typename T>
-  T pick(const std::vector<T> &choices) {
-    return choices[random.next() % choices.size()];
-  }
-  int64_t pick(std::initializer_list<int64_t> choices) {
-    return pick(Shape(choices));
-  }
   /// Tries weighted actions at random, until one finds that it applies.
   void
   perform(const std::vector<std::pair<int, std::function<bool()>>> &actions);
@@ -266,7 +269,6 @@ protected:
 
   Family family;
   bool makesDemands;
-  harness::Random random;
   Program program;
   std::vector<std::string> parameters;
   /// Parameters and private functions.

@@ -181,8 +181,7 @@ Tile Builder::emitGemm(const Tile &a, bool transposeA, const Tile &b,
     attributes.emplace_back("transpose_b");
   if (a.element == Element::F32 && chance(85))
     attributes.emplace_back("tf32");
-  if (isFloat(a.element) && getBytes(a.element) == 1 &&
-      getBytes(b.element) == 1 && chance(50))
+  if (isFp8(a.element) && getBytes(b.element) == 1 && chance(50))
     attributes.emplace_back("fast_accumulate");
   acc.name =
       define("tile.gemm ", a.name, ", ", b.name, ", ", acc.name,
@@ -200,12 +199,12 @@ bool Builder::addGemmLoop() {
                   ? pick<E>({E::F16, E::BF16})
                   : pick<E>({E::F8E4M3FN, E::F8E4M3FN, E::F8E5M2, E::I8, E::I8,
                              E::F32, E::F32, E::F64});
-  bool isFp8 = isFloat(element) && getBytes(element) == 1;
-  E elementB = isFp8 && chance(30) ? E::F8E5M2 : element;
+  E elementB = isFp8(element) && chance(30) ? E::F8E5M2 : element;
   E sumType = element == E::I8 ? E::I32 : E::F32;
-  if (element == E::F64 || ((element == E::F16 || isFp8) && chance(15)))
+  if (element == E::F64 ||
+      ((element == E::F16 || isFp8(element)) && chance(15)))
     sumType = element == E::F64 ? E::F64 : E::F16;
-  int64_t bound = isFp8 || sumType == E::F16 ? 1 : kSmall;
+  int64_t bound = isFp8(element) || sumType == E::F16 ? 1 : kSmall;
   int64_t rows = gemmShape[0];
   int64_t columns = gemmShape[1];
   int64_t depth =
@@ -350,10 +349,9 @@ void Builder::addStatements(int64_t count) {
                     : combine(value, broadcast(result, dim, value.shape[dim])));
   };
   auto addBroadcast = [&] {
-    constexpr int64_t kMaxElements = 4096;
     Tile value = pickValue();
     int64_t size = pick({1, 2, 3, 8, 16, 64});
-    return product(value.shape) * size <= kMaxElements &&
+    return product(value.shape) * size <= kMaxTileElements &&
            value.shape.size() < 5 &&
            keep(broadcast(value, random.next() % (value.shape.size() + 1),
                           size));

@@ -8,8 +8,6 @@ namespace tile::generator {
 
 using Names = std::vector<std::string>;
 
-constexpr int64_t kMaxElements = 4096;
-
 static const char *suffix(Element element) {
   return isFloat(element) ? "f " : "i ";
 }
@@ -147,7 +145,7 @@ Tile Builder::joinRegisters(const Tile &value) {
   Names types = {value.getType()};
   Tile result = value;
   for (int64_t more = pick({1, 1, 2, 3});
-       more-- && product(result.shape) <= kMaxElements;) {
+       more-- && product(result.shape) <= kMaxTileElements;) {
     Tile like = value;
     if (!interleaves && chance(30))
       like.shape[dim] = random.between(1, like.shape[dim]);
@@ -242,10 +240,6 @@ Tile Builder::makeRows(int64_t count, int64_t limit, bool mayRepeat) {
                      addParameter(type, concat("[", join(order, ","), "]")),
                      "[0] : ", type, " to ", rows.getType());
   return rows;
-}
-
-static std::string formatRows(const Tile &rows) {
-  return concat(" rows(", rows.name, " : ", rows.getType(), ")");
 }
 
 bool Builder::copyRows() {

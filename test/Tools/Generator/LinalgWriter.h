@@ -137,30 +137,6 @@ private:
   std::string globals, ops, deallocs;
 };
 
-/// The random choices of a generator.
-class Chooser {
-public:
-  explicit Chooser(uint64_t seed) : random(seed) {}
-
-  int64_t between(int64_t low, int64_t high) {
-    return random.between(low, high);
-  }
-  bool chance(int percent) { return between(1, 100) <= percent; }
-  template <typename T>
-  T pick(const std::vector<T> &items) {
-    return items[between(0, items.size() - 1)];
-  }
-  template <typename T>
-  std::vector<T> shuffle(std::vector<T> items, int percent) {
-    for (size_t at = chance(percent) ? items.size() : 0; at > 1; --at)
-      std::swap(items[at - 1], items[between(0, at - 1)]);
-    return items;
-  }
-
-private:
-  harness::Random random;
-};
-
 } // namespace tile::generator
 
 #endif // TILE_TEST_TOOLS_GENERATOR_LINALGWRITER_H

@@ -6,9 +6,6 @@
 
 namespace tile::generator {
 
-constexpr int64_t kWgmmaRows = 64;
-constexpr int64_t kWarpgroupThreads = 128;
-
 LoopBuilder::State *LoopBuilder::findState(Role role, const Shape &shape) {
   std::vector<State *> matches;
   for (State &state : states)

@@ -6,10 +6,6 @@
 
 namespace tile::generator {
 
-static bool isFp8(Element element) {
-  return isFloat(element) && getBytes(element) == 1;
-}
-
 static Tile withElement(Tile tile, Element element) {
   tile.element = element;
   return tile;
@@ -258,9 +254,8 @@ Tile Builder::gatherRows(const Tile &like) {
   rows = load(makeWindow(rows));
   Window window = makeWindow(like);
   Tile value = like;
-  value.name =
-      define("tile.load ", window.str(), " rows(", rows.name, " : ",
-             rows.getType(), ") : ", window.type, " to ", value.getType());
+  value.name = define("tile.load ", window.str(), formatRows(rows), " : ",
+                      window.type, " to ", value.getType());
   return value;
 }
 
@@ -291,7 +286,7 @@ void Builder::scatterRows(Tile value) {
   needs.isPrivate = !add;
   needs.mayOverlap = false;
   Window window = makeWindow(value, needs);
-  window.until += concat(" rows(", rows.name, " : ", rows.getType(), ")");
+  window.until += formatRows(rows);
   store(value, window, add);
 }
 
