@@ -175,9 +175,14 @@ static bool isAllowed(const Expectation &expected, Element type, int64_t index,
                        getLocalScale(type, expected.elements, index));
 }
 
-static std::string formatElement(Element type, const char *address) {
-  return isFloat(type) ? formatNumber(readNumber(type, address))
-                       : std::to_string(readInteger(type, address));
+static std::string formatElement(const Layout &layout, const char *address) {
+  if (isFloat(layout.type))
+    return formatNumber(readNumber(layout.type, address));
+  if (!layout.isUnsigned)
+    return std::to_string(readInteger(layout.type, address));
+  uint64_t bits = 0;
+  std::memcpy(&bits, address, getBytes(layout.type));
+  return std::to_string(bits);
 }
 
 Error compare(const Buffer &actual, const Expectation &expected) {
@@ -215,13 +220,13 @@ Error compare(const Buffer &actual, const Expectation &expected) {
   }
   if (!count)
     return {};
-  const Shape &shape = actual.getLayout().sizes;
+  const Layout &layout = actual.getLayout();
   return Error(std::to_string(count) + " of " + std::to_string(total) +
-               " elements differ, from " + formatIndex(shape, first) +
-               " on; the worst is " + formatIndex(shape, worst) +
-               ", which is " + formatElement(type, &elements[worst * bytes]) +
+               " elements differ, from " + formatIndex(layout.sizes, first) +
+               " on; the worst is " + formatIndex(layout.sizes, worst) +
+               ", which is " + formatElement(layout, &elements[worst * bytes]) +
                ", not " +
-               formatElement(type, &expected.elements[worst * bytes]));
+               formatElement(layout, &expected.elements[worst * bytes]));
 }
 
 } // namespace tile::harness

@@ -177,7 +177,8 @@ json::Value tiles::drawTiles(KernelOp kernel, const Listing &listing,
   for (const auto &[type, uses] : sorted) {
     json::Object map =
         TileMap(type).draw(llvm::formatv("{0}-{1}", id, drawn.size()));
-    std::string name = describeTile(type.clone(uses.elements.front()));
+    std::string name =
+        describeTile(RankedTensorType(type).clone(uses.elements.front()));
     for (Type element : llvm::drop_begin(uses.elements))
       name += llvm::formatv(", {0}", element);
     map["name"] = name;

@@ -23,6 +23,15 @@ TEST(Compare, NamesTheCountAndTheWorst) {
       "is 9, not 3");
 }
 
+TEST(Compare, ShowsUnsignedIntegersAsSuch) {
+  Layout layout = Layout::getDense(Element::I8, {1});
+  layout.isUnsigned = true;
+  Result<Buffer> actual = Buffer::create(layout, /*sentinel=*/200);
+  EXPECT_EQ(compare(*actual, {"\xff", "", 0, false, ""}).getMessage(),
+            "1 of 1 elements differ, from [0] on; the worst is [0], which "
+            "is 200, not 255");
+}
+
 TEST(Compare, AllowsForCancellation) {
   Expectation expected = expect(make({30, -100, 200, 0}), 1e-3);
   EXPECT_FALSE(compare(make({30, -100.1, 200, 0.05}), expected));
