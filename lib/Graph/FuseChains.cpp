@@ -21,7 +21,6 @@ using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
 
-constexpr size_t kMaxNodes = 1024;
 /// Fewer go through memory in less time than a launch takes.
 constexpr int64_t kManyScores = 1 << 20;
 
@@ -434,7 +433,7 @@ std::string ChainBuilder::repair() {
       !obstacle.empty())
     return obstacle;
   std::optional<Chain> chain = matchChain(pool, nest);
-  if (!chain || nest.getNodes().size() > kMaxNodes)
+  if (!chain || nest.getNodes().size() > kMaxLaunchNodes)
     return "the two products and the ops between them have no tiles in common";
   ChainProblem problem = describeChain(graph, *chain);
   if (!chooseChainTiling(problem, graph.options.target))

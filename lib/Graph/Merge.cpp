@@ -20,10 +20,6 @@ using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
 
-// What a launch may hold, within its registers and its parameters.
-
-constexpr size_t kMaxNodes = 1024;
-constexpr size_t kMaxAccesses = 48;
 /// Beside an accumulator: tiles of its size that are loaded, and stored.
 constexpr int64_t kMaxEpilogueLoads = 3;
 constexpr size_t kMaxEpilogueStores = 3;
@@ -40,10 +36,6 @@ constexpr int64_t kMaxScatteredElements = 1 << 15;
 // Merging two nests
 //===----------------------------------------------------------------------===//
 
-static Loops getAllLoops(const Nest &nest) {
-  return unite(nest.getKeptLoops(), nest.getReducedLoops());
-}
-
 /// Maps the loops of `later` to those of `earlier`, so that the two accesses
 /// meet. It splits the loops of `earlier` as that needs.
 static std::optional<Preimage> align(ExprPool &pool, Nest &earlier,
@@ -56,8 +48,8 @@ static std::optional<Preimage> align(ExprPool &pool, Nest &earlier,
     return std::nullopt;
 
   // Loops that neither access moves along pair up in any order.
-  Loops spare = subtract(getAllLoops(earlier), ours.getLoops());
-  Loops others = subtract(getAllLoops(later), theirs.getLoops());
+  Loops spare = subtract(earlier.getAllLoops(), ours.getLoops());
+  Loops others = subtract(later.getAllLoops(), theirs.getLoops());
   if (!spare.empty() && !others.empty()) {
     if (countPoints(spare) != countPoints(others))
       return std::nullopt;
@@ -114,7 +106,7 @@ static bool mayShareMemory(const Access &first, const Access &second) {
 SmallVector<std::pair<Access, Access>> graph::listLinks(const Nest &earlier,
                                                         const Nest &later) {
   SmallVector<std::pair<Access, Access>> links;
-  Loops all = getAllLoops(later);
+  Loops all = later.getAllLoops();
   SmallVector<Expr> earlierLoads = earlier.getLoads();
   for (Expr load : later.getLoads()) {
     for (const Store &store : earlier.stores)
@@ -176,7 +168,7 @@ std::optional<Nest> graph::merge(ExprPool &pool, Nest earlier,
     result.stores.push_back(store);
   }
   // Only loops that were reduced may be new to either nest.
-  Loops both = intersect(getAllLoops(earlier), getAllLoops(moved));
+  Loops both = intersect(earlier.getAllLoops(), moved.getAllLoops());
   if (!staysInPoint ||
       !(result.isChain ? matchChain(pool, result).has_value()
                        : isWellFormed(result)) ||
@@ -267,25 +259,6 @@ static bool needsManyBlocks(ExprPool &pool, const Nest &nest, int64_t sms) {
          work.value_or(INT64_MAX) > kMaxScatteredElements / columns;
 }
 
-/// Whether blocks could each take a part of the reduced loops.
-static bool canSpanBlocks(const Nest &nest) {
-  Loops kept = nest.getKeptLoops();
-  return llvm::all_of(nest.stores,
-                      [&](const Store &store) {
-                        return store.access.getLoops() == kept;
-                      }) &&
-         llvm::all_of(nest.getReductions(), [](Expr reduction) {
-           return reduction->kind == Kind::Reduce &&
-                  llvm::none_of(listNodes(reduction->operands),
-                                std::mem_fn(&Node::isReduction));
-         });
-}
-
-static bool hasFold(const Nest &nest) {
-  return llvm::any_of(nest.getReductions(),
-                      [](Expr node) { return node->kind == Kind::Fold; });
-}
-
 bool graph::mayHaveSiblings(const Graph &graph, const Nest &nest) {
   return nest.isGemm && !graph.options.isTilingGiven &&
          !hasTilingHints(nest.source);
@@ -320,8 +293,7 @@ static StringRef findDrawbackForGemm(Graph &graph, const Nest &gemm,
 
 StringRef graph::findDrawback(Graph &graph, const Nest &earlier,
                               const Nest &later, const Nest &merged) {
-  if (merged.getNodes().size() > kMaxNodes ||
-      merged.getLoads().size() + merged.stores.size() > kMaxAccesses)
+  if (!merged.fitsLaunch())
     return "one launch would have too many values or accesses";
   if (merged.countGathers() > earlier.countGathers() + later.countGathers())
     return "one launch would have to gather what two read in rows";
@@ -334,14 +306,15 @@ StringRef graph::findDrawback(Graph &graph, const Nest &earlier,
     return findDrawbackForGemm(graph, earlier, later, merged);
   if (later.isGemm)
     return findDrawbackForGemm(graph, later, earlier, merged);
-  if (hasFold(merged)) {
+  if (merged.hasFold()) {
     bool isAlone =
         earlier.getReductions().empty() || later.getReductions().empty();
     return isAlone && !hasWideStore(merged)
                ? ""
                : "a serial reduction would leave the rest one thread a row";
   }
-  return merged.getReducedLoops().empty() || canSpanBlocks(merged) ||
+  // Blocks can each take a part of plain reductions.
+  return merged.getReducedLoops().empty() || merged.hasPlainReductions() ||
                  !needsManyBlocks(graph.pool, merged, graph.options.target.sms)
              ? ""
              : "one launch would leave most of the GPU idle";

@@ -46,9 +46,47 @@ Loops Nest::getKeptLoops() const {
   return subtract(loops, getReducedLoops());
 }
 
+Loops Nest::getAllLoops() const {
+  return unite(getKeptLoops(), getReducedLoops());
+}
+
 int64_t Nest::countGathers() const {
   return llvm::count_if(getLoads(),
                         [](Expr load) { return !load->access.isWindow(); });
+}
+
+bool Nest::hasFold() const {
+  return llvm::any_of(getReductions(),
+                      [](Expr node) { return node->kind == Kind::Fold; });
+}
+
+bool Nest::hasPlainReductions() const {
+  Loops kept = getKeptLoops();
+  auto isNarrow = [&](const Store &store) {
+    return store.access.getLoops() == kept;
+  };
+  auto isPlain = [](Expr reduction) {
+    return reduction->kind == Kind::Reduce &&
+           llvm::none_of(listNodes(reduction->operands),
+                         std::mem_fn(&Node::isReduction));
+  };
+  return llvm::all_of(stores, isNarrow) &&
+         llvm::all_of(getReductions(), isPlain);
+}
+
+bool Nest::readsResults() const {
+  return llvm::any_of(getLoads(), [&](Expr load) {
+    return llvm::any_of(stores, [&](const Store &store) {
+      return store.access.buffer->aliasClass == load->access.buffer->aliasClass;
+    });
+  });
+}
+
+bool Nest::fitsLaunch() const {
+  // Each access is a view, whose sizes and strides may be parameters.
+  constexpr size_t kMaxAccesses = 48;
+  return getLoads().size() + stores.size() <= kMaxAccesses &&
+         getNodes().size() <= kMaxLaunchNodes;
 }
 
 //===----------------------------------------------------------------------===//
@@ -139,7 +177,7 @@ Expr Rewriter::rebuild(Expr node) {
 
 Nest graph::withNewLoops(ExprPool &pool, const Nest &nest) {
   Rewriter rewriter(pool);
-  for (Expr loop : unite(nest.getKeptLoops(), nest.getReducedLoops()))
+  for (Expr loop : nest.getAllLoops())
     rewriter.map(loop, pool.createLoop(loop->getExtent()));
   return rewriter.rewrite(nest);
 }

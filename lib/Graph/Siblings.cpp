@@ -71,14 +71,6 @@ static Nest unrollPieces(ExprPool &pool, const Nest &nest) {
   return nest;
 }
 
-static bool writesWhatReads(const Nest &writer, const Nest &reader) {
-  return llvm::any_of(reader.getLoads(), [&](Expr load) {
-    return llvm::any_of(writer.stores, [&](const Store &store) {
-      return store.access.buffer->aliasClass == load->access.buffer->aliasClass;
-    });
-  });
-}
-
 std::optional<Nest> graph::mergeChunks(ExprPool &pool, const Nest &gemm,
                                        const Nest &reader) {
   const Store &result = gemm.stores.front();
@@ -101,7 +93,7 @@ std::optional<Nest> graph::mergeChunks(ExprPool &pool, const Nest &gemm,
   merged = splitLoops(pool, merged);
   merged.addOps(reader);
   if (!isPossible || getParts(merged).size() != 1 || !canShareTiles(merged) ||
-      writesWhatReads(merged, merged))
+      merged.readsResults())
     return std::nullopt;
   SmallVector<Product, 2> products = matchSiblings(merged);
   // Every other element of a result would be stored by itself.
@@ -160,7 +152,7 @@ std::optional<Nest> graph::mergeParts(ExprPool &pool, const Nest &first,
     return std::nullopt;
   merged->stores.append(added->stores);
   merged->addOps(*added);
-  if (!canShareTiles(*merged) || writesWhatReads(*merged, *merged))
+  if (!canShareTiles(*merged) || merged->readsResults())
     return std::nullopt;
   return merged;
 }

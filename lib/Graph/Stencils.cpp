@@ -10,9 +10,6 @@ using namespace mlir;
 using namespace mlir::tiles;
 using namespace mlir::tiles::graph;
 
-/// Each access is a view, whose sizes and strides may be a kernel's parameters.
-constexpr size_t kMaxAccesses = 48;
-constexpr size_t kMaxNodes = 1024;
 constexpr int64_t kMaxTaps = 36;
 /// The points of a strip. A window that also slides along the threads' loop
 /// makes loads of single elements, which leave registers for fewer.
@@ -24,11 +21,6 @@ bool graph::slides(Expr load, ArrayRef<Expr> kept, ArrayRef<Expr> reduced) {
     return !intersect(loops, kept).empty() &&
            !intersect(loops, reduced).empty() && index.isLinear();
   });
-}
-
-static bool fitsLaunch(const Nest &nest) {
-  return nest.getLoads().size() + nest.stores.size() <= kMaxAccesses &&
-         nest.getNodes().size() <= kMaxNodes;
 }
 
 /// `2 * i - 1` is not negative just where `i - 1` is not.
@@ -82,16 +74,7 @@ Nest graph::unrollTaps(ExprPool &pool, const Nest &nest) {
   SmallVector<Expr> loads = nest.getLoads();
   const Expr *window = llvm::find_if(
       loads, [&](Expr load) { return slides(load, kept, reduced); });
-  if (window == loads.end() ||
-      llvm::any_of(nest.stores,
-                   [&](const Store &store) {
-                     return store.access.getLoops() != kept;
-                   }) ||
-      llvm::any_of(nest.getReductions(), [](Expr node) {
-        return node->kind == Kind::Fold ||
-               llvm::any_of(listNodes(node->operands),
-                            std::mem_fn(&Node::isReduction));
-      }))
+  if (window == loads.end() || !nest.hasPlainReductions())
     return nest;
 
   sortByStride(reduced, (*window)->access);
@@ -107,7 +90,7 @@ Nest graph::unrollTaps(ExprPool &pool, const Nest &nest) {
         Rewriter(pool, [&](Expr, Expr node) {
           return node->kind == Kind::Reduce ? unroll(pool, node, taps) : node;
         }).rewrite(nest);
-    if (!fitsLaunch(longer))
+    if (!longer.fitsLaunch())
       break;
     result = longer;
   }
@@ -150,7 +133,7 @@ std::optional<Strip> graph::unrollStrip(ExprPool &pool, const Nest &nest,
       }
       double share = static_cast<double>(countMoving(longer, start)) /
                      static_cast<double>(length * countMoving(nest, loop));
-      if (fitsLaunch(longer) && share < least) {
+      if (longer.fitsLaunch() && share < least) {
         least = share;
         best = {longer, loop, start, length};
       }

@@ -18,6 +18,9 @@
 
 namespace mlir::tiles::graph {
 
+/// The most nodes that one launch may hold.
+constexpr size_t kMaxLaunchNodes = 1024;
+
 struct Store {
   Access access;
   Expr value;
@@ -57,8 +60,17 @@ struct Nest {
   SmallVector<Expr> getReductions() const;
   Loops getReducedLoops() const;
   Loops getKeptLoops() const;
+  Loops getAllLoops() const;
   /// The loads that are no windows.
   int64_t countGathers() const;
+  bool hasFold() const;
+  /// Whether its reductions may run in any order, none needs another's result,
+  /// and each store covers only the kept loops.
+  bool hasPlainReductions() const;
+  /// Whether it may load memory that it also stores.
+  bool readsResults() const;
+  /// Whether one launch has the registers and the parameters for it.
+  bool fitsLaunch() const;
 };
 
 /// Rebuilds expressions with some of their parts replaced.

@@ -229,7 +229,8 @@ void GemmEmitter::emitEpilogue(const GemmTiling &tiling, const PartTile &tile,
 
   // With several runs, each store goes through them all, and what does not move
   // from run to run is loaded once for it.
-  size_t step = width < tile.side.size && !readsResults() ? 1 : stores.size();
+  size_t step =
+      width < tile.side.size && !nest.readsResults() ? 1 : stores.size();
   for (ArrayRef<Store> left = stores; !left.empty();
        left = left.drop_front(step))
     emitRuns(tiling, tile, total, shape, width, left.take_front(step));

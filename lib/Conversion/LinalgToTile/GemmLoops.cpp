@@ -231,7 +231,7 @@ GemmProblem GemmLoops::describe() const {
     return pitch == GemmAxis::kUnknown || pitch % kVectorBytes == 0;
   };
   problem.mayCluster = parts.size() == 1 && suitsTma(problem.pitchOfA) &&
-                       suitsTma(problem.pitchOfB) && !readsResults();
+                       suitsTma(problem.pitchOfB) && !nest.readsResults();
   return problem;
 }
 
@@ -247,14 +247,6 @@ Index GemmLoops::getPitch(const GemmOperand &operand) const {
 
 bool GemmLoops::isResultMMajor() const {
   return isDense(getLead().nest.stores.back().access, a.loops.back());
-}
-
-bool GemmLoops::readsResults() const {
-  return llvm::any_of(nest.getLoads(), [&](Expr load) {
-    return llvm::any_of(nest.stores, [&](const Store &store) {
-      return store.access.buffer->aliasClass == load->access.buffer->aliasClass;
-    });
-  });
 }
 
 GemmSide GemmLoops::getSide(const GemmOperand &operand, int64_t size) const {

@@ -68,7 +68,6 @@ struct GemmLoops {
   GemmExtents getExtents() const;
   GemmProblem describe() const;
   GemmSide getSide(const GemmOperand &operand, int64_t size) const;
-  bool readsResults() const;
   TileShape getDepthSteps(int64_t depth) const;
   /// The loop along which the operand's rows should be dense.
   Expr getRowLoop(const GemmOperand &operand) const {

@@ -273,8 +273,7 @@ SmallVector<LoopTiling> Chooser::choose() const {
                      kMinSpreadExtent &&
                  (reduced.size() > 1 || !isDense(largest, reduced.back()) ||
                   isDense(largest, kept.back()));
-  if (llvm::any_of(nest->getReductions(),
-                   [](Expr node) { return node->kind == Kind::Fold; }))
+  if (nest->hasFold())
     return {{tileKept(kWarpgroupThreads * kSerialShare), {}}};
   if (isShort)
     return {
