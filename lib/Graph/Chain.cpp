@@ -74,10 +74,6 @@ std::optional<Chain> graph::matchChain(ExprPool &pool, const Nest &nest) {
   chain.nest = flat.get();
   if (!findReductions(chain))
     return std::nullopt;
-  auto merge = [&](Loops loops, const Access &order) {
-    sortByStride(loops, order);
-    return flat.mergeRuns(loops);
-  };
   Loops kept = nest.getKeptLoops(), rows = kept;
   Loops columns = subtract(kept, chain.weight->loops);
   columns = intersect(columns, chain.values.getLoops());
@@ -86,13 +82,13 @@ std::optional<Chain> graph::matchChain(ExprPool &pool, const Nest &nest) {
     rows = subtract(intersect(rows, inner.left.getLoops()),
                     inner.right.getLoops());
   Loops batch = subtract(kept, unite(rows, columns));
-  Loops keys = merge(chain.running.front()->bound, chain.values);
-  columns = merge(columns, chain.values);
-  rows = merge(rows, chain.inners.front().left);
+  Loops keys = flat.mergeByStride(chain.running.front()->bound, chain.values);
+  columns = flat.mergeByStride(columns, chain.values);
+  rows = flat.mergeByStride(rows, chain.inners.front().left);
   for (const Chain::Inner &inner : chain.inners)
-    if (merge(inner.sum->bound, inner.left).size() != 1)
+    if (flat.mergeByStride(inner.sum->bound, inner.left).size() != 1)
       return std::nullopt;
-  chain.batch = merge(batch, chain.values);
+  chain.batch = flat.mergeByStride(batch, chain.values);
   if (keys.size() != 1 || columns.size() != 1)
     return std::nullopt;
   chain.key = keys.front();
@@ -179,8 +175,7 @@ static void arrange(Graph &graph, Nest &chain, size_t number, Nest &gemm,
 
   Access read = graph.addTemporaryOver(load->type, order);
   Rewriter toStore(pool);
-  for (auto &[loop, index] : point->loops)
-    toStore.map(loop, index);
+  toStore.map(*point);
   Nest changed = chain;
   changed.stores[number].access = toStore.rewrite(read);
   changed = splitLoops(pool, changed);

@@ -257,8 +257,7 @@ void ChainBuilder::expandReaders(Expr load) {
         !subtract(result.getLoops(), theirs->loops).empty())
       continue;
     Rewriter moved(pool);
-    for (auto &[loop, index] : point->loops)
-      moved.map(loop, index);
+    moved.map(*point);
     Expr next = pool.load(moved.rewrite(result));
     if (expand(next) != next && next->dependsOn(key))
       expandReaders(next);

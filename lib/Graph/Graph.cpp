@@ -57,8 +57,7 @@ static std::optional<Nest> widenPiece(ExprPool &pool, const Nest &nest,
   if (!preimage || nest.stores.size() > 1 || !nest.getReductions().empty())
     return std::nullopt;
   Rewriter rewriter(pool);
-  for (auto &[loop, index] : preimage->loops)
-    rewriter.map(loop, index);
+  rewriter.map(*preimage);
   Expr piece =
       guardLoads(pool, rewriter.rewrite(store.value), preimage->guards);
   Expr rest = old ? pool.load({old, whole.indices}) : pool.getZero(piece->type);

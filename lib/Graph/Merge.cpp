@@ -144,8 +144,7 @@ std::optional<Nest> graph::merge(ExprPool &pool, Nest earlier,
     }
     return value;
   });
-  for (auto &[loop, image] : map->loops)
-    rewriter.map(loop, image);
+  rewriter.map(*map);
   Nest moved = rewriter.rewrite(later);
 
   SmallVector<Access> touched = llvm::map_to_vector(

@@ -280,8 +280,7 @@ Expr graph::getStoredValue(ExprPool &pool, const Store &store,
   if (!preimage || !preimage->guards.empty())
     return nullptr;
   Rewriter moved(pool);
-  for (auto &[loop, index] : preimage->loops)
-    moved.map(loop, index);
+  moved.map(*preimage);
   Expr value = guardLoads(pool, moved.rewrite(store.value), load.guards);
   return pool.select(pool.holds(load.guards), value, pool.getZero(value->type));
 }

@@ -22,6 +22,11 @@ public:
   Access getLargestAccess() const;
   /// Merges each run of `loops`, outermost first, that can be merged.
   Loops mergeRuns(ArrayRef<Expr> loops);
+  /// The same, once they are sorted by their strides in `order`.
+  Loops mergeByStride(Loops loops, const Access &order) {
+    sortByStride(loops, order);
+    return mergeRuns(loops);
+  }
 
 private:
   bool canMerge(Expr outer, Expr inner) const;

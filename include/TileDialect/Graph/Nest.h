@@ -73,6 +73,13 @@ struct Nest {
   bool fitsLaunch() const;
 };
 
+/// The point of an access's loops at which it reaches a given element.
+struct Preimage {
+  llvm::MapVector<Expr, Index> loops;
+  /// None is negative if there is such a point.
+  SmallVector<Index> guards;
+};
+
 /// Rebuilds expressions with some of their parts replaced.
 class Rewriter {
 public:
@@ -85,6 +92,10 @@ public:
 
   void map(Expr from, Expr to) { results[from] = to; }
   void map(Expr atom, const Index &to) { map(atom, pool.getValue(to)); }
+  void map(const Preimage &point) {
+    for (auto &[loop, index] : point.loops)
+      map(loop, index);
+  }
 
   Expr rewrite(Expr value);
   Index rewrite(const Index &index);
@@ -97,13 +108,6 @@ private:
   ExprPool &pool;
   Hook hook;
   DenseMap<Expr, Expr> results;
-};
-
-/// The point of an access's loops at which it reaches a given element.
-struct Preimage {
-  llvm::MapVector<Expr, Index> loops;
-  /// None is negative if there is such a point.
-  SmallVector<Index> guards;
 };
 
 /// Fails unless each dimension of `access` counts through its own loops.

@@ -31,20 +31,16 @@ GemmLoops::GemmLoops(Graph &graph, const Nest &given) : graph(graph) {
   if (im2col)
     rewriter.map(left, pool.getOpaque({}, operandType));
   FlatNest flat(pool, rewriter.rewrite(given));
-  auto arrange = [&](Loops loops, const Access &order) {
-    sortByStride(loops, order);
-    return flat.mergeRuns(loops);
-  };
   const Access &result = givenParts.front().stores.back().access;
-  batch = arrange(product.batch, result);
+  batch = flat.mergeByStride(product.batch, result);
   auto columns = llvm::map_to_vector(givenParts, [&](const Nest &part) {
-    Loops loops =
-        arrange(matchSiblings(part).front().n, part.stores.back().access);
+    Loops loops = flat.mergeByStride(matchSiblings(part).front().n,
+                                     part.stores.back().access);
     return loops.empty() ? Loops{pool.forceLoop(1)} : loops;
   });
-  a.loops =
-      im2col ? flat.mergeRuns(im2col->pixels) : arrange(product.m, result);
-  k = im2col ? im2col->taps : arrange(product.k, left->access);
+  a.loops = im2col ? flat.mergeRuns(im2col->pixels)
+                   : flat.mergeByStride(product.m, result);
+  k = im2col ? im2col->taps : flat.mergeByStride(product.k, left->access);
   for (Expr &loop : k)
     loop = loop ? loop : pool.forceLoop(1);
 
