@@ -11,7 +11,7 @@
 #include "Repair.h"
 #include "TileDialect/Graph/Chain.h"
 #include "TileDialect/IR/Hints.h"
-#include "TileDialect/Planning/ChainTiling.h"
+#include "Uses.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -25,13 +25,6 @@ using namespace mlir::tiles::graph;
 constexpr int64_t kManyScores = 1 << 20;
 
 namespace {
-/// Who touches each buffer, by alias class and by position.
-struct Uses {
-  explicit Uses(const Graph &graph);
-
-  DenseMap<const Buffer *, std::set<size_t>> readers, writers;
-};
-
 /// One attempt, with one factor of the product at `position` as the weight.
 class ChainBuilder {
 public:
@@ -87,15 +80,6 @@ private:
   std::set<size_t> postponed;
 };
 } // namespace
-
-Uses::Uses(const Graph &graph) {
-  for (auto [position, nest] : llvm::enumerate(graph.nests)) {
-    for (Expr load : nest.getLoads())
-      readers[load->access.buffer->aliasClass].insert(position);
-    for (const Store &store : nest.stores)
-      writers[store.access.buffer->aliasClass].insert(position);
-  }
-}
 
 //===----------------------------------------------------------------------===//
 // Expanding the weight

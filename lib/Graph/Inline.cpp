@@ -14,6 +14,7 @@
 #include "TileDialect/Graph/FlatNest.h"
 #include "TileDialect/Graph/Graph.h"
 #include "TileDialect/Graph/Stencils.h"
+#include "Uses.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -94,8 +95,6 @@ public:
 private:
   using Positions = std::set<size_t>;
 
-  void index();
-  void addReader(size_t position);
   bool isWrittenBetween(const Buffer *buffer, size_t first, size_t last);
   bool isWorthInlining(const Store &store, ArrayRef<size_t> readers);
   std::optional<Nest> inlineInto(size_t reader, size_t producer,
@@ -104,32 +103,16 @@ private:
 
   Graph &graph;
   ExprPool &pool;
-  /// By alias class.
-  DenseMap<const Buffer *, Positions> readersOf, writersOf;
+  Uses uses;
   /// The buffers whose writers could take an elementwise op as their epilogue.
   DenseSet<const Buffer *> reduced;
 };
 } // namespace
 
-void Inliner::addReader(size_t position) {
-  for (Expr load : graph.nests[position].getLoads())
-    readersOf[load->access.buffer->aliasClass].insert(position);
-}
-
-void Inliner::index() {
-  readersOf.clear();
-  writersOf.clear();
-  for (auto [position, nest] : llvm::enumerate(graph.nests)) {
-    addReader(position);
-    for (const Store &store : nest.stores)
-      writersOf[store.access.buffer->aliasClass].insert(position);
-  }
-}
-
 /// From `first` up to, but without, `last`.
 bool Inliner::isWrittenBetween(const Buffer *buffer, size_t first,
                                size_t last) {
-  const Positions &writers = writersOf[buffer->aliasClass];
+  const Positions &writers = uses.writers[buffer->aliasClass];
   return writers.lower_bound(first) != writers.lower_bound(last);
 }
 
@@ -234,10 +217,10 @@ bool Inliner::isWorthInlining(const Store &store, ArrayRef<size_t> readers) {
 void Inliner::inlineStore(size_t producer, const Store &store, bool onlyFree) {
   const Buffer *buffer = store.access.buffer;
   // The next writer may still read this value, and no later nest surely does.
-  const Positions &writers = writersOf[buffer->aliasClass];
+  const Positions &writers = uses.writers[buffer->aliasClass];
   auto next = writers.upper_bound(producer);
   size_t last = next == writers.end() ? graph.nests.size() : *next;
-  const Positions &all = readersOf[buffer->aliasClass];
+  const Positions &all = uses.readers[buffer->aliasClass];
   SmallVector<size_t> readers(all.upper_bound(producer), all.upper_bound(last));
   llvm::erase_if(readers, [&](size_t reader) {
     return llvm::none_of(graph.nests[reader].getLoads(), [&](Expr load) {
@@ -259,12 +242,12 @@ void Inliner::inlineStore(size_t producer, const Store &store, bool onlyFree) {
   }
   for (auto &[reader, nest] : changes) {
     graph.nests[reader] = nest;
-    addReader(reader);
+    uses.addReader(nest, reader);
   }
 }
 
 void Inliner::sweep(bool onlyFree) {
-  index();
+  uses = Uses(graph);
   for (auto [position, nest] : llvm::enumerate(graph.nests)) {
     bool reduces = !nest.getReductions().empty();
     for (const Store &store : nest.stores) {
