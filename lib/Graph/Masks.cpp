@@ -21,12 +21,8 @@ using namespace mlir::tiles::graph;
 constexpr double kModest = 0x1p27;
 /// Half of this is still far below every modest score.
 constexpr double kDecisive = -4 * kModest;
-/// Beside a number this large, a modest one is lost in rounding.
-constexpr double kAbsorbing = 0x1p53;
 /// 2 to the minus this is zero in f32.
 constexpr double kVanishingExponent = 150;
-/// A score that is at most this gives a row's keys no weight, all but always.
-constexpr double kHidden = -1000;
 
 /// Whether a score is what products make, with no large constant or loaded
 /// number in it.

@@ -14,6 +14,11 @@ Expr simplifyRelaxed(ExprPool &pool, Expr value);
 /// all keys and `rows` as a guard.
 Expr exposeGuards(ExprPool &pool, Expr value, Expr key, ArrayRef<Expr> rows);
 
+/// Beside a number this large, a modest score is lost in f32.
+constexpr double kAbsorbing = 0x1p53;
+/// A score that is at most this gives a row's keys no weight, all but always.
+constexpr double kHidden = -1000;
+
 /// Within these, a scale changes neither what is finite nor what is modest.
 constexpr double kLeastScale = 0x1p-12, kMostScale = 0x1p12;
 

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Masks.h"
 #include "TileDialect/Graph/Graph.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -31,11 +32,10 @@ static bool hasSteps(Expr op) {
 /// Whether it may be a mask's fill, beside which a score is lost in 16 bits
 /// but not in f32.
 static bool mayBeFill(Expr value) {
-  constexpr double kLeast = 1000, kAbsorbingInSingle = 0x1p53;
   return !contains(value, std::mem_fn(&Node::isReduction)) &&
          contains(value, [&](Expr node) {
            double size = std::abs(node->getReal().value_or(0));
-           return (size >= kLeast && size < kAbsorbingInSingle) ||
+           return (size >= -kHidden && size < kAbsorbing) ||
                   (node->kind == Kind::Load && isa<FloatType>(node->type));
          });
 }

@@ -76,11 +76,7 @@ static std::string getBodyObstacle(linalg::LinalgOp op, Operation *inner) {
                    : "its body loads from what may be its own output";
     return "";
   }
-  if (auto dim = dyn_cast<memref::DimOp>(inner);
-      dim && isGlobalMemRef(dim.getSource().getType()) &&
-      dim.getConstantIndex() >= 0 &&
-      dim.getConstantIndex() <
-          cast<MemRefType>(dim.getSource().getType()).getRank())
+  if (matchDim(inner))
     return "";
   bool isArithmetic = isa_and_present<arith::ArithDialect, math::MathDialect>(
                           inner->getDialect()) &&

@@ -37,6 +37,17 @@ SmallVector<Operation *> graph::getUsersThroughViews(Value memref) {
   return users;
 }
 
+std::optional<unsigned> graph::matchDim(Operation *op) {
+  auto dim = dyn_cast<memref::DimOp>(op);
+  if (!dim || !isGlobalMemRef(dim.getSource().getType()))
+    return std::nullopt;
+  int64_t index = dim.getConstantIndex().value_or(-1);
+  if (index < 0 ||
+      index >= cast<MemRefType>(dim.getSource().getType()).getRank())
+    return std::nullopt;
+  return index;
+}
+
 Index graph::convertAffine(ExprPool &pool, AffineExpr expr,
                            ArrayRef<Index> dims, ArrayRef<Index> symbols) {
   if (auto constant = dyn_cast<AffineConstantExpr>(expr))
@@ -76,14 +87,8 @@ std::optional<Index> Views::matchProduct(Value value) {
     return std::nullopt;
   if (std::optional<int64_t> constant = getConstantIntValue(value))
     return *constant;
-  if (auto dim = dyn_cast<memref::DimOp>(op)) {
-    std::optional<uint64_t> index = dim.getConstantIndex();
-    auto type = dyn_cast<MemRefType>(dim.getSource().getType());
-    if (!isGlobalMemRef(dim.getSource().getType()) || !index ||
-        *index >= type.getShape().size())
-      return std::nullopt;
-    return getSizes(dim.getSource())[*index];
-  }
+  if (std::optional<unsigned> dim = matchDim(op))
+    return getSizes(op->getOperand(0))[*dim];
   if (auto select = dyn_cast<arith::SelectOp>(op))
     return matchChoice(select);
   if (auto quotient = dyn_cast<arith::DivSIOp>(op)) {
@@ -264,14 +269,10 @@ bool Views::isTemporary(Value root) const {
   Block *block = segment.ops.front()->getBlock();
   Operation *first = nullptr;
   for (Operation *user : getUsersThroughViews(root)) {
-    auto dim = dyn_cast<memref::DimOp>(user);
     Operation *member = block->findAncestorOpInBlock(*user);
     if (members.contains(member))
       first = first && first->isBeforeInBlock(member) ? first : member;
-    else if (!isa<memref::DeallocOp>(user) &&
-             !(dim && dim.getConstantIndex() >= 0 &&
-               dim.getConstantIndex() <
-                   cast<MemRefType>(dim.getSource().getType()).getRank()))
+    else if (!isa<memref::DeallocOp>(user) && !matchDim(user))
       return false;
   }
   if (alloc->getBlock() == block)

@@ -11,6 +11,10 @@ namespace mlir::tiles::graph {
 /// The ops other than views that use a memref or a view of it.
 SmallVector<Operation *> getUsersThroughViews(Value memref);
 
+/// The dimension whose size `op` gives, if it is a `memref.dim` of a global
+/// memref, with a constant index below its rank.
+std::optional<unsigned> matchDim(Operation *op);
+
 /// Follows a segment's memrefs to their buffers, and learns which of their
 /// sizes are equal.
 class Views {
@@ -49,7 +53,7 @@ private:
   llvm::MapVector<Expr, Index> equals;
 };
 
-/// An affine expression with no symbols, or with those after its dimensions.
+/// The value of an affine expression, given those of its variables.
 Index convertAffine(ExprPool &pool, AffineExpr expr, ArrayRef<Index> dims,
                     ArrayRef<Index> symbols = {});
 
