@@ -80,12 +80,12 @@ public:
     return a * apply<arith::DivFOp>(1, b, 1 / b.number);
   }
   friend Real min(Real a, Real b) {
-    return choose<arith::MinNumFOp>(a, b, arith::CmpFPredicate::OLT,
-                                    std::min(a.number, b.number));
+    return choose(a, b, arith::CmpFPredicate::OLT,
+                  std::min(a.number, b.number));
   }
   friend Real max(Real a, Real b) {
-    return choose<arith::MaxNumFOp>(a, b, arith::CmpFPredicate::OGT,
-                                    std::max(a.number, b.number));
+    return choose(a, b, arith::CmpFPredicate::OGT,
+                  std::max(a.number, b.number));
   }
   friend Real sqrt(Real a) {
     if (!a.value)
@@ -119,8 +119,7 @@ private:
     Value left = a.get(*calculator), right = b.get(*calculator);
     return {*calculator, calculator->create<OpT>(left, right, left, right)};
   }
-  /// A comparison and a select are one instruction, unlike an `OpT`.
-  template <typename OpT>
+  /// A comparison and a select are one instruction, unlike `minnumf`.
   static Real choose(Real a, Real b, arith::CmpFPredicate predicate,
                      double folded) {
     Calculator *calculator = a.value ? a.calculator : b.calculator;
@@ -129,8 +128,8 @@ private:
     Value left = a.get(*calculator), right = b.get(*calculator);
     Value isFirst =
         arith::CmpFOp::create(calculator->builder, predicate, left, right);
-    return {*calculator, calculator->create<arith::SelectOp>(
-                             isFirst, left, isFirst, left, right)};
+    return {*calculator,
+            arith::SelectOp::create(calculator->builder, isFirst, left, right)};
   }
 
   double number = 0;

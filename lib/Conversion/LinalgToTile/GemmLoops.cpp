@@ -246,7 +246,7 @@ bool GemmLoops::isResultMMajor() const {
 }
 
 GemmSide GemmLoops::getSide(const GemmOperand &operand, int64_t size) const {
-  GemmSide side = {&operand, size, getUnitShape(operand.loops), {}};
+  GemmSide side = {size, getUnitShape(operand.loops), {}};
   int64_t innerSize =
       describe(split(operand.getTiledLoops())).getInnerSize(size);
   side.steps.sizes.back() = innerSize;

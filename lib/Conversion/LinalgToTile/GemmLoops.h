@@ -45,7 +45,6 @@ struct GemmPart {
 
 /// One operand's share of a tiling.
 struct GemmSide {
-  const GemmOperand *operand;
   int64_t size;
   /// Along all of the operand's loops, and along those that the tile spans.
   TileShape steps, shape;

@@ -3,8 +3,6 @@
 #include "Rings.h"
 #include "TensorMemory.h"
 
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
-
 using namespace mlir;
 using namespace mlir::tiles;
 

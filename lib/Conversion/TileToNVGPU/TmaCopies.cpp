@@ -18,8 +18,7 @@ static Value getFoldedSize(Emitter &e, WindowEmitter &values) {
 }
 
 /// The box as the map has it, innermost first.
-static SmallVector<int64_t> getMapBox(const TensorMapPlan &plan,
-                                      const TmaBox &box) {
+static SmallVector<int64_t> getMapBox(const TmaBox &box) {
   return SmallVector<int64_t>(ArrayRef(box.shape).take_front(kMaxMapRank));
 }
 
@@ -54,7 +53,7 @@ static Value encodeMap(Emitter &e, const Window &window,
   return TensorMapOp::create(e, TensorMapType::get(e.getContext()), enabled,
                              values.getBase(), sizes, strides,
                              getElementTypeOrSelf(window.memref),
-                             getMapBox(plan, box), plan.swizzle, window.im2col);
+                             getMapBox(box), plan.swizzle, window.im2col);
 }
 
 static Value castMap(Emitter &e, Value map, Type type) {
@@ -64,7 +63,7 @@ static Value castMap(Emitter &e, Value map, Type type) {
 Value TmaEmitter::getMap(Emitter &e, const Window &window,
                          const TensorMapPlan &plan, const TmaBox &box,
                          Type type) {
-  SmallVector<int64_t> key = getMapBox(plan, box);
+  SmallVector<int64_t> key = getMapBox(box);
   key.push_back(plan.swizzle);
   for (auto [outer, inner, scale] : plan.dims)
     key.append({outer, inner});
@@ -146,10 +145,10 @@ static nvgpu::TensorMapDescriptorType getDescriptorType(Value view,
 }
 
 static Value getBoxView(Emitter &e, const ThreadBlock &cta,
-                        const Window &window, const TensorMapPlan &plan,
-                        const TmaBox &box, Value tileOffset) {
+                        const Window &window, const TmaBox &box,
+                        Value tileOffset) {
   return cta.getSharedView(e, e.add(tileOffset, box.sharedOffset),
-                           llvm::to_vector(llvm::reverse(getMapBox(plan, box))),
+                           llvm::to_vector(llvm::reverse(getMapBox(box))),
                            getElementTypeOrSelf(window.memref));
 }
 
@@ -170,7 +169,7 @@ void TmaEmitter::loadBox(Emitter &e, const Window &window,
   // nvgpu's op has neither im2col nor hints, and only the cluster's form.
   bool isCtaOnly = !cta.getTarget().hasMulticast;
   if (!window.im2col && !window.evict && !isCtaOnly && !barrier.isOfPair) {
-    Value view = getBoxView(e, cta, window, plan, box, sharedOffset);
+    Value view = getBoxView(e, cta, window, box, sharedOffset);
     Value map =
         getMap(e, window, plan, box, getDescriptorType(view, plan.swizzle));
     nvgpu::TmaAsyncLoadOp::create(e, view, barrier.group, map, coordinates,
@@ -310,7 +309,7 @@ void TmaEmitter::storeBoxes(Emitter &e, const Window &window,
   for (const TmaBox &box : plan.boxes) {
     SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
     if (!add && !window.evict) {
-      Value view = getBoxView(e, cta, window, plan, box, sharedOffset);
+      Value view = getBoxView(e, cta, window, box, sharedOffset);
       Value map =
           getMap(e, window, plan, box, getDescriptorType(view, plan.swizzle));
       nvgpu::TmaAsyncStoreOp::create(e, view, map, coordinates, Value());
