@@ -14,6 +14,7 @@
 #include "TileDialect/Graph/FlatNest.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
+#include "TileDialect/Layout/Hardware.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -30,8 +31,6 @@ using arith::FastMathFlags;
 
 /// Up to this, an exponent is off by at most 4 once it has been rounded.
 constexpr double kLargestExponent = 0x1p26;
-/// The most parts that a cluster combines.
-constexpr int64_t kClusterParts = 8;
 constexpr int64_t kMinPartTrips = 2;
 
 namespace {
@@ -429,9 +428,9 @@ OpFoldResult ChainEmitter::countParts() {
     return math.compare(arith::CmpIPredicate::uge, wanted, math.get(count));
   };
   OpFoldResult parts = math.get(1);
-  for (int64_t count = 2; count <= kClusterParts; count *= 2)
+  for (int64_t count = 2; count <= kMaxClusterBlocks; count *= 2)
     parts = math.select(isAtLeast(count), math.get(count), parts);
-  return math.select(isAtLeast(2 * kClusterParts), wanted, parts);
+  return math.select(isAtLeast(2 * kMaxClusterBlocks), wanted, parts);
 }
 
 std::string ChainEmitter::emit() {

@@ -158,11 +158,10 @@ private:
 
   /// Each thread asks for lines of its own.
   void prefetch(Emitter &e, PrefetchOp op) {
-    constexpr int64_t kLineBytes = 128;
     const Role &role = cta.getRole(op);
     for (int64_t first = 0; first < op.getMostAttr().getInt();
-         first += role.threads * kLineBytes) {
-      Value offset = e.add(e.mul(role.thread, kLineBytes), first);
+         first += role.threads * kL2LineBytes) {
+      Value offset = e.add(e.mul(role.thread, kL2LineBytes), first);
       Value address = e.add(op.getAddress(), e.toIndex(offset));
       // LLVM has this instruction only from sm_90 on, and with no predicate.
       emitInlinePtx(e, "@$1 prefetch.global.L2 [$0];", {},

@@ -2,6 +2,7 @@
 
 #include "Rings.h"
 #include "TensorMemory.h"
+#include "TileDialect/Analysis/Storage.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -163,11 +164,6 @@ void LoweredRing::advance(Emitter &e, const Counter &counter) const {
     e.write(counter.phase, e.flip(e.read(counter.phase), wraps));
 }
 
-static int64_t getBytes(AsyncLoadOp load) {
-  SharedType type = load.getTile().getType();
-  return type.getNumElements() * getElementBytes(type);
-}
-
 /// If a fill is always the same TMA copies, their bytes. Its one arrival can
 /// then announce them all at the acquire.
 std::optional<int64_t> LoweredRing::getFixedBytes(Operation *partOfFill) const {
@@ -184,7 +180,7 @@ std::optional<int64_t> LoweredRing::getFixedBytes(Operation *partOfFill) const {
         continue;
       if (load != op)
         return std::nullopt;
-      bytes += getBytes(load);
+      bytes += getTileBytes(load.getTile().getType());
     }
   }
   return bytes;
@@ -227,7 +223,8 @@ void LoweredRing::load(Emitter &e, AsyncLoadOp op, TmaEmitter &tma) const {
     barrier.isOfPair = isPaired;
     if (!getFixedBytes(op)) {
       Value pointer = cta.getSharedPointer(e, barrier.offset);
-      NVVM::MBarrierExpectTxOp::create(e, pointer, e.i32(getBytes(op)));
+      NVVM::MBarrierExpectTxOp::create(
+          e, pointer, e.i32(getTileBytes(op.getTile().getType())));
     }
     tma.load(e, op, barrier);
   });

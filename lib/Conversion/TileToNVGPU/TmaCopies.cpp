@@ -1,6 +1,7 @@
 //===- TmaCopies.cpp - Bulk and tensor copies -----------------------------===//
 
 #include "Copies.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/IR/HostOps.h"
 #include "TileDialect/Transforms/WindowEmitter.h"
 #include "Words.h"
@@ -220,17 +221,17 @@ struct Sharers {
 };
 } // namespace
 
-static Sharers findSharers(Emitter &e, KernelOp kernel,
+static Sharers findSharers(Emitter &e, const ThreadBlock &cta,
                            ArrayRef<int64_t> dims) {
   Sharers sharers{1, e.i32(0), nullptr};
   if (dims.empty())
     return sharers;
-  Value rank = e.rem(e.toI32(gpu::BlockIdOp::create(e, gpu::Dimension::x)),
-                     kernel.getClusterSize());
+  Value rank = cta.getRank(e);
   Value firstRank = e.i32(0);
   int64_t stride = 1, pattern = 1;
-  for (auto [dim, blocks] : llvm::enumerate(
-           extractFromIntegerArrayAttr<int64_t>(*kernel.getCluster()))) {
+  for (auto [dim, blocks] :
+       llvm::enumerate(extractFromIntegerArrayAttr<int64_t>(
+           *cta.getKernel().getCluster()))) {
     Value coordinate = e.rem(e.div(rank, stride), blocks);
     if (llvm::is_contained(dims, static_cast<int64_t>(dim))) {
       sharers.position =
@@ -249,11 +250,11 @@ static Sharers findSharers(Emitter &e, KernelOp kernel,
 }
 
 /// Visits the boxes that fall to this block, with the mask of all who get them.
-static void forOwnBoxes(Emitter &e, KernelOp kernel, AsyncLoadOp op,
+static void forOwnBoxes(Emitter &e, const ThreadBlock &cta, AsyncLoadOp op,
                         const TensorMapPlan &plan,
                         function_ref<void(const TmaBox &, Value)> visit) {
   Sharers sharers =
-      findSharers(e, kernel, op.getMulticast().value_or(ArrayRef<int64_t>()));
+      findSharers(e, cta, op.getMulticast().value_or(ArrayRef<int64_t>()));
   auto getFirst = [&](int64_t share) {
     return plan.boxes.begin() + share * plan.boxes.size() / sharers.count;
   };
@@ -266,10 +267,6 @@ static void forOwnBoxes(Emitter &e, KernelOp kernel, AsyncLoadOp op,
   }
 }
 
-static Value getTileBytes(Emitter &e, SharedType type) {
-  return e.i32(type.getNumElements() * getElementBytes(type));
-}
-
 void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
   Window window(op);
   Value offset = ThreadBlock::getSharedOffset(e, op.getTile());
@@ -279,12 +276,12 @@ void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
     Value signal = cta.getSharedPointer(e, barrier.offset);
     Value policy = getCachePolicy(e, window.evict);
     NVVM::CpAsyncBulkGlobalToSharedClusterOp::create(
-        e, target, source, signal, getTileBytes(e, op.getTile().getType()),
+        e, target, source, signal, e.i32(getTileBytes(op.getTile().getType())),
         /*multicastMask=*/Value(), policy);
     return;
   }
   TensorMapPlan plan = TensorMapPlan::get(*op.getBoxes());
-  forOwnBoxes(e, cta.getKernel(), op, plan, [&](const TmaBox &box, Value mask) {
+  forOwnBoxes(e, cta, op, plan, [&](const TmaBox &box, Value mask) {
     loadBox(e, window, plan, box, offset, barrier, mask);
   });
 }
@@ -292,7 +289,7 @@ void TmaEmitter::load(Emitter &e, AsyncLoadOp op, const Mbarrier &barrier) {
 void TmaEmitter::prefetch(Emitter &e, AsyncLoadOp op) {
   Window window(op);
   TensorMapPlan plan = TensorMapPlan::get(*op.getBoxes());
-  forOwnBoxes(e, cta.getKernel(), op, plan, [&](const TmaBox &box, Value) {
+  forOwnBoxes(e, cta, op, plan, [&](const TmaBox &box, Value) {
     SmallVector<Value> coordinates = getCoordinates(e, window, plan, box);
     for (Value &coordinate : coordinates)
       coordinate = e.toI32(coordinate);
@@ -341,8 +338,9 @@ void TmaEmitter::store(Emitter &e, AsyncStoreOp op) {
     Value target = getGlobalPointer(e, WindowEmitter(e, window).getStart());
     Value source = cta.getSharedPointer(e, offset);
     Value policy = getCachePolicy(e, window.evict);
-    NVVM::CpAsyncBulkSharedCTAToGlobalOp::create(
-        e, target, source, getTileBytes(e, type), policy, /*byteMask=*/Value());
+    NVVM::CpAsyncBulkSharedCTAToGlobalOp::create(e, target, source,
+                                                 e.i32(getTileBytes(type)),
+                                                 policy, /*byteMask=*/Value());
   } else {
     storeBoxes(e, window, TensorMapPlan::get(*op.getBoxes()), offset,
                op.getAdd());

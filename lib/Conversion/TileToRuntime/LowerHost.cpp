@@ -1,5 +1,6 @@
 //===- LowerHost.cpp - From host functions to the LLVM dialect ------------===//
 
+#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Conversion/Passes.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/Conversion/ScalarToLLVM.h"
@@ -165,8 +166,7 @@ private:
       root->walk(copyWithLinalg);
       if (failed(runInOrder(root)))
         return failure();
-      if (root->walk([](linalg::LinalgOp) { return WalkResult::interrupt(); })
-              .wasInterrupted() &&
+      if (containsOp<linalg::LinalgOp>(root) &&
           failed(runPipeline(toLoops, root)))
         return failure();
     }
