@@ -160,8 +160,8 @@ Values tiles::lowerScale(const Site &site, ScaleOp op) {
     differs = e.either(
         arith::CmpFOp::create(e, arith::CmpFPredicate::UNE, factor, one),
         differs);
-  differs = NVVM::VoteSyncOp::create(e, e.getI1Type(), e.i32(-1), differs,
-                                     NVVM::VoteSyncKind::any);
+  differs = NVVM::VoteSyncOp::create(e, e.getI1Type(), e.i32(kAllLanes),
+                                     differs, NVVM::VoteSyncKind::any);
   auto branch = scf::IfOp::create(e, ValueRange(tile).getTypes(), differs,
                                   /*withElseRegion=*/true);
   OpBuilder::InsertionGuard guard(e);

@@ -315,11 +315,11 @@ SmallVector<Values> tiles::lowerFinish(const Site &site, FinishOp op) {
             : unpackWords(e, pin(e, packWords(e, site[tile])), element));
   }
   // ptxas orders instructions within a basic block, so a loop that never runs
-  // ends one. Blocks are numbered along x alone.
+  // ends one.
   auto loop = scf::WhileOp::create(e, TypeRange(), ValueRange());
   OpBuilder::InsertionGuard guard(e);
   e.createBlock(&loop.getBefore());
-  Value zero = NVVM::BlockIdZOp::create(e, e.getI32Type());
+  Value zero = ThreadBlock::getHiddenZero(e);
   scf::ConditionOp::create(e, e.below(e.i32(0), pin(e, zero)[0]), ValueRange());
   e.createBlock(&loop.getAfter());
   // It would put off a reduction until its first use, so the loop has one.

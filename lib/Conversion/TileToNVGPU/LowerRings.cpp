@@ -85,8 +85,7 @@ private:
     if (kernel.getClusterSize() == 1)
       return;
     // The fence above is all the release that is needed, and far cheaper.
-    NVVM::ClusterArriveRelaxedOp::create(e, e.getUnitAttr());
-    NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
+    ThreadBlock::syncCluster(e);
   }
 
   /// A dependent kernel gets this far while the one before it runs or ends. It

@@ -20,14 +20,6 @@ Value tiles::getInboxBarrier(Emitter &e, const ThreadBlock &cta) {
   return getBarrier(e, cta, e.i32(kBarriers));
 }
 
-static void wait(Emitter &e, Value barrier, Value parity,
-                 NVVM::MemScopeKind scope) {
-  ThreadBlock::spin(e, [&] {
-    return NVVM::MBarrierTryWaitOp::create(e, e.getI1Type(), barrier, parity,
-                                           Value(), scope);
-  });
-}
-
 Meetings::Meetings(const ThreadBlock &cta) : cta(cta) {
   Emitter e = cta.atStart();
   count = e.declare(e.i32(0));
@@ -52,7 +44,8 @@ void Meetings::arriveAndWait(Emitter &e, NVVM::MemScopeKind scope) const {
     NVVM::MBarrierArriveOp::create(
         e, Type(), getPeerPointer(e, barrier, cta.getThread()), Value(), scope);
   });
-  wait(e, barrier, e.rem(e.div(before, kBarriers), 2), scope);
+  ThreadBlock::waitForPhase(e, barrier, e.rem(e.div(before, kBarriers), 2),
+                            scope);
 }
 
 void Meetings::meet(Emitter &e, MeetOp op) const {
@@ -74,5 +67,5 @@ void Meetings::receive(Emitter &e, ReceiveOp op) const {
         e, Type(), barrier, e.i32(op.getBytesAttr().getInt()),
         NVVM::MemScopeKind::CTA, false, Value());
   });
-  wait(e, barrier, phase, NVVM::MemScopeKind::CLUSTER);
+  ThreadBlock::waitForPhase(e, barrier, phase, NVVM::MemScopeKind::CLUSTER);
 }

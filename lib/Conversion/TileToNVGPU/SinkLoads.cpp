@@ -168,8 +168,7 @@ static bool isPackedWord(Type type) {
 
 /// Zero, but only at run time, and only once `result` has been computed.
 static Value zeroAfter(Emitter &e, Value result) {
-  // Blocks are numbered along x alone.
-  Value zero = NVVM::BlockIdZOp::create(e, e.getI32Type());
+  Value zero = ThreadBlock::getHiddenZero(e);
   return e.mul(zero, e.createOrFold<LLVM::BitcastOp>(e.getI32Type(), result));
 }
 

@@ -119,11 +119,10 @@ void StagedStore::start(const Site &site, StagedStoreOp op) {
     // Unpinned, LLVM would carry the wider values and convert them when sent.
     Values words = pin(e, packWords(e, values));
     // ptxas would leave whole words in the accumulator, and so need a second
-    // for the next point. It cannot tell that this number is 0.
+    // for the next point.
     if (window.elementBytes >= kRegisterBytes)
       for (Value &word : words)
-        word =
-            e.flip(word, NVVM::BlockIdZOp::create(e, e.getI32Type()).getRes());
+        word = e.flip(word, ThreadBlock::getHiddenZero(e));
     for (auto [word, variable] : llvm::zip_equal(words, savedWords[number]))
       e.write(variable, word);
   }

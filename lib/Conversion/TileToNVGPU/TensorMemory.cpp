@@ -295,14 +295,9 @@ static Value getColumns(Emitter &e, const ThreadBlock &cta) {
   return e.i32(static_cast<int64_t>(*cta.getKernel().getTensorColumns()));
 }
 
-static void syncPair(Emitter &e) {
-  NVVM::ClusterArriveRelaxedOp::create(e, e.getUnitAttr());
-  NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
-}
-
 void TensorMemory::allocate(Emitter &e, const ThreadBlock &cta) {
   if (cta.getKernel().getPairs())
-    syncPair(e);
+    ThreadBlock::syncCluster(e);
   e.when(e.eq(cta.getWarp(), 0), [&] {
     Value word = cta.getSharedPointer(e, e.i32(getWordOffset(cta.getKernel())));
     NVVM::Tcgen05AllocOp::create(e, word, getColumns(e, cta), getGroup(cta));
@@ -354,7 +349,7 @@ void TensorMemory::free() const {
   e.setInsertionPointToEnd(&getConsumerBlock(kernel));
   fenceBeforeSignal(e);
   if (kernel.getPairs()) {
-    syncPair(e);
+    ThreadBlock::syncCluster(e);
   } else {
     Value id = e.i32(0);
     NVVM::BarrierOp::create(e, Type(), id, e.i32(kernel.getConsumerThreads()),
@@ -416,10 +411,7 @@ void TensorMemory::awaitAllBut(Emitter &e, int64_t pending) const {
     Value number = e.add(e.sub(end, count), index);
     Value barrier = cta.getSharedPointer(e, getBarrier(e, number));
     Value parity = e.rem(e.div(number, kRunningGemms), 2);
-    ThreadBlock::spin(e, [&] {
-      return NVVM::MBarrierTryWaitOp::create(e, e.getI1Type(), barrier, parity,
-                                             Value(), NVVM::MemScopeKind::CTA);
-    });
+    ThreadBlock::waitForPhase(e, barrier, parity, NVVM::MemScopeKind::CTA);
   });
   e.write(running, e.min(count, pending));
 }

@@ -5,8 +5,6 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-static constexpr int64_t kAllLanes = -1;
-
 Type tiles::getPointerType(Builder &builder, NVVM::NVVMMemorySpace space) {
   return LLVM::LLVMPointerType::get(builder.getContext(),
                                     llvm::to_underlying(space));
@@ -122,8 +120,26 @@ void ThreadBlock::spin(Emitter &e, function_ref<Value()> test) {
   scf::YieldOp::create(e);
 }
 
+void ThreadBlock::waitForPhase(Emitter &e, Value barrier, Value parity,
+                               NVVM::MemScopeKind scope) {
+  spin(e, [&] {
+    return NVVM::MBarrierTryWaitOp::create(e, e.getI1Type(), barrier, parity,
+                                           Value(), scope);
+  });
+}
+
 void ThreadBlock::syncWarp(Emitter &e) {
   NVVM::SyncWarpOp::create(e, e.i32(kAllLanes));
+}
+
+void ThreadBlock::syncCluster(Emitter &e) {
+  NVVM::ClusterArriveRelaxedOp::create(e, e.getUnitAttr());
+  NVVM::ClusterWaitOp::create(e, e.getUnitAttr());
+}
+
+Value ThreadBlock::getHiddenZero(Emitter &e) {
+  // Blocks are numbered along x alone.
+  return NVVM::BlockIdZOp::create(e, e.getI32Type());
 }
 
 void ThreadBlock::fenceProxy(Emitter &e, bool global) {

@@ -17,6 +17,9 @@ constexpr int64_t kFirstTeamBarrier = 1;
 constexpr int64_t kFirstTurnBarrier = 8;
 constexpr int64_t kNamedBarriers = 16;
 
+/// The mask of an instruction that the whole warp runs.
+constexpr int64_t kAllLanes = -1;
+
 /// The threads that run an op together: a helper, or one team.
 struct Role {
   int64_t threads;
@@ -72,11 +75,18 @@ public:
   Value getRank(Emitter &e) const;
   /// Repeats `test` until it gives true.
   static void spin(Emitter &e, function_ref<Value()> test);
+  /// Repeats `try_wait` until an mbarrier's phase of this parity is complete.
+  static void waitForPhase(Emitter &e, Value barrier, Value parity,
+                           NVVM::MemScopeKind scope);
   /// The same value in all lanes. Only one that comes out of a shuffle is
   /// uniform in ptxas's eyes, and so may live in the registers that TMA and the
   /// tensor cores take their operands from.
   static Value makeUniform(Emitter &e, Value word);
   static void syncWarp(Emitter &e);
+  /// A barrier among all threads of the cluster, which releases no writes.
+  static void syncCluster(Emitter &e);
+  /// An `i32` that is 0, though neither LLVM nor ptxas can tell.
+  static Value getHiddenZero(Emitter &e);
   static void fenceProxy(Emitter &e, bool global = false);
 
   static Value getSharedOffset(Emitter &e, Value tile);

@@ -170,7 +170,7 @@ Values tiles::emitInlinePtx(Emitter &e, StringRef text, TypeRange results,
 
 Values tiles::shuffleWords(Emitter &e, ArrayRef<Value> words,
                            NVVM::ShflKind kind, Value lane) {
-  Value everyLane = e.i32(-1), last = e.i32(kWarpThreads - 1);
+  Value everyLane = e.i32(kAllLanes), last = e.i32(kWarpThreads - 1);
   return llvm::map_to_vector(words, [&](Value word) {
     return e.convert(NVVM::ShflOp::create(e, e.getI32Type(), everyLane,
                                           e.toI32(word), lane, last, kind,
