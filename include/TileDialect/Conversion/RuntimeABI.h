@@ -16,6 +16,9 @@ namespace mlir::tiles {
 /// The runtime's name for a scalar type, if it has one.
 std::optional<TileElement> getRuntimeElement(Type type);
 
+/// `text`, with an underscore for each character that is no letter or digit.
+std::string toIdentifier(StringRef text);
+
 /// What a function's caller in C must know, after its types have been lowered.
 struct Signature {
   FunctionType type;

@@ -8,14 +8,6 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-std::string tiles::toIdentifier(StringRef text) {
-  std::string result = text.str();
-  for (char &letter : result)
-    if (!llvm::isAlnum(letter))
-      letter = '_';
-  return result;
-}
-
 StringRef tiles::findObstacle(FunctionType type) {
   if (type.getNumResults() != 0)
     return "it returns values; pass its results as memref arguments, as "

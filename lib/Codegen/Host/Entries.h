@@ -25,9 +25,6 @@ constexpr StringLiteral kLendPrefix = "tileWithWorkspace_";
 /// The public functions that C can call. There must be one at least.
 FailureOr<SmallVector<Entry>> findEntries(ModuleOp lowered);
 
-/// `text`, with an underscore for each character that C does not allow.
-std::string toIdentifier(StringRef text);
-
 /// The function that unloads a program's kernels and constants.
 constexpr StringLiteral kDestructor = "tile.unload";
 

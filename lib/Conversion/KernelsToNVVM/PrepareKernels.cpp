@@ -27,10 +27,7 @@ using namespace mlir::tiles;
 /// A name that PTX allows, and that none of its own words or of libdevice's
 /// functions has.
 static std::string getPtxName(StringRef name) {
-  std::string result = name.str();
-  for (char &letter : result)
-    if (!llvm::isAlnum(letter))
-      letter = '_';
+  std::string result = toIdentifier(name);
   if (result.empty() || !llvm::isAlpha(result.front()))
     result.insert(0, "k");
   if (!StringRef(result).contains("_kernel"))

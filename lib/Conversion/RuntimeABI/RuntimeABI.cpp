@@ -28,6 +28,14 @@ std::optional<TileElement> tiles::getRuntimeElement(Type type) {
   return std::nullopt;
 }
 
+std::string tiles::toIdentifier(StringRef text) {
+  std::string result = text.str();
+  for (char &letter : result)
+    if (!llvm::isAlnum(letter))
+      letter = '_';
+  return result;
+}
+
 // A signature is made of builtin attributes, so that tools without this dialect
 // can still read a lowered module.
 void tiles::setSignature(Operation *function, const Signature &signature) {

@@ -26,4 +26,4 @@ add_tile_library(TileToNVGPU
   ThreadCopies.cpp
   TmaCopies.cpp
   Words.cpp
-  LINK TileTransforms)
+  LINK TileRuntimeABI TileTransforms)

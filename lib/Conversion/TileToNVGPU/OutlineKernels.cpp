@@ -123,10 +123,7 @@ private:
   /// A name that PTX accepts, after the function that launches the kernel.
   static std::string chooseName(KernelOp kernel) {
     auto host = kernel->getParentOfType<FunctionOpInterface>();
-    std::string name = host ? host.getName().str() : "";
-    std::replace_if(
-        name.begin(), name.end(), [](char c) { return !llvm::isAlnum(c); },
-        '_');
+    std::string name = toIdentifier(host ? host.getName() : "");
     if (name.empty() || !llvm::isAlpha(name[0]))
       name.insert(0, "tile");
     return name + (kernel.getFallback() ? "_fallback" : "_kernel");
