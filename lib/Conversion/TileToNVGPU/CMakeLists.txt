@@ -2,27 +2,28 @@ add_tile_library(TileToNVGPU
   Arithmetic.cpp
   Atomics.cpp
   CarriedTiles.cpp
-  Folds.cpp
-  Meetings.cpp
-  Stashes.cpp
-  TensorMemory.cpp
-  ThreadBlock.cpp
   Distribute.cpp
+  Folds.cpp
   Gemms.cpp
   GlobalAccesses.cpp
   GlobalTile.cpp
   HeadStart.cpp
   LowerRings.cpp
+  Meetings.cpp
+  Mma.cpp
   OutlineKernels.cpp
+  Reductions.cpp
   Relays.cpp
   Repeats.cpp
   Rings.cpp
-  Mma.cpp
-  StagedStores.cpp
   Share.cpp
+  SharedAccesses.cpp
   Shuffles.cpp
   SinkLoads.cpp
-  SharedAccesses.cpp
+  StagedStores.cpp
+  Stashes.cpp
+  TensorMemory.cpp
+  ThreadBlock.cpp
   ThreadCopies.cpp
   TmaCopies.cpp
   Words.cpp
