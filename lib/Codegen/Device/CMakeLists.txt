@@ -5,4 +5,5 @@ add_tile_library(TileDeviceCodegen
   LineTables.cpp
   Ptxas.cpp
   Toolkit.cpp
+  Workarounds.cpp
   LINK TileBackend TileRuntimeABI)
