@@ -192,8 +192,6 @@ bool Index::isLinear() const {
   return llvm::all_of(terms, std::mem_fn(&Term::isLinear));
 }
 
-bool Index::isOnHost() const { return getBase() == *this; }
-
 Index Index::filter(function_ref<bool(const Term &)> keep) const {
   Index result;
   llvm::copy_if(terms, std::back_inserter(result.terms), keep);

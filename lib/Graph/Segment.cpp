@@ -91,7 +91,8 @@ static std::string getBodyObstacle(linalg::LinalgOp op, Operation *inner) {
                        inner->getName());
 }
 
-std::string graph::getObstacle(Operation *operation) {
+/// Says why no launch can express a linalg op, or is empty.
+static std::string getObstacle(Operation *operation) {
   if (llvm::any_of(operation->getOperandTypes(), llvm::IsaPred<TensorType>))
     return "it works on tensors; use --tensors-to-tile";
   for (Type type : operation->getOperandTypes())

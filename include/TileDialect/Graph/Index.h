@@ -53,8 +53,6 @@ public:
   Expr getAtom() const;
   Loops getLoops() const;
   bool isLinear() const;
-  /// Whether the host can work it out before any launch.
-  bool isOnHost() const;
 
   Index filter(function_ref<bool(const Term &)> keep) const;
   /// The terms that the host can work out.

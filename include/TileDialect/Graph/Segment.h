@@ -14,11 +14,8 @@ struct Segment {
   SmallVector<Operation *> deallocs;
 };
 
-/// Says why no launch can express a linalg op, or is empty.
-std::string getObstacle(Operation *op);
-
 /// The segments of the host code in `root`. `reject` hears of each linalg op
-/// that has an obstacle.
+/// that no launch can express, and why.
 std::vector<Segment>
 findSegments(Operation *root,
              function_ref<void(Operation *, const std::string &)> reject);

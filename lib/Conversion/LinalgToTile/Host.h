@@ -56,7 +56,7 @@ public:
   Host(ImplicitLocOpBuilder &builder, graph::Graph &graph)
       : builder(builder), graph(graph), pool(graph.pool), math(builder) {}
 
-  /// An index that `isOnHost`, at the builder's place.
+  /// An index whose atoms are all `isOnHost`, at the builder's place.
   OpFoldResult get(const Index &index);
   OpFoldResult getExtent(Expr loop) { return get(loop->getExtent()); }
   /// The reverse, for a number that is not negative.
