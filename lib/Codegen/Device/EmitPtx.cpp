@@ -216,7 +216,7 @@ FailureOr<std::string> tiles::emitPtx(ModuleOp lowered) {
     if (&getTarget(kernels) != &target)
       return emitError(kernels.getLoc())
              << "one program cannot hold kernels for both " << target.name
-             << " and " << getTarget(kernels).name;
+             << " and " << getTarget(kernels).name << "; compile them apart";
     SmallVector<Operation *> common;
     for (Operation &op : *kernels.getBody())
       if (!isKernel(op))

@@ -211,7 +211,7 @@ FailureOr<std::string> tiles::emitSharedLibrary(ArrayRef<Variant> variants,
   if (!llvm::sys::fs::exists(runtimePath))
     return emitError(loc)
            << "a shared library needs the runtime, but there is no "
-           << runtimePath;
+           << runtimePath << "; install it, or write a .o file";
   FailureOr<std::string> object =
       compileHost(variants, HostKind::SharedLibrary);
   if (failed(object))

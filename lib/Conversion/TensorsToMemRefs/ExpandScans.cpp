@@ -90,7 +90,7 @@ static LogicalResult expandScan(torch::ScanOp scan) {
   if (scan.getDimension() >= static_cast<uint64_t>(type.getRank()))
     return scan.emitError()
            << "the scan is along dimension " << scan.getDimensionAttr().getInt()
-           << ", but its input has " << type.getRank();
+           << ", but its input has rank " << type.getRank();
   if (!combiner || !scan.getInclusive() || !scan.getTotal().use_empty())
     return scan.emitError()
            << "a scan must be inclusive, with its second result unused, and "

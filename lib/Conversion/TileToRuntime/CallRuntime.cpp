@@ -224,9 +224,12 @@ LogicalResult RuntimeCaller::lowerOp(LaunchKernelOp op) {
   if (!kernel || !kernel->getParentOp()->hasAttr(TileDialect::kKernelsAttr))
     return op.emitOpError(
         "needs a kernel that --tile-lower-kernels has lowered");
-  if (kernel.getNumArguments() != op.getArguments().size() ||
-      op.getClusterSize() < 1)
-    return op.emitOpError("does not match its kernel");
+  if (kernel.getNumArguments() != op.getArguments().size())
+    return op.emitOpError()
+           << "passes " << op.getArguments().size()
+           << " arguments, but its kernel takes " << kernel.getNumArguments();
+  if (op.getClusterSize() < 1)
+    return op.emitOpError("needs a 'cluster_size' of at least 1");
 
   SmallVector<Value> arguments;
   for (Value argument : op.getArguments()) {

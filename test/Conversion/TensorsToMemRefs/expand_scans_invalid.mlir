@@ -2,7 +2,7 @@
 
 !x = tensor<8xf32>
 func.func @main(%x: !x, %first: tensor<f32>) -> !x {
-  // expected-error @+1 {{the scan is along dimension 1, but its input has 1}}
+  // expected-error @+1 {{the scan is along dimension 1, but its input has rank 1}}
   %y:2 = tm_tensor.scan dimension(1) inclusive(true) ins(%x : !x) outs(%x, %first : !x, tensor<f32>) {
   ^bb0(%a: f32, %b: f32):
     %c = arith.addf %a, %b : f32
