@@ -99,7 +99,8 @@ std::optional<Chain> graph::matchChain(ExprPool &pool, const Nest &nest) {
 
   chain.nest = flat.get();
   findReductions(chain);
-  // A number for each score is more still than they are.
+  // A number that is loaded for each score takes more bytes still, so the
+  // points that share one are the nearest neighbours.
   for (Expr load : listScoreLoads(chain)) {
     Loops sharers = subtract(chain.batch, load->loops);
     chain.batch = subtract(chain.batch, sharers);

@@ -350,8 +350,8 @@ std::string ChainBuilder::checkMoves() const {
 // Forming the chain
 //===----------------------------------------------------------------------===//
 
-/// The one reduction that depends on the key's loop only by binding it, and
-/// that no other holds.
+/// The outer product: the last reduction of the last store, so no other holds
+/// it.
 static Expr getOuterSum(const Nest &nest) {
   return Nest{{nest.stores.back()}}.getReductions().back();
 }

@@ -218,7 +218,7 @@ private:
 /// Whether any of the nodes that `root` is made of passes `test`.
 bool contains(Expr root, function_ref<bool(Expr)> test);
 
-/// The conditions of `condition` that compare indices, as guards.
+/// The comparisons of indices that hold wherever `condition` does, as guards.
 SmallVector<Index> getImpliedGuards(Expr condition);
 
 } // namespace mlir::tiles::graph

@@ -1,10 +1,10 @@
 //===- Nest.h - Loops around some stores ------------------------*- C++ -*-===//
 //
 // A nest is what one linalg op does, and after fusion what one launch does. Its
-// loops are those that its expressions name. All of its reductions run over the
-// same loops, and the others are *kept*: their points are independent. A store
-// covers the kept loops, or all of them. Every load sees memory as it was
-// before the nest.
+// loops are those that its expressions name. Except in a chain, all of its
+// reductions run over the same loops. The others are *kept*: their points are
+// independent. A store covers the kept loops, or all of them. Every load sees
+// memory as it was before the nest.
 //
 //===----------------------------------------------------------------------===//
 
