@@ -8,7 +8,7 @@ include "mlir/Pass/PassBase.td"
 def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
   let summary = "Finds the memrefs that are device memory";
   let description = [{
-    Runs first, while there are still `tile.launch` ops. A memref is device
+    Runs while there are still `tile.launch` ops. A memref is device
     memory if it reaches a launch through views, control flow or calls. So is
     one that is copied to or from device memory, or that a launching function
     only fills or copies, unless the host touches its elements.
@@ -106,7 +106,7 @@ def TileLowerHost : Pass<"tile-lower-host", "::mlir::ModuleOp"> {
     Converts each function that calls the runtime, unless that would affect
     other code: it must have no caller, no callee, and only scalar ops and views.
     Upstream's conversions to LLVM take whatever is left. Every function's
-    arguments lose their `tile.name`.
+    arguments lose their `tile.name` and `tile.bounds`.
   }];
   let options = [
     Option<"wholeProgram", "whole-program", "bool", "false",

@@ -53,8 +53,8 @@ def TileBufferize : Pass<"tile-bufferize", "::mlir::ModuleOp"> {
     becomes
 
     ```mlir
-    func.func @f(%x: memref<8xf32>, %y: memref<8xf32> {tile.name = "result0"}) { ... }
-        attributes {tile.relaxed}
+    func.func @f(%x: memref<8xf32>, %y: memref<8xf32> {tile.name = "result0"})
+        attributes {tile.relaxed} { ... }
     ```
   }];
   let dependentDialects = [

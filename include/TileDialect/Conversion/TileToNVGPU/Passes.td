@@ -32,8 +32,9 @@ def TileLowerRings : Pass<"tile-lower-rings"> {
 def TileScalarize : Pass<"tile-scalarize"> {
   let summary = "Rewrite register tiles as each thread's scalars";
   let description = [{
-    Gemms become `nvvm.wgmma` or `nvvm.tcgen05` ops, loads and stores become vector accesses,
-    reductions become shuffles, and roles become branches on the warp's index.
+    Gemms become `nvvm.wgmma`, `nvvm.tcgen05` or `nvvm.mma.sync` ops, or plain
+    multiply-adds. Loads and stores become vector accesses, reductions become
+    shuffles, and roles become branches on the warp's index.
     No tile is left: the kernel is `distributed`.
   }];
   let dependentDialects = Tile_DeviceDialects;
