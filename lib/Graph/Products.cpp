@@ -26,8 +26,10 @@ static Expr narrowExactly(ExprPool &pool, Expr value, Type type) {
     return narrowExactly(pool, value->operands[0], type);
   if (value->is<arith::SIToFPOp, arith::UIToFPOp>()) {
     Expr integer = value->operands[0];
-    while (integer->is<arith::ExtUIOp>() ||
-           (integer->is<arith::ExtSIOp>() && value->is<arith::SIToFPOp>()))
+    // A sign's copies keep a number small only if they are read as a sign.
+    while (integer->is<arith::ExtSIOp>() && value->is<arith::SIToFPOp>())
+      integer = integer->operands[0];
+    while (integer->is<arith::ExtUIOp>())
       integer = integer->operands[0];
     if (integer->type.isInteger(1) || integer->type.isInteger(8))
       return pool.apply(*value->name, type, 0, value->operands, {});

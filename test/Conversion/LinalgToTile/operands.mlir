@@ -70,3 +70,24 @@ func.func @strips(%X: memref<2x16x64xf16>, %W: memref<3x64xf16>, %Y: memref<2x14
   linalg.depthwise_conv_1d_nwc_wc ins(%X, %W : memref<2x16x64xf16>, memref<3x64xf16>) outs(%Y : memref<2x14x64xf16>)
   return
 }
+
+// Read without its sign, a byte that was widened with one has more bits than bf16.
+// CHECK-LABEL: func @signed_then_unsigned
+// CHECK: arith.sitofp %{{.+}} : tensor<{{.+}}xi32> to tensor<{{.+}}xf32>
+// CHECK: tile.gemm {{.*}}xf32>, !tile.shared<{{.+}}xf32>
+func.func @signed_then_unsigned(%A: memref<128x64xi8>, %B: memref<64x128xbf16>, %C: memref<128x128xf32>) {
+  linalg.generic {indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>,
+                                   affine_map<(m, n, k) -> (m, n)>],
+                  iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%A, %B : memref<128x64xi8>, memref<64x128xbf16>) outs(%C : memref<128x128xf32>) {
+  ^bb0(%a: i8, %b: bf16, %c: f32):
+    %half = arith.extsi %a : i8 to i16
+    %word = arith.extui %half : i16 to i32
+    %x = arith.sitofp %word : i32 to f32
+    %y = arith.extf %b : bf16 to f32
+    %product = arith.mulf %x, %y : f32
+    %sum = arith.addf %c, %product : f32
+    linalg.yield %sum : f32
+  }
+  return
+}
