@@ -210,7 +210,7 @@ static bool areInOneBurst(Operation *a, Operation *b) {
 static int64_t countBytes(const RingCandidate &ring) {
   int64_t bytes = 0;
   for (AllocOp tile : ring.tiles)
-    bytes += tile.getType().getNumElements() * getElementBytes(tile.getType());
+    bytes += getTileBytes(tile.getType());
   return bytes;
 }
 

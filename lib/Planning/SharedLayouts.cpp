@@ -96,9 +96,8 @@ static int64_t chooseMinor(const Needs &needs, int64_t rank) {
 static bool suitsBulkCopies(const Needs &needs) {
   for (auto [index, window] : llvm::enumerate(needs.windows)) {
     Truth least = index < needs.explicitStores ? Truth::Always : Truth::Maybe;
-    for (int64_t dim = 0; dim < window.getRank(); ++dim)
-      if (window.evaluate({Condition::StartsInside, dim}) < least ||
-          window.evaluate({Condition::EndsInside, dim}) < least)
+    for (Condition condition : window.getInsideConditions())
+      if (window.evaluate(condition) < least)
         return false;
     if (!window.isContiguous())
       return false;

@@ -3,6 +3,7 @@
 #include "TileDialect/Planning/SharedMemory.h"
 
 #include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/TensorMemory.h"
 
@@ -138,8 +139,7 @@ int64_t tiles::countSlots(Value alloc, int64_t unstated) {
 int64_t tiles::estimateAllocated(KernelOp kernel, int64_t unstated) {
   int64_t bytes = 0;
   kernel.walk([&](AllocOp alloc) {
-    bytes += countSlots(alloc, unstated) * alloc.getType().getNumElements() *
-             getElementBytes(alloc.getType());
+    bytes += countSlots(alloc, unstated) * getTileBytes(alloc.getType());
   });
   return bytes;
 }

@@ -53,15 +53,13 @@ llvm::SetVector<Value> tiles::findVectorMemRefs(LaunchOp launch) {
   return memrefs;
 }
 
-Value tiles::emitIsAligned(Emitter &e, Value memref) {
-  Window window(memref);
-  return WindowEmitter(e, window).test(window.getAlignedConditions());
-}
-
 Value tiles::emitIsAligned(Emitter &e, LaunchOp launch) {
   Value all = e.i1(true);
-  for (Value memref : findVectorMemRefs(launch))
-    all = e.both(emitIsAligned(e, memref), all);
+  for (Value memref : findVectorMemRefs(launch)) {
+    Window window(memref);
+    all = e.both(WindowEmitter(e, window).test(window.getAlignedConditions()),
+                 all);
+  }
   return all;
 }
 

@@ -40,6 +40,13 @@ Value tiles::takePart(Emitter &e, Value tile, int64_t dim, int64_t offset,
                                 : PartOp::create(e, type, tile, dim, offset);
 }
 
+Value tiles::transposeMatrix(Emitter &e, Value tile) {
+  RankedTensorType type = getTileType(tile);
+  return TransposeOp::create(
+      e, type.clone({type.getDimSize(1), type.getDimSize(0)}), tile,
+      ArrayRef<int64_t>{1, 0});
+}
+
 Value tiles::loadIfShared(Emitter &e, Value tile) {
   return isa<SharedType>(tile.getType())
              ? LoadOp::create(e, inRegisters(tile.getType()), tile)

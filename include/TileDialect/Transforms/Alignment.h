@@ -13,8 +13,6 @@ namespace mlir::tiles {
 /// of scales, must not send a call to the fallback.
 llvm::SetVector<Value> findVectorMemRefs(LaunchOp launch);
 
-/// Whether the memref has all that `tile.aligned` states.
-Value emitIsAligned(Emitter &e, Value memref);
 /// Whether a call can take the launch's main kernel.
 Value emitIsAligned(Emitter &e, LaunchOp launch);
 

@@ -21,6 +21,9 @@ RankedTensorType withExtent(RankedTensorType type, int64_t dim, int64_t extent);
 Value reshape(Emitter &e, Value tile, ArrayRef<int64_t> shape);
 Value takePart(Emitter &e, Value tile, int64_t dim, int64_t offset,
                int64_t extent);
+
+Value transposeMatrix(Emitter &e, Value tile);
+
 /// Loads a tile, unless it is in registers.
 Value loadIfShared(Emitter &e, Value tile);
 /// Stores a register tile in a new shared one.

@@ -2,6 +2,7 @@
 
 #include "GridOrder.h"
 
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Analysis/Window.h"
 #include "TileDialect/IR/HostOps.h"
 #include "TileDialect/Layout/Hardware.h"
@@ -88,9 +89,8 @@ static Value chooseGroup(Emitter &e, KernelOp kernel) {
       });
     if (varies[0] == varies[1])
       continue;
-    SharedType type = load.getTile().getType();
     bytes[varies[1]] +=
-        static_cast<double>(type.getNumElements() * getElementBytes(type));
+        static_cast<double>(getTileBytes(load.getTile().getType()));
     if (varies[1])
       readByColumns.insert(load.getMemory());
   }

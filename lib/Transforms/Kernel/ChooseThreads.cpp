@@ -35,9 +35,9 @@ static SmallVector<int64_t> listThreads(KernelOp kernel) {
   kernel.walk([&](Operation *op) {
     for (Type type :
          llvm::make_filter_range(op->getResultTypes(), isRegisterTile)) {
-      int64_t elements = cast<ShapedType>(type).getNumElements();
-      largestBytes = std::max(largestBytes, elements * getElementBytes(type));
-      mostElements = std::max(mostElements, elements);
+      largestBytes = std::max(largestBytes, getTileBytes(type));
+      mostElements =
+          std::max(mostElements, cast<ShapedType>(type).getNumElements());
     }
     auto gemm = dyn_cast<GemmOp>(op);
     if (gemm && !whyNotWgmma(gemm, kWarpgroupThreads) &&

@@ -76,9 +76,7 @@ static void legalizeReduce(ReduceOp reduce) {
     explain(reduce, Topic::Layouts,
             llvm::formatv("reduced across {0} warps through shared memory",
                           partials));
-    SmallVector<int64_t> shape(source.getShape());
-    shape[dim] = partials;
-    RankedTensorType type = source.clone(shape);
+    RankedTensorType type = withExtent(source, dim, partials);
     Value partial =
         PartialReduceOp::create(e, withLayout(type, ThreadLayout(digits)),
                                 reduce.getKind(), reduce.getSource(), dim);

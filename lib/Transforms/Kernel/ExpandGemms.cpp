@@ -20,7 +20,7 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 static Value convertTo(Emitter &e, Value tile, Type element) {
-  auto type = cast<RankedTensorType>(tile.getType());
+  RankedTensorType type = getTileType(tile);
   if (type.getElementType() == element)
     return tile;
   if (element.isInteger())
@@ -59,7 +59,7 @@ static Value expandToLoop(GemmOp gemm) {
   Type element = gemm.getType().getElementType();
   Value init =
       convertTo(e, gemm.getAcc(), element.isF16() ? e.getF32Type() : element);
-  auto type = cast<RankedTensorType>(init.getType());
+  RankedTensorType type = getTileType(init);
   Value zero = e.index(0), depth = e.index(gemm.getDepth());
   auto loop = scf::ForOp::create(e, zero, depth, e.index(1), init);
 
@@ -81,16 +81,8 @@ static Value expandToLoop(GemmOp gemm) {
 
 /// An operand in registers, the way round that the product takes it.
 static Value loadOperand(Emitter &e, Value operand, bool transposed) {
-  auto type = cast<ShapedType>(operand.getType());
-  auto registers =
-      RankedTensorType::get(type.getShape(), type.getElementType());
-  if (isa<SharedType>(type))
-    operand = LoadOp::create(e, registers, operand);
-  if (!transposed)
-    return operand;
-  return TransposeOp::create(
-      e, registers.clone({type.getDimSize(1), type.getDimSize(0)}), operand,
-      ArrayRef<int64_t>{1, 0});
+  operand = loadIfShared(e, operand);
+  return transposed ? transposeMatrix(e, operand) : operand;
 }
 
 static Value expandToMma(GemmOp gemm) {

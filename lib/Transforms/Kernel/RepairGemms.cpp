@@ -33,10 +33,7 @@ static Value transpose(Emitter &e, Value tile) {
   if (auto earlier = tile.getDefiningOp<TransposeOp>();
       earlier && earlier.getPermutation()[0] == 1)
     return earlier.getSource();
-  RankedTensorType type = getTileType(tile);
-  return TransposeOp::create(
-      e, type.clone({type.getDimSize(1), type.getDimSize(0)}), tile,
-      ArrayRef<int64_t>{1, 0});
+  return transposeMatrix(e, tile);
 }
 
 /// Cuts a tile to `shape`, or fills it up with junk.

@@ -5,6 +5,7 @@
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
+#include "TileDialect/Transforms/Tiles.h"
 
 namespace mlir::tiles {
 #define GEN_PASS_DEF_TILESPLITGEMMS
@@ -21,12 +22,10 @@ static void publish(Emitter &e, ArrayRef<OpOperand *> uses,
                     scf::IfOp branch = nullptr) {
   llvm::MapVector<Value, Value> tiles, copies;
   for (OpOperand *use : uses) {
-    auto type = cast<RankedTensorType>(use->get().getType());
     Value &tile = tiles[use->get()];
     if (tile)
       continue;
-    auto alloc = AllocOp::create(
-        e, SharedType::get(type.getShape(), type.getElementType()));
+    auto alloc = AllocOp::create(e, inSharedMemory(use->get().getType()));
     auto store = StoreOp::create(e, use->get(), tile = alloc);
     if (branch) {
       alloc->moveBefore(branch);

@@ -1,6 +1,7 @@
 //===- FormClusters.cpp - Sharing loads among blocks ----------------------===//
 
 #include "TileDialect/Analysis/Accesses.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/IssuePlan.h"
 #include "TileDialect/Transforms/KernelPass.h"
@@ -98,12 +99,10 @@ static SmallVector<int64_t> findSharedDims(AsyncLoadOp load,
 /// The bytes that a cluster saves each block from fetching in an inner loop.
 static int64_t getSavedBytes(KernelOp kernel, ArrayRef<int64_t> cluster) {
   int64_t bytes = 0;
-  for (AsyncLoadOp load : collectOps<AsyncLoadOp>(kernel)) {
-    SharedType type = load.getTile().getType();
+  for (AsyncLoadOp load : collectOps<AsyncLoadOp>(kernel))
     if (!findSharedDims(load, cluster).empty() &&
         load->getParentOfType<scf::ForOp>())
-      bytes += type.getNumElements() * getElementBytes(type);
-  }
+      bytes += getTileBytes(load.getTile().getType());
   return bytes;
 }
 

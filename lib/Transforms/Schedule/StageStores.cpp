@@ -6,6 +6,7 @@
 #include "TileDialect/Planning/SharedMemory.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
+#include "TileDialect/Transforms/Tiles.h"
 #include "TileDialect/Transforms/WindowEmitter.h"
 
 namespace mlir::tiles {
@@ -95,7 +96,7 @@ static bool stageWhole(KernelOp kernel, StoreOp store, const CopyPlan &byWarps,
     return false;
   Emitter e(store);
   auto buffer = BufferOp::create(
-      e, withLayout(SharedType::get(type.getShape(), type.getElementType()),
+      e, withLayout(inSharedMemory(type),
                     SharedLayout::get(type.getShape(), bytes, 1, width,
                                       /*swizzled=*/true)));
   CopyChoice choice =
