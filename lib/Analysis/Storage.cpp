@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -28,6 +29,10 @@ bool tiles::isCheap(Value tile) {
   constexpr int kBudget = 24;
   int budget = kBudget;
   return ::isCheap(tile, budget);
+}
+
+bool tiles::isAllZeros(Value tile) {
+  return matchPattern(tile, m_AnyZeroFloat()) || matchPattern(tile, m_Zero());
 }
 
 static bool isRenaming(Operation *op) {
@@ -70,6 +75,13 @@ int64_t tiles::getRegisterCount(Type type) {
       getThreadLayout(type).getElementCount(cast<ShapedType>(type).getShape());
   return llvm::divideCeilSigned(elements * getElementBytes(type),
                                 kRegisterBytes);
+}
+
+bool tiles::makesLargeTile(Operation *op) {
+  constexpr int64_t kSmallTile = 8;
+  return llvm::any_of(op->getResultTypes(), [](Type type) {
+    return isRegisterTile(type) && getRegisterCount(type) > kSmallTile;
+  });
 }
 
 bool tiles::fillsRegisters(Type tile) {

@@ -223,6 +223,12 @@ Truth Window::evaluate(Condition condition) const {
   llvm_unreachable("handled above");
 }
 
+bool Window::alwaysMeets(ArrayRef<Condition> conditions) const {
+  return llvm::all_of(conditions, [&](Condition condition) {
+    return evaluate(condition) == Truth::Always;
+  });
+}
+
 std::optional<Condition> Window::simplify(Conditions &conditions) const {
   for (Condition condition : conditions)
     if (evaluate(condition) == Truth::Never)

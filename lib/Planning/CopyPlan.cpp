@@ -169,6 +169,10 @@ CopyPlan tiles::planCopy(const Window &window, Value tile, bool isStore,
   return plan;
 }
 
+bool tiles::alwaysLoadsByTma(const Window &window, Value tile) {
+  return isTma(planCopy(window, tile, /*isStore=*/false).choices.back().method);
+}
+
 SmallVector<StagedPiece> tiles::getStagedPieces(RankedTensorType type) {
   ThreadLayout layout = getThreadLayout(type);
   int64_t bytes = getElementBytes(type);
@@ -266,7 +270,7 @@ CopyPlan tiles::planStagedStore(StoreOp store) {
   for (; bytes > window.elementBytes; bytes /= 2) {
     Conditions guard = window.getVectorConditions(bytes);
     guard.push_back({Condition::WholeTail, *window.minor, bytes});
-    if (!window.simplify(guard) && guard.empty())
+    if (window.alwaysMeets(guard))
       break;
   }
   plan.choices.push_back({CopyMethod::Plain, bytes, {}});

@@ -82,6 +82,12 @@ SmallVector<Operation *> tiles::collectLeadingGemms(Operation *root) {
   return llvm::filter_to_vector(collectOps<Operation *>(root), isLeadingGemm);
 }
 
+MmaOp tiles::findMmaUser(Operation *op) {
+  while (isa<LoadOp, TransposeOp>(op) && op->hasOneUse())
+    op = *op->user_begin();
+  return dyn_cast<MmaOp>(op);
+}
+
 static bool isNarrow(Value operand, GemmOp gemm) {
   return getElementTypeOrSelf(operand).getIntOrFloatBitWidth() <
          gemm.getFactorType().getIntOrFloatBitWidth();

@@ -46,13 +46,6 @@ void tiles::hoistVectorLoads(Schedule &schedule, const DependenceGraph &graph,
   }
 }
 
-static bool makesLargeTile(Operation *op) {
-  constexpr int64_t kSmallTile = 8;
-  return llvm::any_of(op->getResultTypes(), [](Type type) {
-    return isRegisterTile(type) && getRegisterCount(type) > kSmallTile;
-  });
-}
-
 /// Whether each trip does arithmetic on all of the sum that the last one left.
 static bool isReworked(unsigned await, const DependenceGraph &graph) {
   return llvm::any_of(graph.outgoing[await], [&](unsigned index) {

@@ -153,8 +153,6 @@ private:
   }
 
   void addDependences() {
-    // A tile up to this size is cheap to copy.
-    constexpr int64_t kSmallTile = 8;
     for (const Dependence &edge : graph.edges) {
       if (isTight(edge))
         order(edge.from, edge.to);
@@ -162,11 +160,7 @@ private:
       // before it, and so is made only after that one's last use.
       if (edge.cause != Dependence::Value || edge.distance ||
           nodes[edge.from].stage != 0 || nodes[edge.to].stage <= 0 ||
-          isAwait(edge.to))
-        continue;
-      if (llvm::none_of(graph.ops[edge.from]->getResultTypes(), [](Type type) {
-            return isa<TensorType>(type) && getRegisterCount(type) > kSmallTile;
-          }))
+          isAwait(edge.to) || !makesLargeTile(graph.ops[edge.from]))
         continue;
       Operation *maker = graph.ops[edge.from];
       if (isAwait(edge.from))

@@ -112,10 +112,8 @@ int64_t tiles::countSteadyAddresses(Block &body) {
 
 /// Whether a load's vectors are used up by multiply-adds as they arrive.
 static bool feedsScalars(Value home) {
-  Operation *op = home.getDefiningOp<LoadOp>();
-  while (isa_and_present<LoadOp, TransposeOp>(op) && op->hasOneUse())
-    op = *op->user_begin();
-  auto mma = dyn_cast_if_present<MmaOp>(op);
+  auto load = home.getDefiningOp<LoadOp>();
+  MmaOp mma = load ? findMmaUser(load) : nullptr;
   return mma && mma.getScalar() && getHome(mma.getAcc()) != home;
 }
 

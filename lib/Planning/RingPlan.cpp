@@ -68,13 +68,6 @@ static bool rewritesTheSame(CopyOp copy, Block *block) {
   return copy->getBlock() == block;
 }
 
-/// The `tile.mma` that alone uses what `op` loads, or null.
-static Operation *findMmaUser(Operation *op) {
-  while (isa<LoadOp, TransposeOp>(op) && op->hasOneUse())
-    op = *op->user_begin();
-  return isa<MmaOp>(op) ? op : nullptr;
-}
-
 /// Whether `write` may touch what `copy` reads, and come before the wait for
 /// it. Other points need no thought, since they may not conflict with this one.
 static bool mayClobber(WindowOpInterface write, CopyOp copy,

@@ -89,6 +89,13 @@ tiles::transformKernels(Operation *root, Form from, Form to,
   return success();
 }
 
+void tiles::copyScheduleAttrs(LaunchOp launch, Operation *to) {
+  for (NamedAttribute attribute : launch->getAttrs())
+    if (llvm::is_contained(KernelOp::getAttributeNames(),
+                           attribute.getName().getValue()))
+      to->setAttr(attribute.getName(), attribute.getValue());
+}
+
 Block &tiles::getConsumerBlock(KernelOp kernel) {
   for (RolesOp roles : kernel.getOps<RolesOp>())
     return roles.getConsumers().front();

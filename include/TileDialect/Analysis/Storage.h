@@ -11,6 +11,9 @@ namespace mlir::tiles {
 /// cheaper to compute again than to keep.
 bool isCheap(Value tile);
 
+/// Whether a tile is a constant of zeros, integer or floating-point.
+bool isAllZeros(Value tile);
+
 /// Whether `op` does no work worth placing: scalar arithmetic, a view, a cheap
 /// tile, or another name for a tile's registers. A schedule leaves it out, and
 /// it is repeated wherever it is needed.
@@ -25,6 +28,9 @@ Value getHome(Value value);
 
 /// The registers that a thread's share of a tile or a future takes.
 int64_t getRegisterCount(Type type);
+
+/// Whether a result of `op` takes more registers than are cheap to copy.
+bool makesLargeTile(Operation *op);
 
 /// The bytes of all of a tile's elements, with no padding.
 int64_t getTileBytes(Type tile);

@@ -77,6 +77,7 @@ struct Window {
   bool fillsDenseRows() const;
 
   Truth evaluate(Condition condition) const;
+  bool alwaysMeets(ArrayRef<Condition> conditions) const;
   /// Drops the conditions that always hold. Returns one that never does, if
   /// any.
   std::optional<Condition> simplify(Conditions &conditions) const;

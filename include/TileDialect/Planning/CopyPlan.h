@@ -32,6 +32,9 @@ struct CopyPlan {
 CopyPlan planCopy(const Window &window, Value tile, bool isStore,
                   bool isManual = false);
 
+/// Whether TMA does a load into `tile`, whatever the call brings.
+bool alwaysLoadsByTma(const Window &window, Value tile);
+
 /// One piece of the 16 rows that a warp sends through its staging slots.
 struct StagedPiece {
   /// The offsets from the thread layout's own start.

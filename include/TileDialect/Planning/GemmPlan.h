@@ -29,6 +29,9 @@ bool fitsMma(GemmOp gemm);
 bool isLeadingGemm(Operation *op);
 SmallVector<Operation *> collectLeadingGemms(Operation *root);
 
+/// The `tile.mma` that alone uses what `op` loads, or null.
+MmaOp findMmaUser(Operation *op);
+
 /// A product that tensor cores take, in place of one that they do not.
 struct GemmRepair {
   /// Whether it is the transposed product, whose operands have changed places.

@@ -35,6 +35,9 @@ transformKernels(Operation *root, Form form,
   return transformKernels(root, form, form, transform);
 }
 
+/// Gives a kernel, or another launch, the schedule attributes of `launch`.
+void copyScheduleAttrs(LaunchOp launch, Operation *to);
+
 /// The block that the computing threads run.
 Block &getConsumerBlock(KernelOp kernel);
 /// Their grid, or null once it is mapped.

@@ -22,10 +22,7 @@ static KernelOp buildKernel(Emitter &e, LaunchOp launch,
   KernelOp::Properties properties;
   properties.setForm(FormAttr::get(e.getContext(), Form::Sequential));
   auto kernel = KernelOp::create(e, TypeRange(), ValueRange(), properties);
-  for (NamedAttribute attribute : launch->getAttrs())
-    if (llvm::is_contained(KernelOp::getAttributeNames(),
-                           attribute.getName().getValue()))
-      kernel->setAttr(attribute.getName(), attribute.getValue());
+  copyScheduleAttrs(launch, kernel);
   if (launch.getDependentLaunch() == true) {
     kernel.setStartsNextAttr(
         launch->getAttrOfType<IntegerAttr>(TileDialect::kStartsNextAttr));

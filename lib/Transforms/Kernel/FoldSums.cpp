@@ -1,10 +1,10 @@
 //===- FoldSums.cpp - Adding in a gemm's own accumulator ------------------===//
 
 #include "TileDialect/Analysis/Accesses.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 #include "mlir/IR/Dominance.h"
-#include "mlir/IR/Matchers.h"
 
 namespace mlir::tiles {
 #define GEN_PASS_DEF_TILEFOLDSUMS
@@ -40,8 +40,7 @@ static bool canSink(GemmOp gemm, Operation *later) {
 static void foldSum(GemmOp gemm, DominanceInfo &dominance) {
   // An accurate fp8 product must be added outside the tensor cores.
   if (!gemm->hasOneUse() || !gemm->getParentOfType<LoopLikeOpInterface>() ||
-      !(matchPattern(gemm.getAcc(), m_AnyZeroFloat()) ||
-        matchPattern(gemm.getAcc(), m_Zero())) ||
+      !isAllZeros(gemm.getAcc()) ||
       (gemm.getB().getType().getElementType().isFloat(8) &&
        !gemm.getFastAccumulate()))
     return;

@@ -148,7 +148,7 @@ static StringRef whyNotCopy(LoadOp load, KernelOp kernel, PipelineOp pipeline) {
     whole = window.getVectorConditions(kVectorBytes);
     whole.push_back({Condition::SizeAligned, *window.minor, kVectorBytes});
   }
-  if (!window.getTileMinor() || window.simplify(whole) || !whole.empty() ||
+  if (!window.getTileMinor() || !window.alwaysMeets(whole) ||
       window.extents[*window.minor] * window.elementBytes % kVectorBytes)
     return "its rows may not be aligned to 16 bytes";
   if (getRelay(load))

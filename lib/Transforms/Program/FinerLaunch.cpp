@@ -31,10 +31,7 @@ Value tiles::startFinerLaunch(Emitter &e, LaunchOp launch, Value count,
       launch.getRank() ? e.mul(countPoints(e, launch).back(), count) : count;
   steps.back() = e.getIndexAttr(1);
   auto finer = LaunchOp::create(e, bounds, steps);
-  for (NamedAttribute attribute : launch->getAttrs())
-    if (llvm::is_contained(KernelOp::getAttributeNames(),
-                           attribute.getName().getValue()))
-      finer->setAttr(attribute.getName(), attribute.getValue());
+  copyScheduleAttrs(launch, finer);
   e.setInsertionPointToStart(finer.getBody());
   Values point(finer.getBody()->getArguments());
   Value digit = e.rem(point.back(), count), number = e.div(point.back(), count);

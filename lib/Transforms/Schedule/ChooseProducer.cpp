@@ -18,9 +18,7 @@ using namespace mlir::tiles;
 static bool crowdsTiles(KernelOp kernel, ArrayRef<RingCandidate> candidates) {
   bool copies = llvm::any_of(candidates, [](const RingCandidate &ring) {
     return llvm::any_of(ring.copies, [](CopyOp copy) {
-      return !isTma(planCopy(Window(copy), copy.getTarget(), /*isStore=*/false)
-                        .choices.back()
-                        .method);
+      return !alwaysLoadsByTma(Window(copy), copy.getTarget());
     });
   });
   auto getBudget = [&](int64_t helperThreads) {

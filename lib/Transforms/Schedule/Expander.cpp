@@ -13,7 +13,6 @@
 #include "TileDialect/Transforms/Emitter.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -206,8 +205,7 @@ private:
       acc = trips[sum.stage].lookup(sum.value);
     else if (acc)
       acc = resolve(acc, stage);
-    if (acc &&
-        (matchPattern(acc, m_AnyZeroFloat()) || matchPattern(acc, m_Zero())))
+    if (acc && isAllZeros(acc))
       acc = nullptr;
     trips[stage].map(gemm.getResult(),
                      AsyncGemmOp::create(e, gemm.getLoc(), gemm.getType(), a, b,

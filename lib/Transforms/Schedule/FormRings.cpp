@@ -212,9 +212,7 @@ static bool leavesGaps(KernelOp kernel, const Ring &ring) {
 
 static bool loadsOnlyByTma(KernelOp kernel) {
   return llvm::all_of(collectOps<AsyncLoadOp>(kernel), [](AsyncLoadOp load) {
-    return isTma(planCopy(Window(load), load.getTile(), /*isStore=*/false)
-                     .choices.back()
-                     .method);
+    return alwaysLoadsByTma(Window(load), load.getTile());
   });
 }
 

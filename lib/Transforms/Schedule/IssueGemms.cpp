@@ -2,10 +2,10 @@
 
 #include "IssueGemms.h"
 
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Planning/SharedMemory.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -82,8 +82,7 @@ static void moveChain(KernelOp kernel, const SumChain &chain, int64_t role) {
   if (chain.isRefilled)
     ReleaseOp::create(e, ring);
   Value sum = fetch;
-  if (!matchPattern(initial, m_AnyZeroFloat()) &&
-      !matchPattern(initial, m_Zero()))
+  if (!isAllZeros(initial))
     sum = type.getElementType().isInteger()
               ? e.add(initial, sum)
               : arith::AddFOp::create(e, initial, sum).getResult();

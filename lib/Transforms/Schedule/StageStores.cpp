@@ -130,8 +130,8 @@ static void fillSectors(StoreOp store) {
   if (window.elementBytes != 2 || window.getTileMinor() != 1 ||
       getStagedPieces(type).back().columns % (kRun * kLanes))
     return;
-  Conditions whole = window.getVectorConditions(kRun * window.elementBytes);
-  if (window.simplify(whole) || !whole.empty())
+  if (!window.alwaysMeets(
+          window.getVectorConditions(kRun * window.elementBytes)))
     return;
   SmallVector<ThreadDigit> digits = getThreadLayout(type).getSplitDigits();
   digits.front().stride = kRun;
