@@ -13,6 +13,15 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
+void AccessSpan::add(Operation *op, bool writes) {
+  Operation *&first = writes ? firstWrite : firstRead;
+  Operation *&last = writes ? lastWrite : lastRead;
+  if (!first || op->isBeforeInBlock(first))
+    first = op;
+  if (!last || last->isBeforeInBlock(op))
+    last = op;
+}
+
 PipelineOp RingCandidate::getPipeline() const {
   return dyn_cast_or_null<PipelineOp>(
       firstWrite->getParentOfType<LoopLikeOpInterface>().getOperation());
@@ -132,12 +141,6 @@ static std::string whyNotKnown(KernelOp kernel, const RingCandidate &ring,
 static std::string analyze(AllocOp alloc, RingCandidate &ring) {
   SmallVector<OpOperand *> uses = getSharedUses(alloc);
   Block *block = findCommonBlock(uses);
-  auto extend = [](Operation *op, Operation *&first, Operation *&last) {
-    if (!first || op->isBeforeInBlock(first))
-      first = op;
-    if (!last || last->isBeforeInBlock(op))
-      last = op;
-  };
   ring.tiles.push_back(alloc);
   for (OpOperand *use : uses) {
     Operation *user = use->getOwner(),
@@ -145,16 +148,16 @@ static std::string analyze(AllocOp alloc, RingCandidate &ring) {
     if (isa<TmaStoreOp>(user) || (isSharedWrite(*use) && !isa<CopyOp>(user)))
       return "its tile is also used by a store";
     if (!isSharedWrite(*use)) {
-      extend(op, ring.firstRead, ring.lastRead);
+      ring.add(op, /*writes=*/false);
       ring.feedsGemm |= isa<GemmOp, RelayOp>(user);
       // An operand of mma.sync is loaded piece by piece, as it is multiplied.
       Operation *mma = findMmaUser(user);
       ring.feedsGemm |= mma && isLeadingGemm(mma);
       if (mma && mma->getBlock() == block)
-        extend(mma, ring.firstRead, ring.lastRead);
+        ring.add(mma, /*writes=*/false);
       continue;
     }
-    extend(op, ring.firstWrite, ring.lastWrite);
+    ring.add(op, /*writes=*/true);
     ring.copies.push_back(cast<CopyOp>(user));
   }
 
@@ -226,20 +229,15 @@ static bool tryToMerge(RingCandidate &ring, const RingCandidate &other) {
          areInOneBurst(ring.lastRead, other.lastRead)) ||
         fitsWithin(other, ring) || fitsWithin(ring, other)))
     return false;
-  auto earlier = [](Operation *a, Operation *b) {
-    return a && a->isBeforeInBlock(b) ? a : b;
-  };
-  auto later = [](Operation *a, Operation *b) {
-    return a && a->isBeforeInBlock(b) ? b : a;
-  };
-  Operation *lastWrite = later(ring.lastWrite, other.lastWrite);
-  Operation *firstRead = earlier(ring.firstRead, other.firstRead);
-  if (firstRead && !lastWrite->isBeforeInBlock(firstRead))
+  AccessSpan both = ring;
+  for (Operation *write : {other.firstWrite, other.lastWrite})
+    both.add(write, /*writes=*/true);
+  if (other.firstRead)
+    for (Operation *read : {other.firstRead, other.lastRead})
+      both.add(read, /*writes=*/false);
+  if (both.firstRead && !both.lastWrite->isBeforeInBlock(both.firstRead))
     return false;
-  ring.firstWrite = earlier(ring.firstWrite, other.firstWrite);
-  ring.lastWrite = lastWrite;
-  ring.firstRead = firstRead;
-  ring.lastRead = later(ring.lastRead, other.lastRead);
+  static_cast<AccessSpan &>(ring) = both;
   ring.tiles.append(other.tiles);
   ring.copies.append(other.copies);
   ring.feedsGemm |= other.feedsGemm;

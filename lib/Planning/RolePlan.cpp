@@ -3,7 +3,6 @@
 #include "TileDialect/Planning/RolePlan.h"
 #include "TileDialect/Analysis/Accesses.h"
 #include "TileDialect/Analysis/Slice.h"
-#include "TileDialect/Planning/RingPlan.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -55,7 +54,8 @@ static std::optional<HandOver> findHandOver(BufferOp buffer) {
   if (uses.empty())
     return std::nullopt;
   Block *block = findCommonBlock(uses);
-  HandOver found{buffer, nullptr, nullptr, nullptr, nullptr, {}, false};
+  HandOver found;
+  found.buffer = buffer;
   for (OpOperand *use : uses) {
     Operation *user = use->getOwner(),
               *op = block->findAncestorOpInBlock(*user);
@@ -67,12 +67,7 @@ static std::optional<HandOver> findHandOver(BufferOp buffer) {
       return std::nullopt;
     found.isRewritten |=
         writes && op == user && use->get() == buffer.getResult();
-    Operation *&first = writes ? found.firstWrite : found.firstRead;
-    Operation *&last = writes ? found.lastWrite : found.lastRead;
-    if (!first || op->isBeforeInBlock(first))
-      first = op;
-    if (!last || last->isBeforeInBlock(op))
-      last = op;
+    found.add(op, writes);
   }
   if (!found.firstWrite || !found.firstRead ||
       !found.lastWrite->isBeforeInBlock(found.firstRead))

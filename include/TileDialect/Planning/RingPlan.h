@@ -7,16 +7,20 @@
 
 namespace mlir::tiles {
 
-/// Tiles that one block fills and then reads, each time it runs. The ops are
-/// that block's own, and may hold the accesses in their regions.
-struct RingCandidate {
+/// The first and last writes and reads of some tiles, or null where there are
+/// none. The ops are one block's own, and may hold the accesses in their
+/// regions.
+struct AccessSpan {
+  Operation *firstWrite = nullptr, *lastWrite = nullptr;
+  Operation *firstRead = nullptr, *lastRead = nullptr;
+
+  void add(Operation *op, bool writes);
+};
+
+/// Tiles that one block fills and then reads, each time it runs.
+struct RingCandidate : AccessSpan {
   SmallVector<AllocOp, 2> tiles;
   SmallVector<CopyOp, 2> copies;
-  Operation *firstWrite = nullptr;
-  Operation *lastWrite = nullptr;
-  /// Null if nothing reads the tiles.
-  Operation *firstRead = nullptr;
-  Operation *lastRead = nullptr;
   bool feedsGemm = false;
 
   Block *getBlock() const { return firstWrite->getBlock(); }

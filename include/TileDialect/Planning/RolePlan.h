@@ -4,6 +4,7 @@
 #define TILEDIALECT_PLANNING_ROLEPLAN_H
 
 #include "TileDialect/Planning/Dependences.h"
+#include "TileDialect/Planning/RingPlan.h"
 
 namespace mlir::tiles {
 
@@ -28,13 +29,11 @@ private:
 
 /// A tile that threads write and only TMA stores read. As a ring, it needs no
 /// barrier, and no computing thread waits for the stores.
-struct HandOver {
+struct HandOver : AccessSpan {
   BufferOp buffer;
-  /// The ops of one block that hold the first and last of each.
-  Operation *firstWrite, *lastWrite, *firstRead, *lastRead;
   SmallVector<AsyncStoreOp, 1> stores;
   /// Whether nothing in it survives from one fill to the next.
-  bool isRewritten;
+  bool isRewritten = false;
 };
 
 struct RolePlan {

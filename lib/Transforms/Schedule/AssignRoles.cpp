@@ -22,9 +22,7 @@ static bool handOver(KernelOp kernel, const HandOver &tile, int64_t role) {
   RingOp ring = makeRing(kernel, tile.buffer, tile.isRewritten ? 2 : 1);
   if (!ring)
     return false;
-  auto [wait, release] = passThroughRing(
-      ring, tile.buffer,
-      {tile.firstWrite, tile.lastWrite, tile.firstRead, tile.lastRead});
+  auto [wait, release] = passThroughRing(ring, tile.buffer, tile);
   setRole(wait, role);
   setRole(release, role);
   for (AsyncStoreOp store : tile.stores) {

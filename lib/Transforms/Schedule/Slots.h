@@ -3,7 +3,7 @@
 #ifndef TILEDIALECT_LIB_TRANSFORMS_SCHEDULE_SLOTS_H
 #define TILEDIALECT_LIB_TRANSFORMS_SCHEDULE_SLOTS_H
 
-#include "TileDialect/IR/ScheduledOps.h"
+#include "TileDialect/Planning/RingPlan.h"
 
 namespace mlir::tiles {
 
@@ -15,14 +15,8 @@ void moveToSlots(Value tile, BufferOp buffer, Value filled, Value read);
 /// then no longer share memory that it must, it stays as it is, with no ring.
 RingOp makeRing(KernelOp kernel, BufferOp buffer, int64_t most);
 
-/// The ops of one block that hold the first and last writes and reads of a
-/// tile.
-struct AccessSpan {
-  Operation *firstWrite, *lastWrite, *firstRead, *lastRead;
-};
-
-/// Puts a ring's four ops round those accesses, which then use its slots.
-/// Returns the reader's two.
+/// Puts a ring's four ops round the accesses of `span`, which then use its
+/// slots. Returns the reader's two.
 std::pair<WaitOp, ReleaseOp> passThroughRing(RingOp ring, BufferOp buffer,
                                              const AccessSpan &span);
 
