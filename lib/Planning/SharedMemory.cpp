@@ -2,6 +2,7 @@
 
 #include "TileDialect/Planning/SharedMemory.h"
 
+#include "FirstFit.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
@@ -11,16 +12,6 @@ using namespace mlir;
 using namespace mlir::tiles;
 
 namespace {
-/// Positions in the kernel's text, both inclusive.
-struct Lifetime {
-  int64_t begin = 0;
-  int64_t end = INT64_MAX;
-
-  bool meets(Lifetime other) const {
-    return begin <= other.end && other.begin <= end;
-  }
-};
-
 class Lifetimes {
 public:
   explicit Lifetimes(KernelOp kernel) {
@@ -84,25 +75,14 @@ static SharedMemoryPlan place(KernelOp kernel, const Lifetimes *lifetimes) {
   });
 
   SharedMemoryPlan plan;
-  SmallVector<Lifetime> lives;
+  FirstFit memory;
   for (BufferOp buffer : buffers) {
-    Lifetime life = lifetimes ? lifetimes->get(buffer) : Lifetime();
-    SharedMemoryPlan::Item item{buffer, getBufferBytes(buffer)};
-    if (!lifetimes)
-      item.offset = llvm::alignTo(plan.bytes, getAlignment(buffer));
-    for (bool moved = lifetimes != nullptr; std::exchange(moved, false);) {
-      for (auto [other, otherLife] : llvm::zip(plan.items, lives)) {
-        if (life.meets(otherLife) && item.offset < other.offset + other.bytes &&
-            other.offset < item.offset + item.bytes) {
-          item.offset =
-              llvm::alignTo(other.offset + other.bytes, getAlignment(buffer));
-          moved = true;
-        }
-      }
-    }
-    plan.items.push_back(item);
-    lives.push_back(life);
-    plan.bytes = std::max(plan.bytes, item.offset + item.bytes);
+    int64_t bytes = getBufferBytes(buffer), alignment = getAlignment(buffer);
+    int64_t offset = lifetimes ? memory.place(bytes, lifetimes->get(buffer),
+                                              /*start=*/0, alignment)
+                               : llvm::alignTo(plan.bytes, alignment);
+    plan.items.push_back({buffer, bytes, offset});
+    plan.bytes = std::max(plan.bytes, offset + bytes);
   }
   for (RingOp ring : collectOps<RingOp>(kernel)) {
     // Each slot has a barrier that says "full" and one that says "empty".

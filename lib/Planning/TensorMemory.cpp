@@ -2,6 +2,7 @@
 
 #include "TileDialect/Planning/TensorMemory.h"
 
+#include "FirstFit.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Slice.h"
 #include "TileDialect/Layout/Hardware.h"
@@ -67,20 +68,11 @@ int64_t tiles::countTensorBarrierBytes(KernelOp kernel) {
 }
 
 namespace {
-/// Positions in the kernel's text, both inclusive.
-struct Span {
-  size_t begin, end;
-
-  bool meets(Span other) const {
-    return begin <= other.end && other.begin <= end;
-  }
-};
-
 class Lifetimes {
 public:
   explicit Lifetimes(KernelOp kernel) {
     kernel.walk<WalkOrder::PreOrder>([&](Operation *op) {
-      positions[op] = order.size();
+      positions[op] = static_cast<int64_t>(order.size());
       order.push_back(op);
       forEachForwarding(op, [&](OpOperand &use, Value next) {
         if (isa<FutureType>(next.getType()))
@@ -90,7 +82,7 @@ public:
   }
 
   /// From the gemm's start to where it is sure to have ended.
-  Span getRun(AsyncGemmOp gemm) const {
+  Lifetime getRun(AsyncGemmOp gemm) const {
     uint64_t younger = 0;
     size_t end = positions.lookup(gemm) + 1;
     for (; end < order.size(); ++end) {
@@ -103,13 +95,13 @@ public:
         break;
       younger += isa<AsyncGemmOp>(op);
     }
-    return {positions.lookup(gemm), end};
+    return {positions.lookup(gemm), static_cast<int64_t>(end)};
   }
 
   /// That of the sum which `first` starts, through all gemms that add to it.
   /// Nothing if a loop would start it again meanwhile.
-  std::optional<Span> getSum(AsyncGemmOp first) const {
-    Span span = getRun(first);
+  std::optional<Lifetime> getSum(AsyncGemmOp first) const {
+    Lifetime span = getRun(first);
     llvm::SetVector<Value> futures;
     futures.insert(first);
     for (size_t next = 0; next < futures.size(); ++next) {
@@ -131,7 +123,7 @@ public:
 
 private:
   SmallVector<Operation *> order;
-  DenseMap<Operation *, size_t> positions;
+  DenseMap<Operation *, int64_t> positions;
   DenseMap<OpOperand *, SmallVector<Value, 2>> successors;
 };
 } // namespace
@@ -170,26 +162,15 @@ static std::optional<int64_t> place(KernelOp kernel, TensorMemoryPlan &plan) {
   plan.places = listPlaces(kernel, plan.isSerial);
   sortByLargest(plan.places, [](const auto &place) { return place.columns; });
   Lifetimes lifetimes(kernel);
-  SmallVector<Span> spans;
+  FirstFit memory;
   int64_t start = countRingColumns(kernel), end = start;
   for (TensorMemoryPlan::Place &place : plan.places) {
-    std::optional<Span> span = lifetimes.getRun(place.gemm);
+    std::optional<Lifetime> span = lifetimes.getRun(place.gemm);
     if (plan.isSerial)
       span->end = span->begin;
     else if (!place.isOperand && !(span = lifetimes.getSum(place.gemm)))
       return std::nullopt;
-    place.first = start;
-    for (bool moved = true; std::exchange(moved, false);) {
-      for (auto [other, otherSpan] : llvm::zip(plan.places, spans)) {
-        if (span->meets(otherSpan) &&
-            place.first < other.first + other.columns &&
-            other.first < place.first + place.columns) {
-          place.first = other.first + other.columns;
-          moved = true;
-        }
-      }
-    }
-    spans.push_back(*span);
+    place.first = memory.place(place.columns, *span, start);
     end = std::max(end, place.first + place.columns);
   }
   return end;
