@@ -7,6 +7,7 @@ add_tile_library(TilePlanning
   HideLatency.cpp
   IssuePlan.cpp
   ListSchedule.cpp
+  PairPlan.cpp
   Registers.cpp
   RingPlan.cpp
   RolePlan.cpp

@@ -45,6 +45,7 @@ add_tile_library(TileTransforms
   Schedule/HoldAwaits.cpp
   Schedule/IssueGemms.cpp
   Schedule/PlanSchedules.cpp
+  Schedule/RingDepths.cpp
   Schedule/Slots.cpp
   Schedule/SplitBarriers.cpp
   Schedule/StageStores.cpp

@@ -4,7 +4,6 @@
 #define TILEDIALECT_PLANNING_ISSUEPLAN_H
 
 #include "TileDialect/Planning/Dependences.h"
-#include "TileDialect/Planning/TensorMapPlan.h"
 
 namespace mlir::tiles {
 
@@ -33,22 +32,6 @@ struct IssuePlan {
 /// Chooses the gemms that need nothing of the computing threads. Their sums
 /// then reach those through a ring in tensor memory.
 IssuePlan planIssuer(const KernelFacts &facts);
-
-/// In a pair of blocks, each holds half of a B, and gemms read both halves.
-struct HalvedOperand {
-  BufferOp buffer;
-  AsyncLoadOp load;
-  /// The tile's dimension that is cut.
-  int64_t dim;
-  SharedType half;
-  TensorMapPlan map;
-};
-
-/// What the kernel needs in order to pair the blocks that differ along a
-/// dimension of its grid. Empty unless all its gemms are large, are in `plan`,
-/// and have the same B in both.
-SmallVector<HalvedOperand, 1> planPairs(GridOp grid, const IssuePlan &plan,
-                                        unsigned dim);
 
 } // namespace mlir::tiles
 

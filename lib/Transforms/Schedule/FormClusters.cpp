@@ -3,7 +3,7 @@
 #include "TileDialect/Analysis/Accesses.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
-#include "TileDialect/Planning/IssuePlan.h"
+#include "TileDialect/Planning/PairPlan.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
 

@@ -3,6 +3,7 @@
 #include "IssueGemms.h"
 
 #include "TileDialect/Analysis/Storage.h"
+#include "TileDialect/Planning/PairPlan.h"
 #include "TileDialect/Planning/SharedMemory.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
