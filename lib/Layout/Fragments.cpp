@@ -33,12 +33,12 @@ WarpgroupGrid WarpgroupGrid::replicate() const {
 
 ThreadLayout WarpgroupGrid::getAccumulatorLayout() const {
   if (!isTall)
-    return ThreadLayout::getFragments(2, down, across * copies,
+    return ThreadLayout::getFragments(kAccumulatorRun, down, across * copies,
                                       copies > 1 ? 0 : columns);
   int64_t halves = down % 2 ? 1 : 2;
   return ThreadLayout(
-      {{4, 1, 2},
-       {8, 0, 1},
+      {{kQuadLanes, 1, kAccumulatorRun},
+       {kWarpQuads, 0, 1},
        {kWarpgroupWarps, 0, kTensorLanes / kWarpgroupWarps},
        {halves, 0, kWgmmaWarpRows},
        {down / halves, 0, kTensorLanes},
@@ -60,8 +60,8 @@ ThreadLayout tiles::getMmaLayout(ArrayRef<int64_t> shape, int64_t threads,
     if (score(d, a) > score(down, across))
       std::tie(down, across) = std::pair(d, a);
   }
-  return ThreadLayout({{4, 1, 2},
-                       {8, 0, 1},
+  return ThreadLayout({{kQuadLanes, 1, kAccumulatorRun},
+                       {kWarpQuads, 0, 1},
                        {down, 0, kWgmmaWarpRows},
                        {across, 1, shape[1] / across},
                        {warps / down / across}});
@@ -74,7 +74,7 @@ ThreadLayout tiles::getFragmentOperandLayout(const ThreadLayout &accumulator,
   for (ThreadDigit &digit : digits)
     if (digit.dim == depthDim)
       digit.dim = ThreadDigit::kSame;
-  digits[0] = {4, depthDim, kRegisterBytes / elementBytes};
-  digits[1] = {8, 1 - depthDim, 1};
+  digits[0] = {kQuadLanes, depthDim, kRegisterBytes / elementBytes};
+  digits[1] = {kWarpQuads, 1 - depthDim, 1};
   return ThreadLayout(digits);
 }

@@ -126,8 +126,8 @@ ThreadLayout ThreadLayout::getCopying(ArrayRef<int64_t> shape,
 
 ThreadLayout ThreadLayout::getFragments(int64_t run, int64_t down,
                                         int64_t across, int64_t columns) {
-  return ThreadLayout({{4, 1, run},
-                       {8, 0, 1},
+  return ThreadLayout({{kQuadLanes, 1, run},
+                       {kWarpQuads, 0, 1},
                        {kWarpgroupWarps * down, 0, kWgmmaWarpRows},
                        {across, columns ? 1 : ThreadDigit::kSame, columns}});
 }
@@ -213,8 +213,9 @@ int64_t ThreadLayout::getRun(int64_t dim, int64_t extent) const {
 
 bool ThreadLayout::hasAccumulatorLanes() const {
   SmallVector<ThreadDigit> split = getSplitDigits();
-  return split.size() >= 2 && split[0] == ThreadDigit{4, 1, 2} &&
-         split[1] == ThreadDigit{8, 0, 1} &&
+  return split.size() >= 2 &&
+         split[0] == ThreadDigit{kQuadLanes, 1, kAccumulatorRun} &&
+         split[1] == ThreadDigit{kWarpQuads, 0, 1} &&
          llvm::all_of(llvm::drop_begin(split, 2), [](ThreadDigit digit) {
            return digit.dim == 1 ||
                   (digit.dim == 0 && digit.stride % kWgmmaWarpRows == 0);

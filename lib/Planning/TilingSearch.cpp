@@ -49,8 +49,11 @@ static bool suitsSiblings(const GemmAxis &n, const GemmTiling &tiling) {
 static bool fits(const GemmProblem &problem, const GpuTarget &target,
                  const GemmTiling &tiling) {
   int64_t rows = tiling.getRows(), columns = tiling.getColumns();
-  // Past 32, integer wgmmas have only every second width.
-  if (rows % kWgmmaRows || (problem.isInteger && columns > 32 && columns % 16))
+  // Past this, integer wgmmas have only every second width.
+  constexpr int64_t kFineIntegerColumns = 32;
+  if (rows % kWgmmaRows ||
+      (problem.isInteger && columns > kFineIntegerColumns &&
+       columns % (2 * kWgmmaColumnStep)))
     return false;
   // Instructions of 64 rows leave half of tensor memory's lanes idle.
   if (target.hasTensorMemory && rows > kWgmmaRows && rows % kTensorLanes)

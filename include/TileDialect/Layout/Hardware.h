@@ -1,4 +1,4 @@
-//===- Hardware.h - The numbers that Hopper fixes -------------------------===//
+//===- Hardware.h - The numbers that the GPUs fix -------------------------===//
 
 #ifndef TILEDIALECT_LAYOUT_HARDWARE_H
 #define TILEDIALECT_LAYOUT_HARDWARE_H
@@ -7,7 +7,7 @@
 
 namespace mlir::tiles {
 
-// An H100 or H200, in its SXM form.
+// The default target: an H100 or H200, in its SXM form.
 constexpr int64_t kSms = 132;
 constexpr int64_t kL2LineBytes = 128;
 constexpr int64_t kSectorBytes = 32;
@@ -69,6 +69,12 @@ constexpr int64_t kWgmmaMaxColumns = 256;
 /// The fewest with which shared memory feeds both operands with time to spare.
 constexpr int64_t kWgmmaFastColumns = 128;
 constexpr int64_t kWgmmaDepthBytes = 32;
+
+// In a fragment of the tensor cores, a quad of lanes shares each row. A lane
+// holds runs of neighbouring sums.
+constexpr int64_t kQuadLanes = 4;
+constexpr int64_t kWarpQuads = kWarpThreads / kQuadLanes;
+constexpr int64_t kAccumulatorRun = 2;
 
 // Tensor memory has lanes and columns of 32 bits. A warp reaches the quarter of
 // the lanes that its place in its warpgroup gives it. An address holds the lane

@@ -194,8 +194,8 @@ static int64_t getSlotBytes(const Stream &stream, KernelOp kernel) {
 
 /// The blocks that an SM must still hold, to hide the latency of their loads.
 static int64_t countResident(KernelOp kernel) {
-  constexpr int64_t kThreadsPerSm = 1024;
-  return std::max<int64_t>(kThreadsPerSm / kernel.getTeamThreads(), 1);
+  constexpr int64_t kLeastSmThreads = 1024;
+  return std::max<int64_t>(kLeastSmThreads / kernel.getTeamThreads(), 1);
 }
 
 /// Left to guess, ptxas saves registers for blocks that no longer fit, by

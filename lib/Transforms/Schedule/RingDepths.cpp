@@ -134,8 +134,9 @@ void tiles::shareSm(KernelOp kernel, MutableArrayRef<Ring> rings) {
   };
   int64_t peak = RegisterModel().getPeak(*kernel.getBody()) + kScalarRegisters;
   // Blocks that need so few registers share an SM as they are.
-  if (peak <=
-          kRegistersPerSm / (4 * 2 * kWarpgroupThreads) + kTemporaryRegisters &&
+  constexpr int64_t kMostBlocks = 4, kBlockThreads = 2 * kWarpgroupThreads;
+  if (peak <= kRegistersPerSm / (kMostBlocks * kBlockThreads) +
+                  kTemporaryRegisters &&
       llvm::none_of(rings, [](const Ring &ring) { return ring.feedsGemm; }))
     return;
   bool onlyIssues = loadsOnlyByTma(kernel);

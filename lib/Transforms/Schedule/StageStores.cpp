@@ -124,11 +124,11 @@ static bool stageWhole(KernelOp kernel, StoreOp store, const CopyPlan &byWarps,
 /// The four lanes of an accumulator's row hold only half a sector of 16-bit
 /// elements, so they first exchange some.
 static void fillSectors(StoreOp store) {
-  constexpr int64_t kRun = 4, kLanes = 4;
+  constexpr int64_t kRun = 2 * kAccumulatorRun;
   RankedTensorType type = store.getValue().getType();
   Window window(store);
   if (window.elementBytes != 2 || window.getTileMinor() != 1 ||
-      getStagedPieces(type).back().columns % (kRun * kLanes))
+      getStagedPieces(type).back().columns % (kRun * kQuadLanes))
     return;
   if (!window.alwaysMeets(
           window.getVectorConditions(kRun * window.elementBytes)))
