@@ -37,7 +37,7 @@ void printCombiner(OpAsmPrinter &printer, Operation *, Region &region);
 /// Checks that a combiner takes values of `types` twice over, and yields them.
 LogicalResult verifyCombiner(Operation *op, Region &combiner, TypeRange types);
 
-/// An integer, `true` or `false`.
+/// An integer, `true`, `false` or an element type.
 inline ParseResult parseLiteral(OpAsmParser &parser, Attribute &value) {
   return parser.parseAttribute(value);
 }

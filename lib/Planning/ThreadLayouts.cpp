@@ -81,7 +81,8 @@ std::optional<bool> tiles::hasThreadLayouts(KernelOp kernel) {
 
 /// The neighbours that a thread should hold. Where rows may start anywhere,
 /// each access moves less than a vector, and only short runs let a warp's
-/// coalesce.
+/// coalesce. Aligned rows set no limit, and give `kVectorBytes`, which is the
+/// longest run of any type.
 static int64_t getAlignedRun(const Window &window) {
   for (int64_t bytes = kVectorBytes; bytes > window.elementBytes; bytes /= 2) {
     Conditions conditions = window.getVectorConditions(bytes);

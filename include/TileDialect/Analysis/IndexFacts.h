@@ -38,7 +38,7 @@ struct LinearForm {
   bool add(const LinearForm &other, int64_t scale);
 };
 
-/// The start and step of an induction variable, of a loop or of a grid.
+/// The bounds and step of an induction variable, of a loop or of a grid.
 struct Induction {
   OpFoldResult lower;
   OpFoldResult upper;

@@ -100,7 +100,7 @@ class Tile_CombiningOp<string mnemonic, list<Trait> traits = []>
   let hasRegionVerifier = 1;
 }
 
-// A loop over a grid of one to three dimensions, in any order.
+// A loop over a grid of up to three dimensions, in any order.
 class Tile_GridLikeOp<string mnemonic, list<Trait> traits = []>
     : Tile_Op<mnemonic, traits # [AttrSizedOperandSegments, SingleBlock,
                                   NoTerminator]> {

@@ -118,8 +118,8 @@ std::vector<GemmTiling> listTilings(const GemmProblem &problem,
 /// A small one that serves any problem passably.
 GemmTiling getGeneralTiling(const GemmProblem &problem);
 
-/// The best of them for a known problem, or for given sizes. Otherwise, a menu
-/// of some that together serve every size of the unknown extents well.
+/// The best listed tiling for a known problem, or for given sizes. Otherwise, a
+/// menu of some that together serve every size of the unknown extents well.
 std::vector<GemmTiling> chooseTilings(const GemmProblem &problem,
                                       const GpuTarget &target,
                                       const GemmDemands &demands = {});

@@ -126,7 +126,7 @@ static Value applyPad(Emitter &e, LoadOp load, Value loaded) {
 }
 
 /// The store that only passes on to shared memory what `load` has just read.
-static StoreOp getRelay(LoadOp load) {
+static StoreOp getForwardingStore(LoadOp load) {
   auto store =
       load->hasOneUse() ? dyn_cast<StoreOp>(*load->user_begin()) : nullptr;
   if (!store || !isa<SharedType>(store.getMemory().getType()) ||
@@ -151,7 +151,7 @@ static StringRef whyNotCopy(LoadOp load, KernelOp kernel, PipelineOp pipeline) {
   if (!window.getTileMinor() || !window.alwaysMeets(whole) ||
       window.extents[*window.minor] * window.elementBytes % kVectorBytes)
     return "its rows may not be aligned to 16 bytes";
-  if (getRelay(load))
+  if (getForwardingStore(load))
     return {};
   if (load.getRows() && load.getPad())
     return "it has both 'rows' and 'pad'";
@@ -168,7 +168,7 @@ static StringRef whyNotCopy(LoadOp load, KernelOp kernel, PipelineOp pipeline) {
              : "";
 }
 
-static void prefetch(LoadOp load, KernelOp kernel) {
+static void turnIntoCopy(LoadOp load, KernelOp kernel) {
   // Less than this is not worth the barriers.
   constexpr int64_t kLeastBytes = 1024;
   auto pipeline = dyn_cast<PipelineOp>(load->getParentOp());
@@ -186,10 +186,10 @@ static void prefetch(LoadOp load, KernelOp kernel) {
   if (StringRef why = whyNotCopy(load, kernel, pipeline); !why.empty())
     return refuse(why);
 
-  StoreOp relay = getRelay(load);
-  Emitter e(relay ? relay.getOperation() : load);
+  StoreOp store = getForwardingStore(load);
+  Emitter e(store ? store.getOperation() : load);
   Value tile =
-      relay ? relay.getMemory()
+      store ? store.getMemory()
             : AllocOp::create(e, inSharedMemory(load.getType())).getResult();
   SmallVector<Value> offsets(load.getOffsets());
   if (load.getRows())
@@ -198,8 +198,8 @@ static void prefetch(LoadOp load, KernelOp kernel) {
       CopyOp::create(e, load.getLoc(), load.getMemory(), tile, offsets,
                      load.getStaticOffsets(), load.getEdges(),
                      load.getStaticEdges(), load.getEvictAttr(), Im2colAttr());
-  if (relay) {
-    relay.erase();
+  if (store) {
+    store.erase();
     return load.erase();
   }
   Value loaded = loadIfShared(e, tile);
@@ -330,7 +330,7 @@ static void separateFills(scf::ForOp loop) {
 static LogicalResult formCopies(KernelOp kernel) {
   llvm::for_each(collectOps<AtomicOp>(kernel), simplifyAtomic);
   for (LoadOp load : collectOps<LoadOp>(kernel))
-    prefetch(load, kernel);
+    turnIntoCopy(load, kernel);
   llvm::for_each(collectOpsBackwards<scf::ForOp>(kernel), separateFills);
   GlobalWrites writes(kernel);
   for (LoadOp load : collectOps<LoadOp>(kernel))

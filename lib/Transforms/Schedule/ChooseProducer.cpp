@@ -53,7 +53,7 @@ static Schedule withLateLoads(Block &block) {
 }
 
 /// A producer fetches the next point's tiles while this one's are finished. But
-/// the loop over points takes about 8 registers.
+/// the loop over points takes registers too.
 static bool shouldPersist(KernelOp kernel) {
   if (!*kernel.getWarpSpecialize() || getGrid(kernel).getRank() == 0)
     return false;
