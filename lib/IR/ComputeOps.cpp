@@ -243,8 +243,9 @@ LogicalResult ReshapeOp::verify() {
   if (isa<SharedType>(source) != isa<SharedType>(result) ||
       source.getElementType() != result.getElementType() ||
       source.getNumElements() != result.getNumElements())
-    return emitOpError("must keep the storage, the element type and the number "
-                       "of elements");
+    return emitOpError() << "must keep the storage, the element type and the "
+                            "number of elements, but turns "
+                         << source << " into " << result;
   return verifyKnownAttributes(*this);
 }
 

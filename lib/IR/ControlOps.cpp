@@ -50,8 +50,8 @@ static LogicalResult verifyCluster(LaunchOp op, ArrayAttr cluster) {
   int64_t size = 1;
   for (const APInt &blocks : cluster.getAsValueRange<IntegerAttr>()) {
     if (blocks.slt(1) || blocks.sgt(kMaxClusterBlocks / size))
-      return op.emitOpError()
-             << "needs a cluster of 1 to " << kMaxClusterBlocks << " blocks";
+      return op.emitOpError() << "needs a cluster of 1 to " << kMaxClusterBlocks
+                              << " blocks, but has " << cluster;
     size *= blocks.getSExtValue();
   }
   return success();
@@ -76,11 +76,13 @@ LogicalResult LaunchOp::verify() {
   constexpr int64_t kMaxGroup = 1 << 16;
   if (IntegerAttr group = getGroupAttr();
       group && (group.getInt() < 1 || group.getInt() > kMaxGroup))
-    return emitOpError() << "needs a 'group' from 1 to " << kMaxGroup;
+    return emitOpError() << "needs a 'group' from 1 to " << kMaxGroup
+                         << ", but has " << group.getInt();
   constexpr int64_t kMaxTeams = 3;
   if (IntegerAttr teams = getTeamsAttr();
       teams && (teams.getInt() < 1 || teams.getInt() > kMaxTeams))
-    return emitOpError() << "needs 'teams' from 1 to " << kMaxTeams;
+    return emitOpError() << "needs 'teams' from 1 to " << kMaxTeams
+                         << ", but has " << teams.getInt();
   return getCluster() ? verifyCluster(*this, *getCluster()) : success();
 }
 
@@ -312,8 +314,9 @@ LogicalResult SplitOp::verifyRegions() {
     return failure();
   for (int64_t literal : getStaticRange().take_back(2))
     if (ShapedType::isStatic(literal) && literal < 1)
-      return emitOpError(
-          "needs a positive step, and a positive number of parts");
+      return emitOpError() << "needs a positive step, and a positive number of "
+                              "parts, but has "
+                           << literal;
   auto yield = dyn_cast<YieldOp>(getBody()->back());
   if (!yield || yield.getOperandTypes() != getResultTypes())
     return emitOpError() << "needs a body that ends in a 'tile.yield' of ("

@@ -107,7 +107,9 @@ LogicalResult SliceOp::verify() {
     return emitOpError() << "needs " << whole.size()
                          << " offsets, and a result of at most that rank";
   if (getType().getElementType() != getSource().getType().getElementType())
-    return emitOpError("cannot change the element type");
+    return emitOpError() << "cannot change the element type, from "
+                         << getSource().getType().getElementType() << " to "
+                         << getType().getElementType();
   part.insert(part.begin(), whole.size() - part.size(), 1);
   for (auto [dim, literal] : llvm::enumerate(getStaticOffsets())) {
     int64_t offset = ShapedType::isDynamic(literal) ? 0 : literal;
@@ -246,7 +248,8 @@ LogicalResult LoadOp::verify() {
   if (getPad() && isa<SharedType>(getMemory().getType()))
     return emitOpError("takes 'pad' only for global memory");
   if (getPad() && getPad().getType() != getType().getElementType())
-    return emitOpError() << "needs a pad of " << getType().getElementType();
+    return emitOpError() << "needs a pad of " << getType().getElementType()
+                         << ", but has " << getPad().getType();
   return failure(failed(verifyWindow(*this)) || failed(verifyRows(*this)));
 }
 
@@ -297,7 +300,8 @@ LogicalResult TmaStoreOp::verify() { return verifyWindow(*this); }
 LogicalResult TmaStoreWaitOp::verify() {
   constexpr uint64_t kMaxPending = 63;
   if (getPending() > kMaxPending)
-    return emitOpError() << "needs 'pending' from 0 to " << kMaxPending;
+    return emitOpError() << "needs 'pending' from 0 to " << kMaxPending
+                         << ", but has " << getPendingAttr().getInt();
   return verifyKnownAttributes(*this);
 }
 

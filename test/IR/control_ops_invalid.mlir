@@ -20,15 +20,15 @@ tile.launch attributes {persistent = 3} {}
 tile.launch (%i) to (8) step (1) attributes {cluster = [2, 1]} {}
 
 // -----
-// expected-error @below {{needs a cluster of 1 to 8 blocks}}
+// expected-error @below {{needs a cluster of 1 to 8 blocks, but has [4, 4]}}
 tile.launch (%i, %j) to (8, 8) step (1, 1) attributes {cluster = [4, 4]} {}
 
 // -----
-// expected-error @below {{needs a 'group' from 1 to 65536}}
+// expected-error @below {{needs a 'group' from 1 to 65536, but has 0}}
 tile.launch attributes {group = 0} {}
 
 // -----
-// expected-error @below {{needs 'teams' from 1 to 3}}
+// expected-error @below {{needs 'teams' from 1 to 3, but has 4}}
 tile.launch attributes {teams = 4} {}
 
 // -----

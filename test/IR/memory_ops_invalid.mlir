@@ -137,7 +137,7 @@ func.func @tma_store(%s: !tile.shared<8x8xf32>, %G: memref<8x8xf32>) {
 
 // -----
 func.func @pending() {
-  // expected-error @below {{needs 'pending' from 0 to 63}}
+  // expected-error @below {{needs 'pending' from 0 to 63, but has -1}}
   tile.tma_store_wait {pending = -1}
   return
 }
