@@ -6,7 +6,6 @@
 #include "TileDialect/Layout/Fragments.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Layout/Shuffle.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::tiles;

@@ -3,7 +3,6 @@
 #include "TileDialect/Planning/GemmTime.h"
 
 #include "TileDialect/Layout/Hardware.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>

@@ -2,7 +2,6 @@
 
 #include "TileDialect/Planning/SplitPlan.h"
 #include "TileDialect/Analysis/Accesses.h"
-#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Slice.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Planning/Timeline.h"

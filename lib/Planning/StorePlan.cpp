@@ -1,10 +1,9 @@
 //===- StorePlan.cpp - Storing a result during the next point -------------===//
 
 #include "TileDialect/Planning/StorePlan.h"
-#include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Analysis/Walks.h"
 #include "TileDialect/Planning/CopyPlan.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace mlir::tiles;

@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Slice.h"
+#include "TileDialect/Analysis/Walks.h"
 #include "TileDialect/Analysis/Window.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Layout/Shuffle.h"

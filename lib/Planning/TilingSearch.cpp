@@ -3,10 +3,9 @@
 #include "TileDialect/Planning/CostModel.h"
 
 #include "TileDialect/Layout/Hardware.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "TileDialect/Planning/Registers.h"
 #include "llvm/Support/MathExtras.h"
 
-#include "TileDialect/Planning/Registers.h"
 #include <algorithm>
 
 using namespace mlir::tiles;

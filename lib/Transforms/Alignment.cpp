@@ -2,7 +2,7 @@
 
 #include "TileDialect/Transforms/Alignment.h"
 
-#include "TileDialect/Analysis/Buffers.h"
+#include "TileDialect/Analysis/Walks.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Transforms/WindowEmitter.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -4,7 +4,6 @@
 
 #include "TileDialect/Analysis/IndexFacts.h"
 #include "TileDialect/IR/HostOps.h"
-#include "TileDialect/IR/ScheduledOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 

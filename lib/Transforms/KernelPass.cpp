@@ -4,7 +4,6 @@
 #include "TileDialect/Analysis/IndexFacts.h"
 #include "TileDialect/Planning/VerifySchedule.h"
 
-#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Iterators.h"
 
 using namespace mlir;

@@ -5,7 +5,6 @@
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Analysis/Window.h"
 #include "TileDialect/IR/HostOps.h"
-#include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/GemmPlan.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/WindowEmitter.h"

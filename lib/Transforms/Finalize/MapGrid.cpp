@@ -1,8 +1,8 @@
 //===- MapGrid.cpp - From points of a grid to blocks ----------------------===//
 
 #include "GridOrder.h"
-#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Slice.h"
+#include "TileDialect/Analysis/Walks.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"

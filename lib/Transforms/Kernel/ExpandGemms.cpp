@@ -8,7 +8,6 @@
 #include "TileDialect/Transforms/Passes.h"
 #include "TileDialect/Transforms/Tiles.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::tiles {

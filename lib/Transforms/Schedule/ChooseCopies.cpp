@@ -1,7 +1,6 @@
 //===- ChooseCopies.cpp - An instruction for each copy --------------------===//
 
 #include "TileDialect/IR/HostOps.h"
-#include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/CopyPlan.h"
 #include "TileDialect/Transforms/FirstTrip.h"
 #include "TileDialect/Transforms/KernelPass.h"

@@ -7,9 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expander.h"
-#include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Analysis/Slice.h"
 #include "TileDialect/Analysis/Storage.h"
+#include "TileDialect/Analysis/Walks.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
