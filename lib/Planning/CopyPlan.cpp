@@ -238,19 +238,20 @@ CopyPlan tiles::planStagedStore(StoreOp store) {
   SmallVector<StagedPiece> pieces = getStagedPieces(type);
   if (pieces.empty())
     return plan;
+  auto kernel = store->getParentOfType<KernelOp>();
   Window window(store);
   SmallVector<TensorMapPlan, 1> maps;
   for (int64_t columns : getPieceWidths(pieces)) {
     std::optional<TensorMapPlan> map = planStagedPiece(window, columns);
     if (!map) {
-      plan.whyNotTma = "no dimension of the tile is dense in global memory";
+      if (kernel.getTarget().hasTma)
+        plan.whyNotTma = "no dimension of the tile is dense in global memory";
       return plan;
     }
     maps.push_back(*map);
   }
   // TMA cannot add f64. Nor does a fallback, with its smaller budget, have the
   // registers to keep a tile for either of two ways out.
-  auto kernel = store->getParentOfType<KernelOp>();
   if (kernel.getTarget().hasTma && !kernel.getFallback() &&
       !(store.getAdd() && type.getElementType().isF64())) {
     CopyChoice tma{CopyMethod::TensorMap, 0,

@@ -103,7 +103,7 @@ func.func @not_dense_along_k(%A: memref<64x64xi8>, %C: memref<64x64xi32>) {
     %s = tile.alloc : !tile.shared<64x64xi8>
     tile.copy %A[0, 0], %s : memref<64x64xi8> to !tile.shared<64x64xi8>
     %zero = arith.constant dense<0> : tensor<64x64xi32>
-    // expected-remark @below {{copied operand b into another layout: wgmma takes this type only if it is dense along K}}
+    // expected-remark @below {{copied operand b into another layout: the gemm takes this type only if it is dense along K}}
     %c = tile.gemm %s, %s, %zero : !tile.shared<64x64xi8>, !tile.shared<64x64xi8> -> tensor<64x64xi32>
     tile.store %c, %C[0, 0] : tensor<64x64xi32> to memref<64x64xi32>
   }

@@ -94,8 +94,8 @@ static LogicalResult layOutOperands(KernelOp kernel) {
           Twine("copied operand ") + (use.getOperandNumber() ? "b" : "a") +
               " into another layout: " +
               (wrongOrder && operand.needsDenseDepth()
-                   ? "wgmma takes this type only if it is dense along K"
-                   : "wgmma cannot describe this view of its tile"));
+                   ? "the gemm takes this type only if it is dense along K"
+                   : "the gemm cannot read this view of its tile"));
       AllocOp copy = copyOperand(gemm, operand);
       use.set(copy);
       if (failed(assignSharedLayout(copy, threads)))

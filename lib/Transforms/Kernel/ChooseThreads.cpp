@@ -135,7 +135,7 @@ static LogicalResult chooseThreads(KernelOp kernel) {
                           usual->spilledRegisters > best->spilledRegisters
                               ? "its tiles would not fit in their registers"
                           : usual->lostGemms > best->lostGemms
-                              ? "wgmma could not do all of its gemms"
+                              ? "a gemm would not divide among its warpgroups"
                               : "a loop would move tiles between warps"));
   return success();
 }
