@@ -98,8 +98,7 @@ static bool endsInRegisters(Value operand, GemmOp gemm) {
   return !isa<SharedType>(operand.getType()) || isNarrow(operand, gemm);
 }
 
-/// Whether no instruction takes its operands as they are.
-static bool hasUnfitOperand(GemmOp gemm) {
+bool tiles::hasUnfitOperand(GemmOp gemm) {
   return endsInRegisters(gemm.getRhs(), gemm) || isNarrow(gemm.getA(), gemm);
 }
 

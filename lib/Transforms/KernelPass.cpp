@@ -2,6 +2,7 @@
 
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Analysis/IndexFacts.h"
+#include "TileDialect/Planning/GemmPlan.h"
 #include "TileDialect/Planning/VerifySchedule.h"
 
 #include "mlir/IR/Iterators.h"
@@ -49,6 +50,13 @@ LogicalResult tiles::checkKernelsReached(Operation *root, Form form) {
                    : WalkResult::skip();
       });
   return failure(result.wasInterrupted());
+}
+
+LogicalResult tiles::checkGemmsAreRepaired(KernelOp kernel) {
+  for (GemmOp gemm : collectOps<GemmOp>(kernel))
+    if (hasUnfitOperand(gemm))
+      return reportMissingPass(gemm, "tile-repair-gemms");
+  return success();
 }
 
 LogicalResult tiles::checkIsReadyToSchedule(KernelOp kernel) {

@@ -42,6 +42,9 @@ struct GemmRepair {
   std::string describe(GemmOp gemm) const;
 };
 
+/// Whether no instruction takes its operands as they are.
+bool hasUnfitOperand(GemmOp gemm);
+
 /// For each gemm that cannot stay as it is.
 llvm::MapVector<GemmOp, GemmRepair> planRepairs(KernelOp kernel);
 

@@ -19,6 +19,8 @@ LogicalResult reportMissingPass(Operation *op, StringRef name);
 /// Reports a launch, or a kernel that has not reached `form`, within `root`.
 LogicalResult checkKernelsReached(Operation *root, Form form);
 
+/// Reports a gemm whose operands no instruction takes yet.
+LogicalResult checkGemmsAreRepaired(KernelOp kernel);
 /// Reports a copy that has no instruction yet.
 LogicalResult checkCopiesArePlanned(KernelOp kernel);
 /// Reports what a kernel lacks before its schedules can be planned.

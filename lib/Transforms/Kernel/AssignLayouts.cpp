@@ -138,6 +138,8 @@ LogicalResult tiles::layOutRegisters(KernelOp kernel) {
 }
 
 static LogicalResult assignLayouts(KernelOp kernel) {
+  if (failed(checkGemmsAreRepaired(kernel)))
+    return failure();
   if (!kernel.getThreads())
     return reportMissingPass(kernel, "tile-choose-threads");
   if (hasThreadLayouts(kernel) == true)

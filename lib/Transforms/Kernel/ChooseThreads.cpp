@@ -111,6 +111,8 @@ static FailureOr<Faults> tryThreads(KernelOp original, int64_t threads) {
 }
 
 static LogicalResult chooseThreads(KernelOp kernel) {
+  if (failed(checkGemmsAreRepaired(kernel)))
+    return failure();
   if (kernel.getThreads())
     return success();
   SmallVector<int64_t> choices = listThreads(kernel);

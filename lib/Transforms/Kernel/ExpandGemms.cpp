@@ -210,6 +210,8 @@ void tiles::expandGemms(KernelOp kernel) {
 }
 
 static LogicalResult expandAll(KernelOp kernel) {
+  if (failed(checkGemmsAreRepaired(kernel)))
+    return failure();
   if (!kernel.getThreads())
     return reportMissingPass(kernel, "tile-choose-threads");
   expandGemms(kernel);

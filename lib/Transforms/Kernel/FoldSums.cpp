@@ -61,6 +61,8 @@ static void foldSum(GemmOp gemm, DominanceInfo &dominance) {
 }
 
 static LogicalResult foldSums(KernelOp kernel) {
+  if (failed(checkGemmsAreRepaired(kernel)))
+    return failure();
   DominanceInfo dominance;
   for (GemmOp gemm : collectOps<GemmOp>(kernel))
     foldSum(gemm, dominance);

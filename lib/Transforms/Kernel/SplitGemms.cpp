@@ -90,6 +90,8 @@ static void setApart(GemmOp gemm, const SoloWork &work) {
 }
 
 static LogicalResult splitGemms(KernelOp kernel) {
+  if (failed(checkGemmsAreRepaired(kernel)))
+    return failure();
   if (!kernel.getThreads())
     return reportMissingPass(kernel, "tile-choose-threads");
   if (hasThreadLayouts(kernel) == true)
