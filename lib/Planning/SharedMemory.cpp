@@ -116,9 +116,9 @@ int64_t tiles::countSlots(Value alloc, int64_t unstated) {
   return slots;
 }
 
-int64_t tiles::estimateAllocated(KernelOp kernel, int64_t unstated) {
+int64_t tiles::estimateAllocated(Operation *kernel, int64_t unstated) {
   int64_t bytes = 0;
-  kernel.walk([&](AllocOp alloc) {
+  kernel->walk([&](AllocOp alloc) {
     bytes += countSlots(alloc, unstated) * getTileBytes(alloc.getType());
   });
   return bytes;

@@ -1,6 +1,7 @@
 //===- Splits.cpp - What the ways of running a split share ----------------===//
 
 #include "Splits.h"
+#include "TileDialect/Analysis/Storage.h"
 
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Tiles.h"
@@ -92,6 +93,21 @@ Value tiles::fromTile(Emitter &e, Value tile, Type type) {
   tile = fromStored(e, tile, getElementTypeOrSelf(type));
   return isa<TensorType>(type) ? tile
                                : tensor::ExtractOp::create(e, tile, e.index(0));
+}
+
+RankedTensorType tiles::getSentType(Type result) {
+  auto tile = dyn_cast<RankedTensorType>(result);
+  Type element = getStoredElement(getElementTypeOrSelf(result));
+  if (getElementBytes(element) < kRegisterBytes)
+    element = IntegerType::get(result.getContext(), kRegisterBytes * CHAR_BIT);
+  return tile ? tile.clone(element) : RankedTensorType::get(1, element);
+}
+
+int64_t tiles::countSentBytes(SplitOp split) {
+  int64_t bytes = 0;
+  for (Type type : split.getResultTypes())
+    bytes += getTileBytes(getSentType(type));
+  return bytes;
 }
 
 SmallVector<MemoryAccess> tiles::getGlobalAccesses(Operation *op) {

@@ -28,6 +28,12 @@ Values combineInLoop(Emitter &e, SplitOp split,
 Value toTile(Emitter &e, Value result);
 Value fromTile(Emitter &e, Value tile, Type type);
 
+/// The tile as which a result goes to another block, which takes only whole
+/// words.
+RankedTensorType getSentType(Type result);
+/// The shared memory that one part's results take there.
+int64_t countSentBytes(SplitOp split);
+
 /// The accesses to global memory within `op`.
 SmallVector<MemoryAccess> getGlobalAccesses(Operation *op);
 /// Whether two blocks that made one each would need an order.

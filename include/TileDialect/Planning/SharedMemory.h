@@ -31,8 +31,8 @@ SharedMemoryPlan planSharedMemory(KernelOp kernel);
 /// Before there are rings: the slots that an allocation will get, if a pipeline
 /// that states no stages has `unstated`.
 int64_t countSlots(Value alloc, int64_t unstated);
-/// Likewise the bytes of all allocations.
-int64_t estimateAllocated(KernelOp kernel, int64_t unstated);
+/// Likewise the bytes of all allocations of a kernel, or of a launch.
+int64_t estimateAllocated(Operation *kernel, int64_t unstated);
 /// Likewise the bytes that are left, less a reserve for what later passes
 /// allocate.
 int64_t estimateSpareShared(KernelOp kernel, int64_t unstated);

@@ -39,6 +39,7 @@ def TileEncodeTypes : Tile_KernelPass<"tile-encode-types"> {
 def TileCutLaunches : Tile_KernelPass<"tile-cut-launches"> {
   let summary = "Cut a launch in two at a split that no cluster can run";
   let description = [{
+    That is one with too many parts, or with results for which shared memory has no room.
     The first launch has a point for each part, and leaves its results in a
     temporary. The second combines them in order, and runs what follows the split.
     If no row of its tiles needs another, it has more points, of fewer rows. Where the

@@ -1,7 +1,6 @@
 //===- ExchangeResults.cpp - A split's results, between blocks ------------===//
 
 #include "Cluster.h"
-#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Layout/Hardware.h"
 #include "TileDialect/Planning/SharedMemory.h"
 #include "TileDialect/Transforms/KernelPass.h"
@@ -10,16 +9,6 @@
 
 using namespace mlir;
 using namespace mlir::tiles;
-
-/// The tile as which a result goes to another block, which takes only whole
-/// words.
-static RankedTensorType getSentType(Type result) {
-  auto tile = dyn_cast<RankedTensorType>(result);
-  Type element = getStoredElement(getElementTypeOrSelf(result));
-  if (getElementBytes(element) < kRegisterBytes)
-    element = IntegerType::get(result.getContext(), kRegisterBytes * CHAR_BIT);
-  return tile ? tile.clone(element) : RankedTensorType::get(1, element);
-}
 
 static Value toSent(Emitter &e, Value result) {
   Value tile = toTile(e, result);
@@ -56,9 +45,7 @@ static int64_t getInboxRoom(KernelOp kernel) {
 Values tiles::exchangeResults(Emitter &e, SplitOp split, const Values &own,
                               Value rank, bool toAll, Meeting meeting) {
   int64_t parts = *getConstantIntValue(split.getMixedRange().back());
-  int64_t bytes = 0;
-  for (Type type : split.getResultTypes())
-    bytes += getTileBytes(getSentType(type));
+  int64_t bytes = countSentBytes(split);
   int64_t slots = std::clamp<int64_t>(
       getInboxRoom(split->getParentOfType<KernelOp>()) / bytes, 1, parts);
   // The first block sends small results to itself, and so combines them in a

@@ -3,6 +3,7 @@
 #include "../Splits.h"
 #include "FinerLaunch.h"
 #include "TileDialect/IR/HostOps.h"
+#include "TileDialect/Planning/SharedMemory.h"
 #include "TileDialect/Transforms/Emitter.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "TileDialect/Transforms/Passes.h"
@@ -157,6 +158,18 @@ static void spareSecondLaunch(LaunchOp launch, SplitOp split, int64_t most) {
   }
 }
 
+/// The most parts that a cluster can run. Its first block needs an inbox for
+/// their results, which must leave a pipeline two stages.
+static int64_t countClusterParts(LaunchOp launch, SplitOp split,
+                                 const GpuTarget &target) {
+  constexpr int64_t kStages = 2, kBarrierBytes = 1 << 10;
+  int64_t bytes = estimateAllocated(launch, kStages) + countSentBytes(split) +
+                  kBarrierBytes;
+  return target.hasClusters && bytes <= target.maxSharedBytes
+             ? kMaxClusterBlocks
+             : 1;
+}
+
 namespace {
 struct CutLaunchesPass : tiles::impl::TileCutLaunchesBase<CutLaunchesPass> {
   using Base::Base;
@@ -166,11 +179,12 @@ struct CutLaunchesPass : tiles::impl::TileCutLaunchesBase<CutLaunchesPass> {
         parseTarget(UnknownLoc::get(&getContext()), arch, /*sms=*/0);
     if (failed(target))
       return signalPassFailure();
-    int64_t most = target->hasClusters ? kMaxClusterBlocks : 1;
     for (LaunchOp launch : collectOps<LaunchOp>(getOperation())) {
       SmallVector<SplitOp> splits = collectOps<SplitOp>(launch);
-      if (splits.size() == 1 &&
-          getConstantIntValue(splits[0].getMixedRange().back())
+      if (splits.size() != 1)
+        continue;
+      int64_t most = countClusterParts(launch, splits[0], *target);
+      if (getConstantIntValue(splits[0].getMixedRange().back())
                   .value_or(INT64_MAX) > most &&
           canCut(launch, splits[0])) {
         spareSecondLaunch(launch, splits[0], most);
