@@ -30,21 +30,33 @@ bool tiles::isConstantGlobal(Value memref) {
                     .getConstantInitValue();
 }
 
-/// A memref that is no view, if it is an argument, an allocation or a global.
-static Value getOrigin(Value memref) {
-  if (Operation *op = memref.getDefiningOp())
-    return hasEffect<MemoryEffects::Allocate>(op, memref) ||
-                   isConstantGlobal(memref)
-               ? memref
-               : Value();
+static bool isAllocation(Value memref) {
+  Operation *op = memref.getDefiningOp();
+  return op && hasEffect<MemoryEffects::Allocate>(op, memref);
+}
+
+/// Whether a memref that is no view is an argument, an allocation or a global.
+static bool isOwnMemory(Value memref) {
+  if (memref.getDefiningOp())
+    return isAllocation(memref) || isConstantGlobal(memref);
   // A private function's callers may pass it two views of one buffer.
   Block *block = memref.getParentBlock();
   auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());
-  return function && block->isEntryBlock() && function.isPublic() ? memref
-                                                                  : Value();
+  return function && block->isEntryBlock() && function.isPublic();
 }
 
-/// Those of all that a memref may be a view of. Null stands for any.
+/// Whether `fresh` is allocated when `other` is there already, as is a buffer
+/// that a loop carries.
+static bool isAllocatedAfter(Value fresh, Value other) {
+  Operation *later = isAllocation(fresh)
+                         ? other.getParentBlock()->findAncestorOpInBlock(
+                               *fresh.getDefiningOp())
+                         : nullptr;
+  Operation *earlier = other.getDefiningOp();
+  return later && (!earlier || earlier->isBeforeInBlock(later));
+}
+
+/// All that a memref may be a view of.
 static SmallVector<Value, 2> getOrigins(Value memref) {
   SmallVector<Value, 2> origins;
   llvm::SmallSetVector<Value, 8> reached;
@@ -55,14 +67,14 @@ static SmallVector<Value, 2> getOrigins(Value memref) {
     else if (auto choice = reached[next].getDefiningOp<arith::SelectOp>())
       reached.insert_range(choice.getOperands().drop_front());
     else
-      origins.push_back(getOrigin(reached[next]));
+      origins.push_back(reached[next]);
   }
   return origins;
 }
 
 bool tiles::isTemporary(Value memref) {
   return llvm::all_of(getOrigins(memref), [](Value origin) {
-    return origin && origin.getDefiningOp<DeviceAllocOp>();
+    return origin.getDefiningOp<DeviceAllocOp>();
   });
 }
 
@@ -70,7 +82,8 @@ bool tiles::mayAlias(Value first, Value second) {
   SmallVector<Value, 2> others = getOrigins(second);
   for (Value a : getOrigins(first))
     for (Value b : others)
-      if (!a || !b || a == b)
+      if (a == b || !((isOwnMemory(a) && isOwnMemory(b)) ||
+                      isAllocatedAfter(a, b) || isAllocatedAfter(b, a)))
         return true;
   return false;
 }

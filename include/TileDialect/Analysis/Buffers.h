@@ -17,7 +17,7 @@ bool isTemporary(Value memref);
 
 /// Whether two memrefs may share memory that is written. Different arguments,
 /// allocations and globals do not; a memref of unknown origin may be any of
-/// them.
+/// them but a later allocation.
 bool mayAlias(Value first, Value second);
 
 /// Whether different indices of a memref are known to be different addresses.
