@@ -215,7 +215,8 @@ LogicalResult tiles::lowerProgram(ModuleOp module,
   buildTensorsToTilePipeline(passes, frontEnd);
   passes.addPass(createTileEncodeTypes());
   passes.addPass(createTileCutLaunches({options.arch}));
-  passes.addPass(createTilePlaceBuffers({/*wholeProgram=*/true}));
+  passes.addPass(createTilePlaceBuffers(
+      {/*wholeProgram=*/true, options.arch, frontEnd.sms}));
   PipelineOptions pipeline;
   pipeline.arch = options.arch;
   pipeline.sms = static_cast<int64_t>(options.sms);

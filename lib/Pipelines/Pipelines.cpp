@@ -133,7 +133,8 @@ static void buildLowerLaunches(OpPassManager &passes,
 void tiles::buildTileLowerTmaPipeline(OpPassManager &passes,
                                       const PipelineOptions &options) {
   buildPrepareProgram(passes, options);
-  passes.addPass(createTilePlaceBuffers());
+  passes.addPass(createTilePlaceBuffers(
+      {/*wholeProgram=*/false, options.arch, options.sms}));
   buildLowerLaunches(passes, options);
 }
 
@@ -141,7 +142,8 @@ static void buildWholePipeline(OpPassManager &passes,
                                const PipelineOptions &options,
                                std::unique_ptr<Pass> finishKernels) {
   buildPrepareProgram(passes, options);
-  passes.addPass(createTilePlaceBuffers());
+  passes.addPass(createTilePlaceBuffers(
+      {/*wholeProgram=*/false, options.arch, options.sms}));
   passes.addPass(createTileFoldRepeats());
   buildLowerLaunches(passes, options);
   buildDistribute(passes);

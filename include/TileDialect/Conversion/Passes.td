@@ -27,7 +27,11 @@ def TilePlaceBuffers : Pass<"tile-place-buffers", "::mlir::ModuleOp"> {
   }];
   let options = [
     Option<"wholeProgram", "whole-program", "bool", "false",
-           "Treat the functions that do not launch like those that do">];
+           "Treat the functions that do not launch like those that do">,
+    Option<"arch", "arch", "std::string", "\"sm_90a\"",
+           "The target GPU: sm_90a, sm_80, sm_100a or sm_120a">,
+    Option<"sms", "sms", "int64_t", "0",
+           "The SMs to plan for; 0 for the target's own">];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
     "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",

@@ -9,10 +9,10 @@
 #include "Overlap.h"
 #include "TileDialect/Analysis/Buffers.h"
 #include "TileDialect/Conversion/LinalgToTile/DescribeGemm.h"
+#include "TileDialect/Conversion/LinalgToTile/Transfer.h"
 #include "TileDialect/Graph/Segment.h"
 #include "TileDialect/IR/Hints.h"
 #include "TileDialect/IR/TileOps.h"
-#include "Transfer.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -39,13 +39,12 @@ public:
 
   /// Whether a lone copy or fill is left for `--tile-place-buffers` to judge.
   bool keepsTransfers = true;
+  GpuTarget target = getDefaultTarget();
 
 private:
   LogicalResult verifyOptions();
   void emit(Host &host, const Nest &nest);
   void emitAll(Host &host);
-
-  GpuTarget target = getDefaultTarget();
 };
 } // namespace
 
@@ -100,7 +99,7 @@ tiles::describeGemms(Operation *root, const GpuTarget &target, bool isStrict) {
 }
 
 /// Folding index arithmetic leaves its operands behind.
-static void eraseDeadOps(Block::iterator begin, Block::iterator end) {
+static void eraseLeftovers(Block::iterator begin, Block::iterator end) {
   SmallVector<Operation *> ops;
   for (Operation &op : llvm::make_range(begin, end))
     op.walk<WalkOrder::PreOrder>([&](Operation *inner) {
@@ -219,7 +218,7 @@ void LinalgToTilePass::convert(const Segment &segment) {
   Host host(builder, graph);
   requireDistinctOutputs(segment, host, surroundings);
   emitAll(host);
-  eraseDeadOps(std::next(last->getIterator()), end);
+  eraseLeftovers(std::next(last->getIterator()), end);
   if (target.hasDependentLaunch)
     overlapNeighbours({std::next(last->getIterator()), end}, target);
   for (Operation *dealloc : segment.deallocs)
@@ -234,7 +233,7 @@ void LinalgToTilePass::convert(const Segment &segment) {
     eraseWithUsers(allocation);
 }
 
-void tiles::launchTransfer(Operation *op) {
+void tiles::launchTransfer(Operation *op, const GpuTarget &gpu) {
   // Threads would race for an address that elements share. The driver does not.
   if (Value target = op->getOperand(1);
       isa<linalg::FillOp>(op) && !hasDistinctElements(target)) {
@@ -246,6 +245,7 @@ void tiles::launchTransfer(Operation *op) {
   }
   LinalgToTilePass pass;
   pass.keepsTransfers = false;
+  pass.target = gpu;
   pass.convert({{op}, {}});
 }
 

@@ -139,9 +139,13 @@ void PlaceBuffers::examine(func::FuncOp function, const BufferPlaces &places,
 }
 
 void PlaceBuffers::runOnOperation() {
+  FailureOr<GpuTarget> target =
+      parseTarget(UnknownLoc::get(&getContext()), arch, sms);
+  if (failed(target))
+    return signalPassFailure();
   if (BufferPlaces first(getOperation(), wholeProgram);
       succeeded(first.verify()))
-    launchStridedTransfers(first);
+    launchStridedTransfers(first, *target);
   else
     return signalPassFailure();
   BufferPlaces places(getOperation(), wholeProgram);

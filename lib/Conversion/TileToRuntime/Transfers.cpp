@@ -2,7 +2,7 @@
 
 #include "Transfers.h"
 
-#include "../LinalgToTile/Transfer.h"
+#include "TileDialect/Conversion/LinalgToTile/Transfer.h"
 #include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/IR/Remarks.h"
 #include "TileDialect/IR/TileOps.h"
@@ -101,7 +101,8 @@ static void dropSigns(Operation *op) {
       argument.setType(signless);
 }
 
-void tiles::launchStridedTransfers(const BufferPlaces &places) {
+void tiles::launchStridedTransfers(const BufferPlaces &places,
+                                   const GpuTarget &gpu) {
   SmallVector<Operation *> strided;
   for (Operation *op : places.getTransfers()) {
     bool isCopy = matchCopy(op).has_value();
@@ -125,6 +126,6 @@ void tiles::launchStridedTransfers(const BufferPlaces &places) {
   }
   for (Operation *op : strided) {
     dropSigns(op);
-    launchTransfer(op);
+    launchTransfer(op, gpu);
   }
 }
