@@ -106,6 +106,30 @@ static void packFlags(MutableArrayRef<char> text) {
   }
 }
 
+/// Adds to the parser's error about an op or a type that an export left over.
+static LogicalResult adviseOnExport(Diagnostic &error) {
+  std::string text = error.str();
+  auto mentions = [&](StringRef name) {
+    return StringRef(text).contains(name);
+  };
+  if (mentions("'tm_tensor."))
+    error.attachNote() << "of this dialect only 'tm_tensor.scan' has kernels; "
+                          "sort, scatter or take the top k outside the model";
+  else if (llvm::any_of(ArrayRef<StringRef>{"stablehlo", "chlo", "!\"torch\"",
+                                            "'torch."},
+                        mentions))
+    error.attachNote() << "lower the model to linalg on tensors first, as "
+                          "docs/guide/linalg.md shows under \"Exporting\"";
+  return failure();
+}
+
+static OwningOpRef<ModuleOp> parse(llvm::SourceMgr &sources,
+                                   MLIRContext &context) {
+  ScopedDiagnosticHandler adviser(&context, adviseOnExport);
+  return parseSourceFile<ModuleOp>(
+      sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+}
+
 OwningOpRef<ModuleOp>
 tiles::readProgram(std::unique_ptr<llvm::MemoryBuffer> buffer,
                    llvm::SourceMgr &sources, MLIRContext &context) {
@@ -122,8 +146,7 @@ tiles::readProgram(std::unique_ptr<llvm::MemoryBuffer> buffer,
     buffer = std::move(copy);
   }
   sources.AddNewSourceBuffer(std::move(buffer), llvm::SMLoc());
-  OwningOpRef<ModuleOp> program = parseSourceFile<ModuleOp>(
-      sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+  OwningOpRef<ModuleOp> program = parse(sources, context);
   if (!program)
     return nullptr;
   // Upstream's verifier crashes on these.

@@ -181,10 +181,10 @@ Result<std::unique_ptr<Device>> Device::open(const DeviceOptions &options,
         std::fprintf(stderr, "running on %s\n", probe.message);
       return {std::make_unique<CudaDevice>(options)};
     }
-    if (options.kind == "cuda")
-      return Error(std::string(probe.message) + "; try --device sim");
     if (isForTiming)
       return Error(probe.message).within("--bench needs a GPU");
+    if (options.kind == "cuda")
+      return Error(std::string(probe.message) + "; try --device sim");
     std::fprintf(stderr, "running on the simulator (%s)\n", probe.message);
   }
   if (isForTiming)

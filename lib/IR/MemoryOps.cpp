@@ -155,6 +155,9 @@ ParseResult CopyOp::parse(OpAsmParser &parser, OperationState &state) {
       parser.parseType(target.type))
     return failure();
 
+  if (isa<TensorType>(source.type) || isa<TensorType>(target.type))
+    return emitError() << "'tile.copy' moves between a memref and a shared "
+                          "tile; use 'tile.load' or 'tile.store' for a tensor";
   bool isStore = isa<SharedType>(source.type);
   Side &global = isStore ? target : source;
   if (Side &shared = isStore ? source : target;

@@ -78,7 +78,7 @@ llvm::StringMap<RegisterUse> LogReader::reportFindings(StringRef log) {
     } else if (registers.match(line, &groups)) {
       llvm::to_integer(groups[1], uses[name].registers);
       explain(where, Topic::Memory,
-              "ptxas gave each thread " + groups[1] + " registers",
+              "ptxas gave each thread " + groups[1] + " registers, in " + name,
               Verdict::Analysis);
     }
   }

@@ -114,10 +114,11 @@ void tiles::explainFolds(const Nest &nest) {
         countPoints(node->bound).getConstant().value_or(INT64_MAX) <=
             kShortFold)
       continue;
-    alwaysExplain(nest.source, Topic::Linalg,
-                  "each result is reduced by one thread, in order: only "
-                  "sums, maxima and minima are spread over threads",
-                  node->loc);
+    alwaysExplain(
+        nest.source, Topic::Linalg,
+        "each result is reduced by one thread, in order: only "
+        "sums, and signed or float maxima and minima, are spread over threads",
+        node->loc);
     return;
   }
 }
