@@ -35,7 +35,7 @@ def Tile_LaunchOp : Tile_GridLikeOp<"launch",
     | `persistent` | Whether each block loops over many points |
     | `cluster` | Blocks that share their copies, along each grid dimension |
     | `group` | Rows of the grid that run together, column by column |
-    | `overlap` | Whether a gemm may run one trip behind its loop |
+    | `overlap` | Whether gemms may be reordered or run a trip behind, and stores go out during the next point |
     | `take_turns` | Whether warpgroups may alternate on the tensor cores |
     | `teams` | Sets of `threads` threads that each own a different point |
     | `dependent_launch` | Whether it may start up while the kernel before it still runs |

@@ -255,7 +255,7 @@ def Tile_FirstWarpgroupOp : Tile_InternalOp<"first_warpgroup", [Pure]> {
   let summary = "Whether this thread is in the first warpgroup of its team";
   let description = [{
     It is the only scalar that differs within a team. A branch on it may read
-    shared tiles and do gemms, but must hold nothing that needs a barrier.
+    shared tiles and do gemms, and a barrier in it must stand on both sides.
   }];
   let results = (outs I1:$result);
   let assemblyFormat = "attr-dict";

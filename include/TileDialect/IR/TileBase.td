@@ -10,7 +10,7 @@ def Tile_Dialect : Dialect {
   let name = "tile";
   // Upstream has a function named `mlir::tile`.
   let cppNamespace = "::mlir::tiles";
-  let summary = "Sequential programs over tiles, for NVIDIA Hopper";
+  let summary = "Sequential programs over tiles, for NVIDIA tensor cores";
   let description = [{
     A program is an ordinary `func.func` on memrefs and scalars that holds host
     code and any number of `tile.launch` ops. Inside a launch, data lives in

@@ -120,7 +120,8 @@ def TileFormCopies : Tile_KernelPass<"tile-form-copies"> {
     In a `tile.pipeline`, a load from global memory becomes a copy and a load from
     its shared tile. A gather of whole pages becomes one copy for each. Any other
     gather gets its own copy of the ops that make its rows, for a producer to run.
-    A loop that only fills several tiles becomes one for each.
+    A loop that only fills several tiles becomes one for each. A small load runs a trip
+    early, and an atomic addition whose old values are unused becomes a store that adds.
   }];
 }
 
@@ -269,7 +270,8 @@ def TileStageStores : Tile_KernelPass<"tile-stage-stores"> {
   let summary = "Send accumulators to global memory through shared memory";
   let description = [{
     A `tile.store` of a tile in the tensor cores' layout becomes a
-    `tile.staged_store`, if memory is left for the warps' slots.
+    `tile.staged_store`, if memory is left for the warps' slots. Where a store warp can
+    send it, it may go through a whole shared tile instead.
   }];
 }
 
@@ -313,7 +315,8 @@ def TileSplitBarriers : Tile_KernelPass<"tile-split-barriers"> {
     tile.store %x, %slot_i
     tile.commit %ring
     %j = tile.wait %ring
-    %y = tile.gemm %slot_j, ...
+    %f = tile.async_gemm %slot_j, ...
+    %y = tile.await pending 0 for %f
     tile.release %ring
     ```
   }];
