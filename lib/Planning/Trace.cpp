@@ -123,7 +123,9 @@ private:
     } else if (isa<WaitOp>(op)) {
       stay(filled.lookup({ring, trip}), true);
     } else if (isa<AsyncLoadOp, AsyncStoreOp>(op)) {
-      // The copies of one slot arrive together.
+      // The first copy into a slot stands for all.
+      if (ring && filled.contains({ring, trip}))
+        return;
       SmallVector<Value> tiles = {cast<WindowOpInterface>(op).getMovedTile()};
       int64_t end =
           now + estimateCopy(rates, ring ? getRingBuffers(ring) : tiles);

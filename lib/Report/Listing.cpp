@@ -3,9 +3,11 @@
 #include "Listing.h"
 
 #include "TileDialect/IR/Remarks.h"
+#include "TileDialect/IR/TileOps.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/AsmState.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -40,6 +42,9 @@ static bool namesOtherPlaces(ModuleOp program, StringRef file) {
 }
 
 static std::string summarize(Operation *op) {
+  if (auto function = op->getParentOfType<FunctionOpInterface>();
+      function && isa<LaunchOp>(op))
+    return makePrintable(("launch in @" + function.getName()).str());
   llvm::SetVector<StringRef> names;
   if (isa<linalg::GenericOp, linalg::MapOp, linalg::ReduceOp>(op))
     for (Operation &inner : op->getRegion(0).front().without_terminator())
@@ -104,7 +109,7 @@ void Listing::record(Diagnostic &said) {
   Rank rank = Rank::Warning;
   if (std::optional<RemarkKind> kind = getRemarkKind(said))
     rank = kind->isSlow                       ? Rank::Slow
-           : kind->verdict == Verdict::Missed ? Rank::Refused
+           : kind->verdict == Verdict::Missed ? Rank::Missed
            : kind->verdict == Verdict::Passed ? Rank::Choice
                                               : Rank::Fact;
   unsigned line = getLine(said.getLocation());
@@ -113,14 +118,14 @@ void Listing::record(Diagnostic &said) {
 
 void Listing::describe(json::Object &page) const {
   auto describeNote = [](const Note &note, unsigned line) {
-    constexpr std::array kNames = {"warning", "slow", "refused", "choice",
+    constexpr std::array kNames = {"warning", "slow", "missed", "choice",
                                    "fact"};
     return json::Object{{"rank", kNames[llvm::to_underlying(note.rank)]},
                         {"text", makePrintable(note.text)},
                         {"line", line ? json::Value(line) : nullptr}};
   };
   json::Array troubles;
-  for (Rank rank : {Rank::Warning, Rank::Slow, Rank::Refused})
+  for (Rank rank : {Rank::Warning, Rank::Slow, Rank::Missed})
     for (const auto &[line, here] : notes)
       for (const Note &note : here)
         if (note.rank == rank)

@@ -39,7 +39,7 @@ public:
 
 private:
   /// The worst first.
-  enum class Rank : uint8_t { Warning, Slow, Refused, Choice, Fact };
+  enum class Rank : uint8_t { Warning, Slow, Missed, Choice, Fact };
   struct Note {
     Rank rank;
     std::string text;

@@ -4,6 +4,7 @@
 #include "TileDialect/Planning/Trace.h"
 #include "TileDialect/Transforms/KernelPass.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -27,15 +28,22 @@ static std::string nameWork(const Trace::Span &span, const Listing &listing) {
     return "gemm";
   if (isa<AcquireOp, WaitOp>(op))
     return isa<WaitOp>(op) ? "full slot" : "empty slot";
-  if (isa<AsyncLoadOp, AsyncStoreOp>(op))
-    return (isa<AsyncLoadOp>(op) ? "load " : "store ") +
-           describeTile(cast<WindowOpInterface>(op).getMovedTile().getType());
+  if (auto load = dyn_cast<AsyncLoadOp>(op)) {
+    llvm::SetVector<StringRef> names;
+    for (Value buffer : getRingBuffers(load.getRing()))
+      names.insert(nameBuffer(buffer.getDefiningOp<BufferOp>(), listing));
+    return "load " + llvm::join(names, ", ");
+  }
+  if (isa<AsyncStoreOp, StagedStoreOp>(op))
+    return "store";
   if (span.unit != Unit::TensorCores)
     return op->getName().stripDialect().str();
   const Listing::Origin *origin = listing.find(op->getLoc());
-  return origin && origin->name.getStringRef() == GemmOp::getOperationName()
-             ? ("gemm " + listing.getValueName(origin->line)).str()
-             : "gemm";
+  StringRef name =
+      origin && origin->name.getStringRef() == GemmOp::getOperationName()
+          ? listing.getValueName(origin->line)
+          : "";
+  return name.empty() ? "gemm" : name.str();
 }
 
 static json::Object describe(const Trace::Span &span, bool isLoop,

@@ -27,6 +27,29 @@ StringRef tiles::nameRole(KernelOp kernel, int64_t role) {
   return name;
 }
 
+StringRef tiles::nameBuffer(BufferOp buffer, const Listing &listing) {
+  const Listing::Origin *origin = listing.find(buffer.getLoc());
+  if (origin && origin->name.getStringRef() == AllocOp::getOperationName())
+    if (StringRef name = listing.getValueName(origin->line); !name.empty())
+      return name;
+  for (OpOperand *use : getSharedUses(buffer)) {
+    Operation *user = use->getOwner();
+    if (isa<AsyncGemmOp, IssueGemmOp>(user))
+      return use->getOperandNumber() ? "gemm's B" : "gemm's A";
+    if (isa<StagedStoreOp, AsyncStoreOp>(user))
+      return "staged result";
+    if (isa<StashOp>(user))
+      return "kept loads";
+    if (isa<SendOp>(user))
+      return "inbox";
+  }
+  return llvm::any_of(
+             getSharedUses(buffer),
+             [](OpOperand *use) { return isa<AsyncLoadOp>(use->getOwner()); })
+             ? "loaded tile"
+             : "exchange";
+}
+
 std::string tiles::describeTile(Type tile) {
   auto type = cast<ShapedType>(tile);
   ArrayRef<int64_t> shape = type.getShape();

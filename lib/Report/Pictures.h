@@ -37,6 +37,8 @@ llvm::json::Value drawRegisters(const RegisterFacts &facts,
 
 /// "producer", "store warp" and so on.
 StringRef nameRole(KernelOp kernel, int64_t role);
+/// The name that the program gave a buffer, or else what it is for.
+StringRef nameBuffer(BufferOp buffer, const Listing &listing);
 /// As in "128×64 bf16".
 std::string describeTile(Type tile);
 

@@ -49,7 +49,8 @@ static json::Array listOps(Location loc, const Listing &listing) {
   auto fused = dyn_cast<FusedLoc>(loc);
   std::map<unsigned, const Listing::Origin *> origins;
   for (Location part : fused ? fused.getLocations() : ArrayRef(loc))
-    if (const Listing::Origin *origin = listing.find(part))
+    if (const Listing::Origin *origin = listing.find(part);
+        origin && !origin->name.hasTrait<OpTrait::IsTerminator>())
       origins[origin->line] = origin;
   json::Array ops;
   for (auto [line, origin] : origins)
@@ -62,28 +63,19 @@ static json::Array listOps(Location loc, const Listing &listing) {
 static json::Array describeGroups(const Sightings &seen,
                                   const Listing &listing) {
   json::Array groups;
-  int64_t count = 0;
   for (const auto &[loc, group] : seen.groups) {
-    if (!group.launches)
-      continue;
-    std::string numbers = std::to_string(count + 1);
-    count += group.launches;
-    if (group.launches > 1)
-      numbers += "–" + std::to_string(count);
     json::Array kernels;
     for (const Sightings::Kernel *kernel : group.kernels)
       kernels.push_back(
           json::Object{{"name", kernel->name},
                        {"id", *kernel->page.get("id")},
                        {"isFallback", *kernel->page.get("isFallback")}});
-    groups.push_back(
-        json::Object{{"numbers", numbers},
-                     {"function", json::isUTF8(group.function)
-                                      ? group.function
-                                      : json::fixUTF8(group.function)},
-                     {"isConditional", group.isConditional},
-                     {"kernels", std::move(kernels)},
-                     {"ops", listOps(loc, listing)}});
+    groups.push_back(json::Object{
+        {"number", groups.size() + 1},
+        {"count", group.launches > 1 ? json::Value(group.launches) : nullptr},
+        {"isConditional", group.isConditional},
+        {"kernels", std::move(kernels)},
+        {"ops", listOps(loc, listing)}});
   }
   return groups;
 }

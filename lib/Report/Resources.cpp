@@ -1,6 +1,7 @@
 //===- Resources.cpp - A kernel's shared memory and registers -------------===//
 
 #include "Pictures.h"
+#include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Planning/Registers.h"
 #include "TileDialect/Planning/SharedMemory.h"
 #include "TileDialect/Transforms/KernelPass.h"
@@ -9,28 +10,17 @@ using namespace mlir;
 using namespace mlir::tiles;
 namespace json = llvm::json;
 
-/// The name that the program gave a buffer, or else what it is for.
-static StringRef nameBuffer(BufferOp buffer, const Listing &listing) {
-  const Listing::Origin *origin = listing.find(buffer.getLoc());
-  if (origin && origin->name.getStringRef() == AllocOp::getOperationName())
-    if (StringRef name = listing.getValueName(origin->line); !name.empty())
-      return name;
-  for (OpOperand *use : getSharedUses(buffer)) {
-    Operation *user = use->getOwner();
-    if (isa<AsyncGemmOp, IssueGemmOp>(user))
-      return use->getOperandNumber() ? "gemm's B" : "gemm's A";
-    if (isa<StagedStoreOp, AsyncStoreOp>(user))
-      return "staged result";
-    if (isa<StashOp>(user))
-      return "kept loads";
-    if (isa<SendOp>(user))
-      return "inbox";
-  }
-  return llvm::any_of(
-             getSharedUses(buffer),
-             [](OpOperand *use) { return isa<AsyncLoadOp>(use->getOwner()); })
-             ? "loaded tile"
-             : "exchange";
+static std::string describeContents(BufferOp buffer) {
+  // These hold whatever their users put there.
+  bool isRaw = llvm::any_of(getSharedUses(buffer), [](OpOperand *use) {
+    return isa<StagedStoreOp, StashOp>(use->getOwner());
+  });
+  std::string slot =
+      isRaw ? formatCount(getTileBytes(buffer.getType())) + " bytes"
+            : describeTile(buffer.getType());
+  return buffer.getSlots() > 1
+             ? llvm::formatv("{0} slots of {1}", buffer.getSlots(), slot)
+             : slot;
 }
 
 json::Value tiles::drawSharedMemory(KernelOp kernel, const Listing &listing) {
@@ -62,9 +52,7 @@ json::Value tiles::drawSharedMemory(KernelOp kernel, const Listing &listing) {
   for (auto [index, buffer] : llvm::enumerate(buffers)) {
     auto slots = static_cast<int64_t>(buffer.getSlots());
     add(static_cast<int64_t>(*buffer.getOffset()), getBufferBytes(buffer),
-        slots, nameBuffer(buffer, listing),
-        (slots > 1 ? std::to_string(slots) + " slots of " : "") +
-            describeTile(buffer.getType()),
+        slots, nameBuffer(buffer, listing), describeContents(buffer),
         listing.getLine(buffer.getLoc()),
         "hue" + std::to_string(index % kColours));
   }
@@ -76,7 +64,6 @@ json::Value tiles::drawSharedMemory(KernelOp kernel, const Listing &listing) {
         "wait");
   return json::Object{{"used", formatCount(used)},
                       {"limit", formatCount(limit)},
-                      {"isUsed", used > 0},
                       {"rows", rows.take()},
                       {"buffers", std::move(listed)}};
 }

@@ -3,8 +3,8 @@
 #include "Watcher.h"
 
 #include "TileDialect/IR/HostOps.h"
+#include "TileDialect/Transforms/Alignment.h"
 #include "TileDialect/Transforms/KernelPass.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/Pass.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -61,9 +61,7 @@ private:
 
   void seeLaunch(LaunchOp launch) {
     Sightings::Group &group = seen.groups[launch.getLoc()];
-    if (auto function = launch->getParentOfType<FunctionOpInterface>())
-      group.function = function.getName();
-    ++group.launches;
+    group.launches += getPromisedAlignment(launch) != false;
     group.isConditional |= launch->getParentOfType<scf::IfOp>() ||
                            launch->getParentOfType<scf::IndexSwitchOp>();
   }

@@ -25,7 +25,7 @@ struct Sightings {
   /// The launches that came of one launch of the source, or of one group of
   /// linalg ops.
   struct Group {
-    std::string function;
+    /// Leaves out those that only stand in for arguments that are not aligned.
     int64_t launches = 0;
     /// Whether the host may skip one of them.
     bool isConditional = false;
