@@ -105,4 +105,8 @@ config.substitutions.insert(
 if os.path.isfile(os.path.join(packages, "tvm_ffi", "__init__.py")):
     config.available_features.add("tvm-ffi")
 config.available_features.update(filter(importlib.util.find_spec, ["numpy", "triton"]))
+if importlib.util.find_spec("selenium") and all(
+    map(shutil.which, ["chromedriver", "chromium-headless-shell"])
+):
+    config.available_features.add("browser")
 config.substitutions.append(("%python", f'"{sys.executable}" -B'))

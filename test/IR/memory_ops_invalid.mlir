@@ -66,6 +66,13 @@ func.func @shared_offsets(%G: memref<8x8xf32>, %s: !tile.shared<8x8xf32>) {
 }
 
 // -----
+func.func @from_registers(%G: memref<8x8xf32>, %t: tensor<8x8xf32>) {
+  // expected-error @below {{use 'tile.load' or 'tile.store' for a tensor}}
+  tile.copy %t, %G[0, 0] : tensor<8x8xf32> to memref<8x8xf32>
+  return
+}
+
+// -----
 func.func @bits(%x: memref<8xi1>) {
   // expected-error @below {{cannot move elements of 'i1'}}
   %r = tile.load %x[0] : memref<8xi1> to tensor<8xi1>
