@@ -3,6 +3,7 @@
 #include "Generator/Generator.h"
 #include "Pack.h"
 #include "TileDialect/Checker/Run.h"
+#include "TileDialect/Harness/Isolate.h"
 #include "TileDialect/Harness/Support.h"
 #include "TileDialect/Target/GpuTarget.h"
 #include "mlir/Parser/Parser.h"
@@ -12,9 +13,6 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/SourceMgr.h"
 
-#include <cstring>
-
-#include "TileDialect/Harness/Isolate.h"
 #include <unistd.h>
 
 using namespace mlir;

@@ -5,20 +5,20 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "TileDialect/Conversion/RuntimeABI.h"
 #include "TileDialect/Driver/Compiler.h"
 #include "TileDialect/Harness/CommandLine.h"
 #include "TileDialect/Harness/Isolate.h"
+#include "TileDialect/Report/Report.h"
 #include "TileDialect/Support/System.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/xxhash.h"
 
 #include <filesystem>
-
-#include "TileDialect/Conversion/RuntimeABI.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/xxhash.h"
 #include <unistd.h>
 
 using namespace mlir;
@@ -93,9 +93,18 @@ static Error judge(const std::string &path, const Options &options,
     return judgeRefusal(complaint.value_or(Complaint()),
                         /*wasValid=*/!!program);
   };
-  if (!program || failed(lowerProgram(*program, options.compile)) ||
+  // Every other program gets a report, which keeps repeated launches apart.
+  std::unique_ptr<Report> report;
+  if (program && progress.current % 2)
+    report = std::make_unique<Report>(
+        *program, *sources.getMemoryBuffer(sources.getMainFileID()),
+        /*printsAll=*/false);
+  if (!program ||
+      failed(lowerProgram(*program, options.compile, report.get())) ||
       failed(emitHeader(*program)))
     return refuse();
+  if (report && !StringRef(report->render()).ends_with("</html>\n"))
+    return Error("its report is cut short");
   std::string text;
   llvm::raw_string_ostream stream(text);
   program->print(stream,
