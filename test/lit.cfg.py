@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import platform
 import shutil
 import sys
 
@@ -75,6 +76,8 @@ config.substitutions += [
 
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")
+if (platform.machine(), platform.system()) == ("x86_64", "Linux"):
+    config.available_features.add("x86_64-linux")
 
 # %no_toolkit hides ptxas and libdevice. %mock runs a command on the mock CUDA
 # driver, and %cuda holds the flags that build a C program against it.
