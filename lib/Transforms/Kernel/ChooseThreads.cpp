@@ -69,10 +69,13 @@ static SmallVector<int64_t> listThreads(KernelOp kernel) {
     // Two can have all of an SM's registers.
     warpgroups = {first, std::max<int64_t>(count, 2), 1};
   }
+  // Teams cannot do without a producer.
+  int64_t room =
+      kMaxBlockThreads - (kernel.getTeamCount() > 1 ? kWarpgroupThreads : 0);
   llvm::SmallSetVector<int64_t, 4> choices;
   for (int64_t count : warpgroups)
     if (int64_t threads = count * kWarpgroupThreads;
-        threads * kernel.getTeamCount() <= kMaxBlockThreads &&
+        threads * kernel.getTeamCount() <= room &&
         !(largest && whyNotWgmma(largest, threads)))
       choices.insert(threads);
   return llvm::to_vector(choices);
