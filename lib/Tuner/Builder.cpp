@@ -15,7 +15,9 @@ using harness::Error;
 
 static std::string print(ModuleOp module) {
   std::string text;
-  llvm::raw_string_ostream(text) << module << '\n';
+  llvm::raw_string_ostream stream(text);
+  // `<<` would leave out the resources, which hold a model's weights.
+  module.print(stream);
   return text;
 }
 

@@ -39,7 +39,8 @@ Error mlir::tiles::addToPack(const std::string &folder, const std::string &name,
   if (std::error_code error = llvm::sys::fs::create_directories(folder))
     return Error("cannot create '" + folder + "': " + error.message());
   std::string source;
-  llvm::raw_string_ostream(source) << program;
+  llvm::raw_string_ostream stream(source);
+  program.print(stream);
   std::string stem = hash(source + outcome.entry + outcome.code.ptx);
   if (Error error = harness::writeFile(folder + "/" + stem + ".mlir", source))
     return error;
