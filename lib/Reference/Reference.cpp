@@ -279,6 +279,8 @@ Reference::create(ModuleOp original, StringRef name, bool isStrict) {
     reference->parameters.push_back(*parameter);
     reference->packed.push_back(isPacked(argument));
   }
+  // The export to LLVM would warn of each.
+  module->walk([](func::FuncOp each) { each.removeArgAttrsAttr(); });
   reference->leastTolerance = findLeastTolerance(*module);
   // Only linalg leaves long loops to the compiled code.
   bool isWorthOptimising = containsOp<linalg::LinalgOp>(*module);

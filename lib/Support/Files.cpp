@@ -56,7 +56,7 @@ std::string tile::checkOutputs(const std::vector<std::string> &outputs,
                                const std::vector<std::string> &inputs) {
   std::vector<std::pair<std::string, std::string>> seen;
   for (const std::string &path : outputs) {
-    if (path.empty())
+    if (path.empty() || path == "/dev/null")
       continue;
     std::error_code error;
     std::string file = resolve(path, error);

@@ -40,6 +40,18 @@ def Tile_SharedType : Tile_Type<"Shared", "shared", [ShapedTypeInterface]> {
                                  ::mlir::Type elementType) const {
       return get(shape.value_or(getShape()), elementType);
     }
+
+    /// These two are for a type whose extents have no names.
+    static ::llvm::LogicalResult verify(
+        ::llvm::function_ref<::mlir::InFlightDiagnostic()> emitError,
+        ::llvm::ArrayRef<int64_t> shape, ::mlir::Type elementType, SharedLayoutAttr layout) {
+      return verify(emitError, shape, elementType, layout, ShapeAttr());
+    }
+    static ::llvm::LogicalResult verifyInvariants(
+        ::llvm::function_ref<::mlir::InFlightDiagnostic()> emitError,
+        ::llvm::ArrayRef<int64_t> shape, ::mlir::Type elementType, SharedLayoutAttr layout) {
+      return verify(emitError, shape, elementType, layout);
+    }
   }];
 }
 
