@@ -19,6 +19,12 @@ int64_t tiles::estimateGemm(const SmRates &rates, const WarpgroupGrid &grid,
                   read / rates.sharedBytes);
 }
 
+bool tiles::isSpecialFunction(Operation *op) {
+  return isa<arith::DivFOp>(op) ||
+         (isa<math::MathDialect>(op->getDialect()) &&
+          !isa<math::FmaOp, math::AbsFOp, math::AbsIOp, math::CopySignOp>(op));
+}
+
 int64_t tiles::estimateCopy(const SmRates &rates, ValueRange tiles) {
   int64_t clocks = rates.copyLatency;
   for (Value tile : tiles)
@@ -100,8 +106,7 @@ Timeline::Cost Timeline::estimate(Operation *op) const {
     if (accesses[0].isGlobal() && !accesses[0].writes)
       cost.latency = rates.copyLatency;
   } else {
-    bool isSpecial =
-        isa<math::MathDialect>(op->getDialect()) || isa<arith::DivFOp>(op);
+    bool isSpecial = isSpecialFunction(op);
     cost.busy = countElements(op) /
                 (isSpecial ? rates.specialLanes : rates.vectorLanes);
     if (isa<ReduceOp, ShuffleOp>(op))

@@ -1,9 +1,9 @@
 //===- LoopChart.cpp - A main loop, with a lane for each role and unit ----===//
 
 #include "Pictures.h"
+#include "TileDialect/Planning/Timeline.h"
 #include "TileDialect/Planning/Trace.h"
 #include "TileDialect/Transforms/KernelPass.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -19,7 +19,7 @@ static StringRef classify(const Trace::Span &span) {
     return "gemm";
   if (isa<WindowOpInterface, RelayOp>(span.op))
     return "copy";
-  return isa<math::MathDialect>(span.op->getDialect()) ? "special" : "vector";
+  return isSpecialFunction(span.op) ? "special" : "vector";
 }
 
 static std::string nameWork(const Trace::Span &span, const Listing &listing) {

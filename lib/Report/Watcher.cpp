@@ -49,7 +49,9 @@ public:
     else if (name == "tile-outline-kernels")
       outlined = listLaunches(root);
     else if (name == "tile-unfold-repeats")
-      nameKernels(root);
+      launches = listLaunches(root);
+    else if (name == "tile-plan-workspace")
+      nameKernels();
   }
 
 private:
@@ -87,9 +89,10 @@ private:
     }
   }
 
-  void nameKernels(Operation *root) {
+  /// By now they have the names that PTX knows them by.
+  void nameKernels() {
     llvm::StringMap<const Sightings::Kernel *> known;
-    for (auto [was, op] : llvm::zip_equal(outlined, listLaunches(root))) {
+    for (auto [was, op] : llvm::zip_equal(outlined, launches)) {
       auto found = planned.find(was);
       if (found == planned.end())
         continue;
@@ -106,7 +109,7 @@ private:
   const Listing &listing;
   Sightings &seen;
   DenseMap<Operation *, Sightings::Kernel> planned;
-  SmallVector<Operation *> outlined;
+  SmallVector<Operation *> outlined, launches;
 };
 } // namespace
 

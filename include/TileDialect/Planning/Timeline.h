@@ -68,6 +68,9 @@ int64_t estimateGemm(const SmRates &rates, const WarpgroupGrid &grid,
                      ArrayRef<int64_t> shape, int64_t depthBytes,
                      bool isAShared);
 
+/// Whether `op` runs at the rate of an exponential, and not of an addition.
+bool isSpecialFunction(Operation *op);
+
 /// The clocks from the start of copying these tiles until all have arrived.
 int64_t estimateCopy(const SmRates &rates, ValueRange tiles);
 int64_t estimateRelay(const SmRates &rates, RelayOp relay);

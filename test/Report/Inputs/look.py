@@ -73,6 +73,9 @@ class Pages(unittest.TestCase):
             ".map(node => [node.closest('.line').id.slice(1), node.textContent])"
         )
         self.assertEqual(set(map(tuple, shown)), set(remarks))
+        assembled = re.findall(r"registers, in (\w+)", str(remarks))
+        if assembled:
+            self.assertEqual(set(self.texts(".kernel > summary b")), set(assembled))
         return "\n".join(text for _, text in remarks)
 
     def lanes(self, kernel):
