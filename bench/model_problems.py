@@ -51,13 +51,15 @@ def in_f32(model: Callable[..., Tensor], inputs: list[Tensor]) -> Tensor:
     )
 
 
-def compiled(model: Callable[..., Tensor], inputs: list[Tensor]) -> Peer:
+def compiled(
+    model: Callable[..., Tensor], inputs: list[Tensor], baseline: bool = True
+) -> Peer:
     def make() -> Callable[[], Tensor]:
         return functools.partial(
             torch.compile(model, dynamic=False, fullgraph=True), *inputs
         )
 
-    return Peer("torch.compile", make, patience=COMPILE_SECONDS)
+    return Peer("torch.compile", make, baseline, patience=COMPILE_SECONDS)
 
 
 def mlp(peers: Peers, is_jax: bool) -> Problem:
@@ -74,7 +76,7 @@ def mlp(peers: Peers, is_jax: bool) -> Problem:
         *(weights(WIDTH, hidden, is_jax), normal(WIDTH)),
     ]
     y, work = empty(TOKENS, WIDTH), 2 * teraflop(TOKENS, WIDTH, hidden)
-    rivals = [eager(model, inputs, True)]
+    rivals = [compiled(model, inputs), eager(model, inputs, True)]
     return Problem([*as_exported(inputs), y], y, in_f32(model, inputs), work, rivals)
 
 
@@ -83,7 +85,9 @@ def row_problem(
 ) -> Problem:
     inputs = [normal(rows, width), *(normal(width) for _ in range(vectors))]
     y, own = empty(rows, width), eager(model, inputs, False)
-    return bandwidth_problem(inputs[0], [*inputs, y], y, in_f32(model, inputs), own)
+    problem = bandwidth_problem(inputs[0], [*inputs, y], y, in_f32(model, inputs), own)
+    problem.peers.append(compiled(model, inputs, False))
+    return problem
 
 
 def softmax(peers: Peers) -> Problem:
@@ -235,7 +239,10 @@ def sums(peers: Peers, rows: int, columns: int) -> Problem:
     """With no columns, the sum of a vector."""
     shape = (rows, columns) if columns else (rows,)
     x, y = torch.rand(*shape), torch.empty(shape[1:])
-    rivals = [Peer("torch", lambda: lambda: torch.sum(x, 0, out=y))]
+    rivals = [
+        Peer("torch", lambda: lambda: torch.sum(x, 0, out=y)),
+        compiled(lambda x: x.sum(0), [x]),
+    ]
     expected, work = x.double().sum(0), 1e-9 * x.nbytes
     return Problem([x, y], y, expected, work, rivals, "GB/s", tolerance=1e-5)
 
