@@ -66,6 +66,27 @@ static bool worksByRows(Operation *op, const GlobalWrites &writes) {
       .Default(op->hasTrait<OpTrait::Elementwise>());
 }
 
+static bool repeatsForRows(Operation *op) {
+  auto broadcast = dyn_cast<BroadcastOp>(op);
+  return broadcast && broadcast.getDim() == 0;
+}
+
+/// The ops whose tiles only end up repeated in every row, as a bias does. A
+/// point with fewer rows still needs all of those.
+static DenseSet<Operation *> findCommonOps(Operation *launch) {
+  DenseSet<Operation *> common;
+  for (Operation *op : collectOpsBackwards<Operation *>(launch))
+    if (op->getNumResults() == 1 && isRegisterTile(op->getResultTypes()[0]) &&
+        !op->use_empty() &&
+        (op->hasTrait<OpTrait::Elementwise>() ||
+         isa<LoadOp, arith::ConstantOp, tensor::SplatOp>(op)) &&
+        llvm::all_of(op->getUsers(), [&](Operation *user) {
+          return repeatsForRows(user) || common.contains(user);
+        }))
+      common.insert(op);
+  return common;
+}
+
 RowDivision tiles::planRows(LaunchOp launch, SplitOp split) {
   constexpr int64_t kFewElements = 1024;
   GlobalWrites writes(launch);
@@ -75,10 +96,17 @@ RowDivision tiles::planRows(LaunchOp launch, SplitOp split) {
   // A scalar passes through memory as a tile of one element.
   bool isByRows =
       llvm::all_of(split.getResultTypes(), llvm::IsaPred<TensorType>);
+  DenseSet<Operation *> common = findCommonOps(launch);
+  auto isCommon = [&](Value value) {
+    return !isa<TensorType>(value.getType()) ||
+           common.contains(value.getDefiningOp());
+  };
   for (Operation *op : collectOps<Operation *>(launch)) {
     if (split.getRegion().isAncestor(op->getParentRegion()))
       continue;
-    isByRows &= worksByRows(op, writes);
+    isByRows &= repeatsForRows(op) || worksByRows(op, writes);
+    if (repeatsForRows(op) || common.contains(op))
+      isByRows &= llvm::all_of(op->getOperands(), isCommon);
     // Two stores to one memref could overlap in different rows.
     if (auto store = dyn_cast<StoreOp>(op)) {
       isByRows &= !op->getParentOfType<scf::ForOp>() &&
@@ -87,10 +115,11 @@ RowDivision tiles::planRows(LaunchOp launch, SplitOp split) {
                   });
       stored.push_back(store.getMemory());
     }
-    for (Type type :
-         llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes())) {
+    for (Value value :
+         llvm::concat<Value>(op->getOperands(), op->getResults())) {
+      Type type = value.getType();
       isByRows &= !isa<TensorType>(type) || isRegisterTile(type);
-      if (!isRegisterTile(type))
+      if (!isRegisterTile(type) || isCommon(value))
         continue;
       rows.insert(cast<ShapedType>(type).getDimSize(0));
       most = std::max(most, cast<ShapedType>(type).getNumElements());
@@ -112,6 +141,8 @@ void tiles::divideRows(LaunchOp launch, const RowDivision &division) {
   int64_t rows = division.rows, kept = division.kept;
   if (kept == rows)
     return;
+  // What only the split used would no longer count as common.
+  eraseDeadOps(launch);
   Emitter e(launch);
   IRMapping mapping;
   Value first =
@@ -125,7 +156,10 @@ void tiles::divideRows(LaunchOp launch, const RowDivision &division) {
       if (isa<TensorType>(value.getType()))
         value.setType(withExtent(getTileType(value), 0, kept));
   };
+  DenseSet<Operation *> common = findCommonOps(body->getParentOp());
   body->walk([&](Operation *op) {
+    if (common.contains(op))
+      return;
     shorten(op->getResults());
     for (Region &region : op->getRegions())
       if (!region.empty())
@@ -136,6 +170,8 @@ void tiles::divideRows(LaunchOp launch, const RowDivision &division) {
           splat.resizeSplat(getTileType(op->getResult(0))));
   });
   body->walk([&](Operation *op) {
+    if (common.contains(op))
+      return;
     TypeSwitch<Operation *>(op).Case<LoadOp, StoreOp>([&](auto access) {
       e.setInsertionPoint(op);
       SmallVector<OpFoldResult> offsets =
