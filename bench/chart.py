@@ -69,7 +69,13 @@ def draw(results: list[dict[str, Any]]) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m bench.chart", description=__doc__)
     parser.add_argument("results", type=Path)
-    results = json.loads(parser.parse_args().results.read_text("utf-8"))
+    parser.add_argument("suites", nargs="*", help="by default, all")
+    arguments = parser.parse_args()
+    results = [
+        result
+        for result in json.loads(arguments.results.read_text("utf-8"))
+        if not arguments.suites or result["suite"] in arguments.suites
+    ]
     print("\n".join(draw(results)))
 
 

@@ -84,10 +84,10 @@ def triton_peer(name: str, *arguments: object) -> Peer:
 
 def gemm(peers: Peers, m: int, n: int, k: int, is_nk: bool) -> Problem:
     a, b, c = normal(m, k), normal(n, k) if is_nk else normal(k, n), empty(m, n)
-    rivals = [
-        Peer("cublaslt", lambda: peers.matmul(a, b, c, is_nk=is_nk)),
-        triton_peer("matmul", a, b, c, is_nk),
-    ]
+    rivals = [Peer("cublaslt", lambda: peers.matmul(a, b, c, is_nk=is_nk))]
+    # Triton's kernel uses TMA, whose rows are multiples of 16 bytes.
+    if n % 8 == 0 and k % 8 == 0:
+        rivals.append(triton_peer("matmul", a, b, c, is_nk))
     expected = product(a, b if is_nk else b.T)
     return Problem([a, b, c], c, expected, teraflop(m, n, k), rivals)
 
