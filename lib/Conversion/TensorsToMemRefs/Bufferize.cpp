@@ -145,6 +145,25 @@ static void convertSignature(func::FuncOp function) {
 // The body
 //===----------------------------------------------------------------------===//
 
+/// On memrefs, upstream needs each static size of the result as a literal.
+static LogicalResult settleOutputShape(tensor::ExpandShapeOp op) {
+  SmallVector<OpFoldResult> sizes = op.getMixedOutputShape();
+  for (auto [dim, given, size] :
+       llvm::enumerate(sizes, op.getResultType().getShape())) {
+    if (ShapedType::isDynamic(size))
+      continue;
+    if (getConstantIntValue(given).value_or(size) != size)
+      return emitError(op.getLoc())
+             << "dimension " << dim << " of the result has size " << size
+             << ", so 'output_shape' must have that number";
+    given = getAsIndexOpFoldResult(op.getContext(), size);
+  }
+  auto [literals, values] = decomposeMixedValues(sizes);
+  op.setStaticOutputShape(literals);
+  op.getOutputShapeMutable().assign(values);
+  return success();
+}
+
 /// A shape that is a tensor would be in device memory.
 static LogicalResult expandReshape(tensor::ReshapeOp op,
                                    PatternRewriter &rewriter) {
@@ -306,6 +325,9 @@ LogicalResult BufferizePass::convert(func::FuncOp function) {
       return emitError(call.getLoc(),
                        "a call on tensors must be inlined, so its "
                        "callee needs a body and no recursion");
+  for (auto expand : collectOps<tensor::ExpandShapeOp>(function))
+    if (failed(settleOutputShape(expand)))
+      return failure();
   convertSignature(function);
   if (!containsOp<LaunchOp>(function))
     normalize(function);

@@ -102,10 +102,12 @@ void tiles::guardSteps(LaunchOp launch) {
   for (Value step : launch.getSteps())
     if (getKnownRange(step).min < 1)
       requirePositiveStep(launch, launch, step);
-  for (SplitOp split : collectOps<SplitOp>(launch))
-    for (OpFoldResult count : llvm::drop_begin(split.getMixedRange(), 2))
+  for (SplitOp split : collectOps<SplitOp>(launch)) {
+    SmallVector<OpFoldResult> range = split.getMixedRange();
+    for (OpFoldResult count : llvm::drop_begin(range, 2))
       if (getKnownRange(count).min < 1)
         requirePositiveStep(launch, split, Emitter(split).materialize(count));
+  }
   SmallVector<Value> indices;
   launch.walk([&](Operation *op) {
     if (isa<scf::ForOp, PipelineOp>(op))

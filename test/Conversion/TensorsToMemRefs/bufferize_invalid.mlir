@@ -29,3 +29,11 @@ func.func @calls(%x: tensor<8xf32>) -> tensor<8xf32> {
   %y = call @elsewhere(%x) : (tensor<8xf32>) -> tensor<8xf32>
   return %y : tensor<8xf32>
 }
+
+// -----
+
+func.func @expands(%x: tensor<48xf32>) -> tensor<48x1xf32> {
+  // expected-error @below {{dimension 0 of the result has size 48, so 'output_shape' must have that number}}
+  %y = tensor.expand_shape %x [[0, 1]] output_shape [8, 1] : tensor<48xf32> into tensor<48x1xf32>
+  return %y : tensor<48x1xf32>
+}
