@@ -1,6 +1,7 @@
 add_tile_library(TileDeviceCodegen
   EmbedKernels.cpp
   EmitPtx.cpp
+  GuardMinima.cpp
   JoinPtx.cpp
   LineTables.cpp
   Ptxas.cpp

@@ -1,5 +1,6 @@
 //===- EmitPtx.cpp - From lowered kernels to PTX --------------------------===//
 
+#include "GuardMinima.h"
 #include "JoinPtx.h"
 #include "LineTables.h"
 #include "TileDialect/Codegen/Backend.h"
@@ -237,7 +238,7 @@ FailureOr<std::string> tiles::emitPtx(ModuleOp lowered) {
     FailureOr<std::string> part = job.finish(lowered);
     if (failed(part))
       return failure();
-    parts.push_back(std::move(*part));
+    parts.push_back(guardMinima(*part));
   }
   std::string ptx = joinPtx(parts);
   if (!target.baseline.empty()) {
