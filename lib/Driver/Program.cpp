@@ -149,6 +149,11 @@ tiles::readProgram(std::unique_ptr<llvm::MemoryBuffer> buffer,
   OwningOpRef<ModuleOp> program = parse(sources, context);
   if (!program)
     return nullptr;
+  // The body of a named linalg op has no locations, and may be invalid.
+  program->walk<WalkOrder::PreOrder>([](Operation *op) {
+    if (isa<UnknownLoc>(op->getLoc()) && op->getParentOp())
+      op->setLoc(op->getParentOp()->getLoc());
+  });
   // Upstream's verifier crashes on these.
   WalkResult result = program->walk([](tensor::ConcatOp concat) {
     IntegerAttr dim = concat.getDimAttr();

@@ -32,11 +32,7 @@ static bool namesOtherPlaces(ModuleOp program, StringRef file) {
   return program
       ->walk([&](Operation *op) {
         auto place = dyn_cast<FileLineColLoc>(op->getLoc());
-        // The body of a named linalg op is in no file.
-        bool isHere = place
-                          ? place.getFilename() == file
-                          : op->getParentOfType<linalg::LinalgOp>() != nullptr;
-        return isHere ? WalkResult::advance() : WalkResult::interrupt();
+        return WalkResult(success(place && place.getFilename() == file));
       })
       .wasInterrupted();
 }
@@ -71,12 +67,10 @@ Listing::Listing(ModuleOp program, llvm::MemoryBufferRef input)
   all.consume_back("\n");
   all.split(lines, '\n');
 
-  // An op that has no line of its own stands at that of the op around it.
   program->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    auto place = dyn_cast<FileLineColLoc>(op->getLoc());
     unsigned line = isPrinted ? printedAt.lookup(op).first
-                    : place   ? place.getLine()
-                              : 0;
+                              : cast<FileLineColLoc>(op->getLoc()).getLine();
+    // MLIR prints no line for the body of a named op, or for a bare terminator.
     if (!line)
       return;
     op->setLoc(

@@ -214,8 +214,9 @@ static LogicalResult rewriteScales(Operation *op) {
   } else if (isa_and_present<arith::ArithDialect, math::MathDialect>(
                  op->getDialect()) &&
              !isa<arith::BitcastOp, arith::SelectOp>(op)) {
-    return op->emitOpError("cannot compute with 'f8E8M0FNU'; read one with "
-                           "'arith.extf', and make one with 'arith.bitcast'");
+    return emitError(op->getLoc(),
+                     "cannot compute with 'f8E8M0FNU'; read one with "
+                     "'arith.extf', and make one with 'arith.bitcast'");
   }
   return success();
 }
@@ -258,8 +259,10 @@ static LogicalResult rewritePacked(Operation *op) {
       .Case<AllocOp, ReshapeOp, memref::CastOp, CallOpInterface>(
           [](auto) { return success(); })
       .Default([](Operation *other) {
-        return other->emitOpError("cannot take 'i4' memory; use 'tile.copy', "
-                                  "'tile.load' and 'tile.store'");
+        return emitError(other->getLoc())
+               << "this '" << other->getName()
+               << "' cannot take 'i4' memory; use 'tile.copy', "
+                  "'tile.load' and 'tile.store'";
       });
 }
 
