@@ -2,12 +2,13 @@
 // RUN: tile-compile %s | FileCheck %s
 // RUN: %check %s --integers --arg _ --arg 1x1
 
-// LLVM's back end makes a minimum of the tests of two edges. What is left of a row varies, and of the rows does not.
+// LLVM's back end makes a minimum of the tests of two edges.
 // CHECK:      sub.s32 %[[ROWS:r[0-9]+]],
 // CHECK:      sub.s32 %[[LEFT:r[0-9]+]],
 // CHECK:      mov.u32 %[[ZERO:.+]], %ctaid.z;
-// CHECK-NEXT: xor.b32 %[[KEPT:.+]], %[[LEFT]], %[[ZERO]];
-// CHECK-NEXT: min.s32 %{{.+}}, %[[ROWS]], %[[KEPT]];
+// CHECK-NEXT: xor.b32 %[[A:.+]], %[[ROWS]], %[[ZERO]];
+// CHECK-NEXT: xor.b32 %[[B:.+]], %[[LEFT]], %[[ZERO]];
+// CHECK-NEXT: min.s32 %{{.+}}, %[[A]], %[[B]];
 func.func @edge(%X: memref<1x10237xf16>, %Y: memref<?x1xf32>) {
   %c0 = arith.constant 0 : index
   %rows = memref.dim %Y, %c0 : memref<?x1xf32>

@@ -138,7 +138,7 @@ private:
 } // namespace
 
 Expander::Values Expander::refuse(Operation *op, const Twine &message) {
-  op->emitOpError(message);
+  emitError(op->getLoc()) << "this '" << op->getName() << "' " << message;
   hasFailed = true;
   return {};
 }

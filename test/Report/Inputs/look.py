@@ -73,7 +73,7 @@ class Pages(unittest.TestCase):
             ".map(node => [node.closest('.line').id.slice(1), node.textContent])"
         )
         self.assertEqual(set(map(tuple, shown)), set(remarks))
-        assembled = re.findall(r"registers, in (\w+)", str(remarks))
+        assembled = re.findall(r"thread \d+ registers, in (\w+)", str(remarks))
         if assembled:
             self.assertEqual(set(self.texts(".kernel > summary b")), set(assembled))
         return "\n".join(text for _, text in remarks)
@@ -133,7 +133,7 @@ class Pages(unittest.TestCase):
     def test_accumulator(self):
         self.open(SOURCE / "examples/matmul.mlir")
         tile = self.find(".tile")[0]
-        self.find("summary", tile)[0].click()
+        self.find("summary .quiet", tile)[0].click()
 
         def holder(row, column):
             """By the PTX manual's figure of wgmma's accumulator."""
