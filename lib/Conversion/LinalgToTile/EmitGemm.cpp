@@ -158,7 +158,7 @@ void GemmEmitter::forOwnPart(ArrayRef<PartTile> tiles,
                              function_ref<void(const PartTile &)> emit) {
   if (tiles.size() == 1)
     return emit(tiles.front());
-  host.when(
+  host.builder.when(
       tiles.front().isReached, [&] { emit(tiles.front()); },
       [&] { forOwnPart(tiles.drop_front(), emit); });
 }
@@ -277,9 +277,9 @@ void GemmEmitter::emitRuns(const GemmTiling &tiling, const PartTile &tile,
       emitter.bind(sum, {own, shape.loops});
     }
     if (loadsScalar)
-      host.when(math.compare(arith::CmpIPredicate::slt, offset,
-                             host.getExtent(outer)),
-                [&] { emitter.store(stores); });
+      host.builder.when(math.compare(arith::CmpIPredicate::slt, offset,
+                                     host.getExtent(outer)),
+                        [&] { emitter.store(stores); });
     else
       emitter.store(stores);
   }
@@ -461,7 +461,7 @@ Value GemmEmitter::emitIfAligned(const GemmTiling &tiling,
 void GemmEmitter::finishOrFallBack(Value hasRun, function_ref<void()> finish) {
   if (getPromisedAlignment(nest.source))
     return finish();
-  host.when(hasRun, finish, [&] {
+  host.builder.when(hasRun, finish, [&] {
     promiseAlignment(emitLaunch(getGeneralTiling(problem), {}), false);
   });
 }
@@ -495,7 +495,7 @@ void GemmEmitter::emitMenu(ArrayRef<GemmTiling> menu, bool isSplitGiven) {
   }
   auto finish = [&] {
     if (mostParts)
-      host.when(
+      host.builder.when(
           math.compare(arith::CmpIPredicate::sgt, choice.parts, math.get(1)),
           [&] { emitSum(shares, mostParts); });
   };

@@ -296,7 +296,7 @@ void LoopEmitter::emitTiling() {
   Value isLong =
       math.compare(arith::CmpIPredicate::uge, trips, math.get(kMinSplitTrips));
   Value hasParts = math.compare(arith::CmpIPredicate::ugt, count, math.get(1));
-  host.when(
+  host.builder.when(
       builder.createOrFold<arith::AndIOp>(isLong, hasParts),
       [&] { emitSplit(host.getSize(count)); }, [&] { emitWhole(); });
 }
@@ -308,10 +308,10 @@ void LoopEmitter::emitTilings(ArrayRef<LoopTiling> tilings) {
   };
   if (tilings.size() == 1)
     return emitFirst();
-  host.when(math.compare(arith::CmpIPredicate::ule,
-                         host.get(countPoints(reduced)),
-                         math.get(tilings.front().maxPoints)),
-            emitFirst, [&] { emitTilings(tilings.drop_front()); });
+  host.builder.when(math.compare(arith::CmpIPredicate::ule,
+                                 host.get(countPoints(reduced)),
+                                 math.get(tilings.front().maxPoints)),
+                    emitFirst, [&] { emitTilings(tilings.drop_front()); });
 }
 
 void LoopEmitter::emit() {

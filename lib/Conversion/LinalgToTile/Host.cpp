@@ -82,24 +82,6 @@ Index Host::getSize(OpFoldResult number) {
   return pool.getIndex(size);
 }
 
-void Host::when(Value condition, function_ref<void()> chosen,
-                function_ref<void()> otherwise) {
-  if (std::optional<int64_t> known = getConstantIntValue(condition)) {
-    if (function_ref<void()> taken = *known ? chosen : otherwise)
-      taken();
-    return;
-  }
-  OpBuilder::InsertionGuard guard(builder);
-  auto branch =
-      scf::IfOp::create(builder, condition, static_cast<bool>(otherwise));
-  builder.setInsertionPointToStart(branch.thenBlock());
-  chosen();
-  if (!otherwise)
-    return;
-  builder.setInsertionPointToStart(branch.elseBlock());
-  otherwise();
-}
-
 /// Lists the sizes of the function's arguments that `value` is computed from.
 static std::string describeSizes(Value value) {
   llvm::SetVector<Value> values;

@@ -4,6 +4,7 @@
 #define TILEDIALECT_LIB_CONVERSION_LINALGTOTILE_HOST_H
 
 #include "TileDialect/Graph/Graph.h"
+#include "TileDialect/Transforms/Emitter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace mlir::tiles {
@@ -13,7 +14,8 @@ using graph::Expr;
 using graph::Index;
 using graph::Loops;
 
-/// Builds index arithmetic, and folds what it can.
+/// Builds index arithmetic whose constant results stay attributes, as the sizes
+/// of views and of launches need.
 class IndexBuilder {
 public:
   explicit IndexBuilder(ImplicitLocOpBuilder &builder) : builder(builder) {}
@@ -53,7 +55,7 @@ Type getStoredType(Type element);
 /// Emits the host code around a graph's launches.
 class Host {
 public:
-  Host(ImplicitLocOpBuilder &builder, graph::Graph &graph)
+  Host(Emitter &builder, graph::Graph &graph)
       : builder(builder), graph(graph), pool(graph.pool), math(builder) {}
 
   /// An index whose atoms are all `isOnHost`, at the builder's place.
@@ -82,10 +84,6 @@ public:
   Value makeView(const graph::Buffer *buffer, OpFoldResult offset,
                  ArrayRef<Dim> dims);
 
-  /// An `scf.if`, unless the condition is a constant.
-  void when(Value condition, function_ref<void()> chosen,
-            function_ref<void()> otherwise = {});
-
   /// Runs `emit` just before the launch that the builder is in.
   template <typename Function>
   auto beforeLaunch(Function emit) {
@@ -95,7 +93,7 @@ public:
   }
   Operation *getLaunch() const;
 
-  ImplicitLocOpBuilder &builder;
+  Emitter &builder;
   graph::Graph &graph;
   graph::ExprPool &pool;
   IndexBuilder math;

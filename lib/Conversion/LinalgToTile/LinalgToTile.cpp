@@ -214,7 +214,8 @@ void LinalgToTilePass::convert(const Segment &segment) {
   explainPlan(segment, graph);
 
   Block::iterator end = std::next(last->getIterator());
-  ImplicitLocOpBuilder builder(last->getLoc(), last->getBlock(), end);
+  Emitter builder(last);
+  builder.setInsertionPointAfter(last);
   Host host(builder, graph);
   requireDistinctOutputs(segment, host, surroundings);
   emitAll(host);

@@ -66,7 +66,7 @@ const Buffer *tiles::emitRepack(Host &host, GemmOperand &operand, Expr row,
   copy->hasWholeVectors = !row->getExtent().getConstant();
   operand.access = {copy, {packed}, {}, /*isFlat=*/true};
   host.allocate(copy);
-  host.when(isNeeded, [&] {
+  host.builder.when(isNeeded, [&] {
     emitLoops(host, {{{operand.access, host.pool.load(given)}}, source});
     if (!isSure)
       for (auto launch : host.builder.getInsertionBlock()->getOps<LaunchOp>())

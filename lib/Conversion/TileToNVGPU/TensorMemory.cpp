@@ -88,12 +88,11 @@ static std::pair<Value, int64_t> getPlaceAcross(const Site &site,
 static SmallVector<Transfer> planTransfers(const Site &site, const Placed &tile,
                                            const Share &share,
                                            int64_t perCell) {
-  constexpr int64_t kMostRegisters = 32, kQuad = 4,
-                    kHalfRows = kWgmmaWarpRows / 2;
+  constexpr int64_t kMostRegisters = 32, kHalfRows = kWgmmaWarpRows / 2;
   Emitter &e = site.e;
-  int64_t run = tile.isSum ? 2 : 1, step = kQuad * run * perCell;
+  int64_t run = tile.isSum ? 2 : 1, step = kQuadLanes * run * perCell;
   int64_t steps =
-      share.layout.getOffsets(1, share.shape[1]).size() * kQuad / step;
+      share.layout.getOffsets(1, share.shape[1]).size() * kQuadLanes / step;
   Value firstThread = e.mul(site.role.warp, kWarpThreads);
   Value firstRow = share.getBase(e, firstThread, 0);
   auto [place, across] = getPlaceAcross(site, tile.rows);
@@ -107,7 +106,8 @@ static SmallVector<Transfer> planTransfers(const Site &site, const Placed &tile,
     for (int64_t done = 0; done < steps;) {
       int64_t end = done + llvm::bit_floor<uint64_t>(std::min(
                                steps - done, kMostRegisters / 2 / run));
-      Transfer transfer{getPointer(e, e.add(start, done * kQuad * run)), {}};
+      Transfer transfer{getPointer(e, e.add(start, done * kQuadLanes * run)),
+                        {}};
       for (; done < end; ++done)
         for (int64_t m : {row, row + kHalfRows})
           for (int64_t i = 0; i < run; ++i)
