@@ -56,7 +56,7 @@ Kernel = TypeVar("Kernel", Source | Path, str)
 class Case(Generic[Kernel]):
     suite: str
     name: str
-    # The function of problems.py that makes the data, and its arguments.
+    # The function that makes the data, and its arguments. See `measure.MAKERS`.
     problem: str
     parameters: dict[str, int]
     kernels: dict[str, Kernel]
@@ -92,16 +92,20 @@ def draw_size(generator: random.Random, low: int, high: int) -> int:
     return 8 * round(math.exp(generator.uniform(math.log(low), math.log(high))) / 8)
 
 
+def static_and_dynamic(suite: str, m: int, n: int, k: int) -> SourceCase:
+    kernels: dict[str, Source | Path] = {
+        "static": sources.linalg_matmul(m, n, k, True, "bf16"),
+        "dynamic": sources.linalg_matmul("?", "?", "?", True, "bf16"),
+    }
+    parameters = {"m": m, "n": n, "k": k, "is_nk": True}
+    return Case(suite, f"{m}x{n}x{k}", "gemm", parameters, kernels)
+
+
 def random_cases(seed: int) -> Iterator[SourceCase]:
     generator = random.Random(seed)
     for _ in range(14):
         m, n, k = (draw_size(generator, low, 12288) for low in (64, 256, 256))
-        kernels: dict[str, Source | Path] = {
-            "static": sources.linalg_matmul(m, n, k, True, "bf16"),
-            "dynamic": sources.linalg_matmul("?", "?", "?", True, "bf16"),
-        }
-        parameters = {"m": m, "n": n, "k": k, "is_nk": True}
-        yield Case("random", f"{m}x{n}x{k}", "gemm", parameters, kernels)
+        yield static_and_dynamic("random", m, n, k)
 
 
 def serving_cases(weights: list[tuple[int, int]]) -> Iterator[SourceCase]:
@@ -114,16 +118,11 @@ def serving_cases(weights: list[tuple[int, int]]) -> Iterator[SourceCase]:
 
 def cliff_cases() -> Iterator[SourceCase]:
     for m, n, k in ODD:
-        kernels: dict[str, Source | Path] = {
-            "static": sources.linalg_matmul(m, n, k, True, "bf16"),
-            "dynamic": sources.linalg_matmul("?", "?", "?", True, "bf16"),
-        }
-        parameters = {"m": m, "n": n, "k": k, "is_nk": True}
-        yield Case("cliffs", f"{m}x{n}x{k}", "gemm", parameters, kernels)
+        yield static_and_dynamic("cliffs", m, n, k)
     singles = [(2048, 2048, 2048), (1000, 1400, 3000), (64, 4096, 4096)]
     for (m, n, k), layout in itertools.product(singles, ("nk", "kn")):
         is_nk = layout == "nk"
-        kernels = {
+        kernels: dict[str, Source | Path] = {
             label: sources.linalg_matmul(m, n, k, is_nk, "f32", hints)
             for label, hints in (("f32", ""), ("tf32x3", "tile.tf32x3"))
         }

@@ -14,6 +14,7 @@ from bench.problems import (
     BF16,
     Peer,
     Problem,
+    copy_peers,
     empty,
     normal,
     product,
@@ -32,11 +33,7 @@ def against_copy(
 ) -> Problem:
     """The baseline reads and writes `moved` bytes in all, in the faster of two ways."""
     x = normal(moved // 4)
-    y = torch.empty_like(x)
-    rivals = [
-        Peer("memcpy", lambda: lambda: y.copy_(x), True, x),
-        Peer("elementwise", lambda: lambda: torch.mul(x, 1, out=y), True, x),
-    ]
+    rivals = copy_peers(x, torch.empty_like(x))
     return Problem(arguments, output, expected, 1e-9 * moved, rivals, "GB/s")
 
 

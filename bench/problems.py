@@ -236,16 +236,18 @@ def paged_attention(peers: Peers) -> Problem:
     return Problem(arguments, out, pack(expected), teraflop(*q.shape, length), rivals)
 
 
+def copy_peers(x: Tensor, y: Tensor) -> list[Peer]:
+    """The baseline is the faster of the driver's copy and an elementwise kernel."""
+    return [
+        Peer("memcpy", lambda: lambda: y.copy_(x), True, x),
+        Peer("elementwise", lambda: lambda: torch.mul(x, 1, out=y), True, x),
+    ]
+
+
 def bandwidth_problem(
     x: Tensor, arguments: list[Argument], y: Tensor, expected: Tensor, *others: Peer
 ) -> Problem:
-    """The baseline is the faster of the driver's copy and an elementwise kernel."""
-    same = y.view(x.shape)
-    rivals = [
-        Peer("memcpy", lambda: lambda: same.copy_(x), True, x),
-        Peer("elementwise", lambda: lambda: torch.mul(x, 1, out=same), True, x),
-        *others,
-    ]
+    rivals = [*copy_peers(x, y.view(x.shape)), *others]
     return Problem(arguments, y, expected, 2e-9 * x.nbytes, rivals, "GB/s")
 
 

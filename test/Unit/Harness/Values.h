@@ -1,7 +1,7 @@
 //===- Values.h - Buffers as lists of numbers -----------------------------===//
 
-#ifndef TILE_TEST_UNIT_RUNNER_VALUES_H
-#define TILE_TEST_UNIT_RUNNER_VALUES_H
+#ifndef TILE_TEST_UNIT_HARNESS_VALUES_H
+#define TILE_TEST_UNIT_HARNESS_VALUES_H
 
 #include "TileDialect/Harness/Buffer.h"
 
@@ -33,4 +33,4 @@ inline Buffer makeBuffer(Element type, const Shape &shape,
 
 } // namespace tile::harness
 
-#endif // TILE_TEST_UNIT_RUNNER_VALUES_H
+#endif // TILE_TEST_UNIT_HARNESS_VALUES_H
