@@ -1,6 +1,6 @@
 // ptxas unrolls this loop, and would then turn a difference round. Only a GPU shows that in the values.
 // RUN: tile-compile %s | FileCheck %s
-// RUN: %check %s --integers --arg _ --arg 1x1
+// RUN: %check %s --integers --entry edge --arg _ --arg 1x1
 
 // LLVM's back end makes a minimum of the tests of two edges.
 // CHECK:      sub.s32 %[[ROWS:r[0-9]+]],
@@ -22,6 +22,29 @@ func.func @edge(%X: memref<1x10237xf16>, %Y: memref<?x1xf32>) {
       tile.yield %next : tensor<1xf32>
     }
     tile.store %total, %Y[%m, 0] : tensor<1xf32> to memref<?x1xf32>
+  }
+  return
+}
+
+// A clamp at zero is one instruction, and is fused too.
+// RUN: %check %s --integers --entry clamp
+// CHECK-LABEL: .entry clamp_kernel
+// CHECK:       xor.b32 %[[KEPT:kept.]],
+// CHECK-NEXT:  min.relu.s32 {{.*}}%[[KEPT]]
+func.func @clamp(%X: memref<2x128xi32>, %Y: memref<300x128xi32>) {
+  tile.launch {
+    %x = tile.load %X[0, 0] : memref<2x128xi32> to tensor<128xi32>
+    %most = tile.load %X[1, 0] : memref<2x128xi32> to tensor<128xi32>
+    %zero = arith.constant dense<0> : tensor<128xi32>
+    tile.pipeline %i = 0 to 300 step 1 {
+      %number = arith.index_cast %i : index to i32
+      %square = arith.muli %number, %number : i32
+      %all = tensor.splat %square : tensor<128xi32>
+      %left = arith.subi %all, %x : tensor<128xi32>
+      %low = arith.minsi %left, %most : tensor<128xi32>
+      %y = arith.maxsi %low, %zero : tensor<128xi32>
+      tile.store %y, %Y[%i, 0] : tensor<128xi32> to memref<300x128xi32>
+    }
   }
   return
 }

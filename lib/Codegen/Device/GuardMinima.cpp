@@ -69,8 +69,9 @@ static Registers findDifferences(StringRef ptx) {
 }
 
 static bool isFused(const Instruction &instruction) {
-  return llvm::is_contained({"min.s32", "min.u32", "max.s32", "max.u32"},
-                            instruction.opcode);
+  return instruction.is({"min", "max"}) &&
+         (instruction.opcode.ends_with(".s32") ||
+          instruction.opcode.ends_with(".u32"));
 }
 
 std::string tiles::guardMinima(StringRef ptx) {
