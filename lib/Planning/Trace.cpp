@@ -35,6 +35,26 @@ static Block *findMainBlock(GridOp grid, const KernelFacts &facts) {
   return main;
 }
 
+/// While a warpgroup that takes turns waits for its gemm, another works. With
+/// all in step, the nearest to that is to wait only where the result is needed.
+static void postponeAwaits(Schedule &schedule, const DependenceGraph &graph) {
+  SmallVector<Step> steps, postponed;
+  for (const Step &step : schedule.steps) {
+    bool follows = llvm::any_of(
+        graph.incoming[graph.getNode(step.op)], [&](unsigned edge) {
+          return llvm::any_of(postponed, [&](const Step &earlier) {
+            return earlier.op == graph.ops[graph.edges[edge].from];
+          });
+        });
+    bool goesAlong = follows && isa<ReleaseOp, ScaleOp>(step.op);
+    if (!goesAlong && (follows || isa<AsyncGemmOp, AwaitOp>(step.op)))
+      steps.append(std::exchange(postponed, {}));
+    (goesAlong || isa<AwaitOp>(step.op) ? postponed : steps).push_back(step);
+  }
+  steps.append(postponed);
+  schedule.steps = std::move(steps);
+}
+
 namespace {
 class Tracer {
 public:
@@ -85,6 +105,8 @@ private:
     if (schedule.steps.empty())
       for (Operation *op : graph.ops)
         schedule.steps.push_back({op});
+    if (llvm::any_of(schedule.steps, std::mem_fn(&Step::turn)))
+      postponeAwaits(schedule, graph);
     auto watch = [&](const Timeline::Moment &at) {
       add({at.op, Unit::Warps, at.trip, at.reached, at.begin, true});
       add({at.op, Unit::Warps, at.trip, at.begin, at.end});

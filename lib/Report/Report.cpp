@@ -60,6 +60,17 @@ static json::Array listOps(Location loc, const Listing &listing) {
   return ops;
 }
 
+static json::Array listNotes(const Sightings::Group &group) {
+  json::Array notes;
+  if (group.launches > 1)
+    notes.push_back(std::to_string(group.launches) + " launches");
+  if (group.isConditional)
+    notes.push_back("as the host decides in each call");
+  if (group.isRepeated)
+    notes.push_back("in a loop on the host");
+  return notes;
+}
+
 static json::Array describeGroups(const Sightings &seen,
                                   const Listing &listing) {
   json::Array groups;
@@ -70,12 +81,10 @@ static json::Array describeGroups(const Sightings &seen,
           json::Object{{"name", kernel->name},
                        {"id", *kernel->page.get("id")},
                        {"isFallback", *kernel->page.get("isFallback")}});
-    groups.push_back(json::Object{
-        {"number", groups.size() + 1},
-        {"count", group.launches > 1 ? json::Value(group.launches) : nullptr},
-        {"isConditional", group.isConditional},
-        {"kernels", std::move(kernels)},
-        {"ops", listOps(loc, listing)}});
+    groups.push_back(json::Object{{"number", groups.size() + 1},
+                                  {"notes", listNotes(group)},
+                                  {"kernels", std::move(kernels)},
+                                  {"ops", listOps(loc, listing)}});
   }
   return groups;
 }

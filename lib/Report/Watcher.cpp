@@ -63,9 +63,19 @@ private:
 
   void seeLaunch(LaunchOp launch) {
     Sightings::Group &group = seen.groups[launch.getLoc()];
-    group.launches += getPromisedAlignment(launch) != false;
-    group.isConditional |= launch->getParentOfType<scf::IfOp>() ||
-                           launch->getParentOfType<scf::IndexSwitchOp>();
+    if (getPromisedAlignment(launch) == false)
+      return;
+    ++group.launches;
+    for (Operation *outer = launch; (outer = outer->getParentOp());) {
+      // A branch to a launch that stands in is no choice of whether to launch.
+      group.isConditional |=
+          isa<scf::IfOp, scf::IndexSwitchOp>(outer) &&
+          (outer != launch->getParentOp() ||
+           llvm::none_of(collectOps<LaunchOp>(outer), [](LaunchOp other) {
+             return getPromisedAlignment(other) == false;
+           }));
+      group.isRepeated |= isa<LoopLikeOpInterface>(outer);
+    }
   }
 
   void seePlanned(KernelOp kernel) {
@@ -102,7 +112,12 @@ private:
         found->second.name = name;
         kernel = &seen.kernels.emplace_back(std::move(found->second));
       }
-      seen.groups[op->getLoc()].kernels.insert(kernel);
+      // In IR that was read with kernels in it, a twin has a line of its own.
+      bool followsTwin = !seen.groups.empty() &&
+                         !seen.groups.contains(op->getLoc()) &&
+                         kernel->page.getBoolean("isFallback") == true;
+      (followsTwin ? seen.groups.back().second : seen.groups[op->getLoc()])
+          .kernels.insert(kernel);
     }
   }
 

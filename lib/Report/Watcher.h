@@ -27,8 +27,8 @@ struct Sightings {
   struct Group {
     /// Leaves out those that only stand in for arguments that are not aligned.
     int64_t launches = 0;
-    /// Whether the host may skip one of them.
-    bool isConditional = false;
+    /// Whether the host may skip one of them, and run one several times.
+    bool isConditional = false, isRepeated = false;
     llvm::SetVector<const Kernel *> kernels;
   };
   llvm::MapVector<Location, Group> groups;

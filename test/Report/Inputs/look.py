@@ -186,6 +186,7 @@ class Pages(unittest.TestCase):
         self.assertEqual(sorted(sum(products, [])), everywhere)
         kernels = self.texts(".kernels a:first-child")
         self.assertEqual(kernels[0], kernels[4])
+        self.assertEqual(self.texts(".kernels i"), [])
 
 
 if __name__ == "__main__":
