@@ -64,7 +64,8 @@ static json::Array listNotes(const Sightings::Group &group) {
   json::Array notes;
   if (group.launches > 1)
     notes.push_back(std::to_string(group.launches) + " launches");
-  if (group.isConditional)
+  // The branch to a stand-in is no choice of whether to launch.
+  if (group.isConditional && (group.launches > 1 || !group.hasStandIn))
     notes.push_back("as the host decides in each call");
   if (group.isRepeated)
     notes.push_back("in a loop on the host");

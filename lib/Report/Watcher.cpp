@@ -63,17 +63,13 @@ private:
 
   void seeLaunch(LaunchOp launch) {
     Sightings::Group &group = seen.groups[launch.getLoc()];
-    if (getPromisedAlignment(launch) == false)
+    if (getPromisedAlignment(launch) == false) {
+      group.hasStandIn = true;
       return;
+    }
     ++group.launches;
     for (Operation *outer = launch; (outer = outer->getParentOp());) {
-      // A branch to a launch that stands in is no choice of whether to launch.
-      group.isConditional |=
-          isa<scf::IfOp, scf::IndexSwitchOp>(outer) &&
-          (outer != launch->getParentOp() ||
-           llvm::none_of(collectOps<LaunchOp>(outer), [](LaunchOp other) {
-             return getPromisedAlignment(other) == false;
-           }));
+      group.isConditional |= isa<scf::IfOp, scf::IndexSwitchOp>(outer);
       group.isRepeated |= isa<LoopLikeOpInterface>(outer);
     }
   }

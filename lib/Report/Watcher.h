@@ -27,6 +27,7 @@ struct Sightings {
   struct Group {
     /// Leaves out those that only stand in for arguments that are not aligned.
     int64_t launches = 0;
+    bool hasStandIn = false;
     /// Whether the host may skip one of them, and run one several times.
     bool isConditional = false, isRepeated = false;
     llvm::SetVector<const Kernel *> kernels;
