@@ -127,7 +127,9 @@ class Pages(unittest.TestCase):
             ["producer", "computing warps", "tensor cores", "copies in flight"],
         )
         self.assertIn(f"about {128 * 256 * 64 // 2048:,} clocks", kernel.text)
-        busy = sum(bar.rect["width"] for bar in self.find(".bar", lanes["tensor cores"]))
+        busy = sum(
+            bar.rect["width"] for bar in self.find(".bar", lanes["tensor cores"])
+        )
         self.assertAlmostEqual(busy, lanes["tensor cores"].rect["width"], delta=3)
 
     def test_accumulator(self):
