@@ -68,6 +68,17 @@ int64_t tiles::getTileBytes(Type tile) {
   return cast<ShapedType>(tile).getNumElements() * getElementBytes(tile);
 }
 
+AwaitOp tiles::findEnd(AsyncGemmOp gemm) {
+  uint64_t younger = 0;
+  for (Operation *op = gemm->getNextNode(); op; op = op->getNextNode()) {
+    if (auto await = dyn_cast<AwaitOp>(op);
+        await && await.getPending() <= younger)
+      return await;
+    younger += isa<AsyncGemmOp>(op);
+  }
+  return nullptr;
+}
+
 int64_t tiles::getRegisterCount(Type type) {
   if (auto future = dyn_cast<FutureType>(type))
     type = future.getTile();

@@ -26,6 +26,10 @@ bool staysInThread(Operation *op);
 /// The tile or future whose registers hold `value`, or null if it takes none.
 Value getHome(Value value);
 
+/// The first await of its block after which `gemm` no longer uses its operands,
+/// or null if it may run on past the block's end.
+AwaitOp findEnd(AsyncGemmOp gemm);
+
 /// The registers that a thread's share of a tile or a future takes.
 int64_t getRegisterCount(Type type);
 

@@ -1,6 +1,8 @@
 //===- Gemms.cpp - Gemms as wgmma instructions ----------------------------===//
 
 #include "Descriptors.h"
+#include "TileDialect/Analysis/Storage.h"
+#include "TileDialect/IR/Remarks.h"
 #include "TileDialect/Planning/Registers.h"
 
 using namespace mlir;
@@ -49,6 +51,10 @@ public:
                 e.rem(warpgroup, grid.down));
     else
       aRegisters = getRegistersOfA();
+    if (isCrowded())
+      alwaysExplain(op, Topic::Gemms,
+                    "waits after each step of K: A and the sum leave too few "
+                    "registers; use smaller tiles, or more threads");
     int64_t length =
         op.getAcc() ? site.chainLengths.lookup(site[op.getAcc()].front()) : 0;
     Values acc = spent.empty() ? getAccumulator() : Values(spent);
@@ -70,6 +76,7 @@ public:
       issue(parts, acc, a, b);
     }
     NVVM::WgmmaGroupSyncAlignedOp::create(e);
+    holdA();
     site.chainLengths[acc.front()] = length + getDepth() / getDepthStep();
     return acc;
   }
@@ -98,8 +105,12 @@ private:
 
   void issue(ArrayRef<Part> parts, Values &acc,
              const std::optional<Descriptors> &a, const Descriptors &b) {
-    NVVM::WgmmaFenceAlignedOp::create(e);
+    bool isStepwise = isCrowded();
     for (int64_t k = 0; k < getDepth(); k += getDepthStep()) {
+      if (isStepwise)
+        isolateStep(k);
+      if (isStepwise || k == 0)
+        NVVM::WgmmaFenceAlignedOp::create(e);
       for (const auto &[row, column, columns, fragment] : parts) {
         Values sum = llvm::map_to_vector(
             fragment, [&](size_t index) { return acc[index]; });
@@ -110,6 +121,39 @@ private:
           acc[index] = value;
       }
     }
+  }
+
+  /// ptxas spills no operand of a wgmma, and gives up if those leave it too
+  /// little.
+  bool isCrowded() {
+    return !aRegisters.empty() && getDepth() > getDepthStep() &&
+           getRegisterCount(type) + getRegisterCount(op.getA().getType()) +
+                   kScalarRegisters >
+               RegisterBudget::get(site.cta.getKernel()).consumer;
+  }
+
+  /// Ends the step before, and gives this one a copy of its part of A, so that
+  /// the rest of A may be spilled.
+  void isolateStep(int64_t k) {
+    if (k > 0) {
+      NVVM::WgmmaGroupSyncAlignedOp::create(e);
+      NVVM::WgmmaWaitGroupSyncOp::create(e, 0);
+    }
+    for (int64_t row = 0; row < type.getDimSize(0);
+         row += kWgmmaRows * grid.down)
+      for (size_t index : getFragmentOfA(row, k))
+        copyOpaquely(e, aRegisters[index]);
+  }
+
+  /// LLVM takes A to be dead once the instructions are issued, and might put
+  /// another value in its registers. So an empty one uses it after the wait.
+  void holdA() {
+    AwaitOp end = aRegisters.empty() ? nullptr : findEnd(op);
+    if (!end)
+      return;
+    OpBuilder::InsertionGuard guard(e);
+    e.setInsertionPointAfter(end);
+    emitInlinePtx(e, "", {}, aRegisters);
   }
 
   /// Repeats here the ops that make a part's registers. The originals die.
@@ -221,6 +265,16 @@ private:
     return fragment;
   }
 
+  SmallVector<size_t> getFragmentOfA(int64_t row, int64_t k) {
+    Share operand(op.getA().getType());
+    int64_t bytes = getElementBytes(op.getA().getType());
+    SmallVector<size_t> fragment;
+    for (int64_t half : {k, k + getDepthStep() / 2})
+      for (int64_t m : {row, row + kWgmmaWarpRows / 2})
+        fragment.push_back(operand.find({m, half}) * bytes / kRegisterBytes);
+    return fragment;
+  }
+
   Values fromShared(ArrayRef<Value> sum, const Descriptors &a,
                     const Descriptors &b, int64_t row, int64_t column,
                     int64_t columns, int64_t k, bool accumulate) {
@@ -244,13 +298,9 @@ private:
   Values fromRegisters(ArrayRef<Value> sum, const Descriptors &b, int64_t row,
                        int64_t column, int64_t columns, int64_t k,
                        bool accumulate) {
-    Share operand(op.getA().getType());
-    int64_t bytes = getElementBytes(op.getA().getType());
     Values operands(sum);
-    for (int64_t half : {k, k + getDepthStep() / 2})
-      for (int64_t m : {row, row + kWgmmaWarpRows / 2})
-        operands.push_back(
-            aRegisters[operand.find({m, half}) * bytes / kRegisterBytes]);
+    for (size_t index : getFragmentOfA(row, k))
+      operands.push_back(aRegisters[index]);
     operands.push_back(b.get(column, k));
 
     size_t count = sum.size();
@@ -263,7 +313,7 @@ private:
         accumulate ? 1 : 0);
     if (!type.getElementType().isInteger())
       text += ", 1, 1";
-    if (bytes == 2)
+    if (getElementBytes(op.getA().getType()) == 2)
       text += b.isTransposed() ? ", 1" : ", 0";
     return emitInlinePtx(e, text + ";", ValueRange(sum).getTypes(), operands,
                          count);

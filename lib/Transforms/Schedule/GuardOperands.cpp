@@ -3,6 +3,7 @@
 #include "GuardOperands.h"
 #include "TileDialect/Analysis/Storage.h"
 #include "TileDialect/Transforms/KernelPass.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 
 using namespace mlir;
 using namespace mlir::tiles;
@@ -42,26 +43,6 @@ static bool isDisplaced(Value start, Value sum) {
   return !followers.contains(next) ||
          isDisplaced(loop.getTiedLoopInit(acc)->get(),
                      loop.getTiedLoopResult(acc));
-}
-
-/// Whether A is a carried tile whose successor is made while `gemm` runs. LLVM
-/// would give those the same registers too.
-static bool isOverwritten(AsyncGemmOp gemm) {
-  auto a = dyn_cast_if_present<BlockArgument>(getHome(gemm.getA()));
-  auto loop = a ? dyn_cast<scf::ForOp>(a.getOwner()->getParentOp()) : nullptr;
-  if (!loop || gemm->getParentOp() != loop)
-    return false;
-  Value next = getHome(loop.getTiedLoopYieldedValue(a)->get());
-  uint64_t later = 0;
-  for (Operation *op = gemm->getNextNode(); op; op = op->getNextNode()) {
-    if (next && op == next.getDefiningOp())
-      break;
-    later += isa<AsyncGemmOp>(op);
-    if (auto await = dyn_cast<AwaitOp>(op);
-        await && await.getPending() <= later)
-      return false;
-  }
-  return true;
 }
 
 static Operation *getLoop(Operation *op, KernelOp kernel) {
@@ -127,19 +108,129 @@ static DenseSet<Value> findFreshTiles(Operation *loop,
   return fresh;
 }
 
-void tiles::guardOperands(KernelOp kernel) {
-  DenseSet<Value> foldable = findFoldable(kernel);
-  DenseMap<Operation *, DenseSet<Value>> fresh;
-  for (AsyncGemmOp gemm : collectOps<AsyncGemmOp>(kernel)) {
-    gemm.setCopyAcc(isDisplaced(gemm.getAcc(), gemm));
-    Operation *loop = getLoop(gemm, kernel);
-    if (!loop || isa<SharedType>(gemm.getA().getType()))
-      continue;
-    // ptxas 13.0 takes A to be dead once its gemm is done, even if the next
-    // trip needs it again, and may give its registers to a later gemm.
+namespace {
+/// LLVM gives the values that meet in a loop or a branch the same registers
+/// where it can, and takes a wgmma to be over once it is issued. So it may put
+/// one of them in registers that a running gemm still uses.
+class SharedRegisters {
+public:
+  explicit SharedRegisters(KernelOp kernel)
+      : kernel(kernel), foldable(findFoldable(kernel)) {
+    SmallVector<Value> meetings;
+    kernel.walk([&](Operation *op) {
+      if (auto gemm = dyn_cast<AsyncGemmOp>(op); gemm && gemm.getAcc()) {
+        join(gemm.getAcc(), gemm);
+      } else if (auto branch = dyn_cast<RegionBranchOpInterface>(op)) {
+        RegionBranchSuccessorMapping flows;
+        branch.getSuccessorOperandInputMapping(flows);
+        for (auto &[operand, inputs] : flows)
+          for (Value input : inputs)
+            if (join(operand->get(), input))
+              meetings.push_back(input);
+      } else if (op->hasTrait<OpTrait::Elementwise>()) {
+        for (OpOperand &operand : op->getOpOperands())
+          if (mayBeResult(operand))
+            join(operand.get(), op->getResult(0));
+      }
+    });
+    for (Value input : meetings)
+      merged.insert(sharers.getLeaderValue(input));
+  }
+
+  bool isFresh(Value tile, Operation *loop) {
     auto [tiles, isNew] = fresh.try_emplace(loop);
     if (isNew)
       tiles->second = findFreshTiles(loop, foldable);
-    gemm.setCopyA(!tiles->second.contains(gemm.getA()) || isOverwritten(gemm));
+    return tiles->second.contains(tile);
+  }
+
+  /// Stands for all the gemms that add to one running sum.
+  Value getSum(AsyncGemmOp gemm) { return sums.getOrInsertLeaderValue(gemm); }
+
+  /// Whether anything but its sum may get `tile`'s registers while `gemm` runs.
+  bool isOverwritten(Value tile, AsyncGemmOp gemm) {
+    Value home = getHome(tile);
+    if (!home || !merged.contains(sharers.getOrInsertLeaderValue(home)))
+      return false;
+    auto intrudes = [&](Value other) {
+      return other && sharers.isEquivalent(home, other) &&
+             !sums.isEquivalent(gemm, other);
+    };
+    auto writes = [&](Operation *op) {
+      bool does = llvm::any_of(op->getResults(), [&](Value result) {
+        return intrudes(result) && getHome(result) == result;
+      });
+      if (op->hasTrait<OpTrait::IsTerminator>())
+        for (Value passed : op->getOperands())
+          does |= intrudes(getHome(passed));
+      return does ? WalkResult::interrupt() : WalkResult::advance();
+    };
+    Operation *end = findEnd(gemm);
+    for (Operation *op = gemm->getNextNode(); op != end; op = op->getNextNode())
+      if (op->walk(writes).wasInterrupted())
+        return true;
+    return false;
+  }
+
+private:
+  /// False if one of them takes no registers.
+  bool join(Value from, Value to) {
+    if (isa<FutureType>(from.getType()))
+      sums.unionSets(from, to);
+    from = getHome(from);
+    to = getHome(to);
+    if (from && to)
+      sharers.unionSets(from, to);
+    return from && to;
+  }
+
+  /// Whether LLVM might find the op to change nothing, as a product with one.
+  bool mayBeResult(OpOperand &operand) {
+    Operation *op = operand.getOwner();
+    Value home = getHome(operand.get());
+    Type type = op->getResult(0).getType();
+    if (!home || operand.get().getType() != type ||
+        getRegisterCount(home.getType()) != getRegisterCount(type))
+      return false;
+    Operation *loop = getLoop(op, kernel);
+    auto isUnknown = [&](Value tile) {
+      return isFresh(tile, loop ? loop : kernel);
+    };
+    if (auto select = dyn_cast<arith::SelectOp>(op))
+      return !isUnknown(select.getCondition());
+    return llvm::none_of(op->getOperands(), [&](Value other) {
+      return other != operand.get() && isUnknown(other);
+    });
+  }
+
+  KernelOp kernel;
+  DenseSet<Value> foldable;
+  DenseMap<Operation *, DenseSet<Value>> fresh;
+  llvm::EquivalenceClasses<Value> sharers, sums;
+  /// The leaders of the sharers that meet in a loop or a branch.
+  DenseSet<Value> merged;
+};
+} // namespace
+
+void tiles::guardOperands(KernelOp kernel) {
+  SmallVector<AsyncGemmOp> gemms = collectOps<AsyncGemmOp>(kernel);
+  if (gemms.empty())
+    return;
+  SharedRegisters registers(kernel);
+  DenseSet<Value> endangered;
+  for (AsyncGemmOp gemm : gemms)
+    if (registers.isOverwritten(gemm, gemm))
+      endangered.insert(registers.getSum(gemm));
+  for (AsyncGemmOp gemm : gemms) {
+    Value acc = gemm.getAcc(), a = gemm.getA();
+    bool startsSum = acc && isRegisterTile(acc.getType()) && getHome(acc);
+    gemm.setCopyAcc(isDisplaced(acc, gemm) ||
+                    (startsSum && endangered.contains(registers.getSum(gemm))));
+    Operation *loop = getLoop(gemm, kernel);
+    // ptxas 13.0 takes A to be dead once its gemm is done, even if the next
+    // trip needs it again, and may give its registers to a later gemm.
+    if (loop && isRegisterTile(a.getType()))
+      gemm.setCopyA(!registers.isFresh(a, loop) ||
+                    registers.isOverwritten(a, gemm));
   }
 }
