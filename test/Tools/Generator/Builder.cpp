@@ -141,9 +141,9 @@ std::string Builder::pickAttributes() {
   if (!gemmShape.empty()) {
     int64_t blocks = std::max<int64_t>(gemmShape[0] / kWgmmaRows, 1);
     threads = kWarpgroupThreads * (blocks == 4 ? 2 : pick({1, blocks, blocks}));
-    // A thread has too few registers for more of an accumulator than this.
-    constexpr int64_t kMostElements = 224;
-    if (gemmShape[0] * gemmShape[1] > threads * kMostElements)
+    // A thread can spare this many registers for an accumulator and its A.
+    constexpr int64_t kMostRegisters = 224;
+    if (product(gemmShape) + operandBytes / 4 > threads * kMostRegisters)
       threads = kWarpgroupThreads * blocks;
   }
   bool hasTeams =

@@ -285,6 +285,8 @@ protected:
   int64_t fuel = 0;
   /// The accumulator of the program's gemms, or empty if it has none.
   Shape gemmShape;
+  /// The size of their A, if it is made in registers.
+  int64_t operandBytes = 0;
   /// How often a window suits TMA though nothing needs that, in percent.
   int64_t tidyOdds = 0;
   /// How often an allocation opens the launch's body, in percent.

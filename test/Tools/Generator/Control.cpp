@@ -234,8 +234,10 @@ bool Builder::addGemmLoop() {
                          bool inRegisters) {
     if (transpose)
       std::swap(shape[0], shape[1]);
-    if (inRegisters)
+    if (inRegisters) {
+      operandBytes = product(shape) * getBytes(type);
       return obtain({"", shape, type, bound});
+    }
     Tile tile = allocate(shape, type, bound);
     fill(tile);
     scope.shared.push_back(tile);
