@@ -1,6 +1,6 @@
 """Compiles an nn.Module, with its weights, for any number of rows.
 
-It needs torch-mlir and tile-compile, but no GPU.
+It needs torch-mlir, ml_dtypes and tile-compile, but no GPU.
 Usage: python3 export_model.py FOLDER
 """
 
