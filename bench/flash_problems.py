@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import torch
 from torch import Tensor
-from torch.nn import functional
-from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.attention import SDPBackend
 
 from bench.cublaslt import Peers
 from bench.library import Argument
 from bench.problems import (
     BF16,
+    CUDNN,
+    FLASH,
     FP8,
     TOKENS,
     Peer,
@@ -20,6 +21,7 @@ from bench.problems import (
     attend,
     base_two_scale,
     empty,
+    fused,
     normal,
     teraflop,
 )
@@ -27,14 +29,6 @@ from bench.timing import Call
 
 LENGTH = 4096
 BATCH = TOKENS // LENGTH
-CUDNN, FLASH = SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION
-
-
-def fused(backend: SDPBackend, q: Tensor, k: Tensor, v: Tensor, causal: bool) -> Tensor:
-    with sdpa_kernel(backend):
-        return functional.scaled_dot_product_attention(
-            q, k, v, is_causal=bool(causal), enable_gqa=q.shape[1] != k.shape[1]
-        )
 
 
 def forward(

@@ -15,6 +15,7 @@ from bench.problems import (
     Peer,
     Problem,
     copy_peers,
+    count_cold_copies,
     empty,
     normal,
     product,
@@ -24,8 +25,6 @@ from bench.timing import Call
 
 TOKENS, EXPERTS, TOP, WIDTH, HIDDEN, GROUP_ROWS = 4096, 64, 8, 4096, 1024, 128
 NORM_ELEMENTS = 1 << 27
-# Four times the L2 cache.
-COLD_BYTES = 200 << 20
 
 
 def against_copy(
@@ -201,13 +200,13 @@ def int4_matmul(peers: Peers, n: int, k: int) -> Problem:
     weights = integers * scale.float().T.repeat_interleave(group, 1)
 
     def make() -> Call:
-        copies = range(math.ceil(COLD_BYTES / (2 * n * k)))
+        copies = range(count_cold_copies(weights.to(BF16)))
         calls = itertools.cycle([peers.matmul(x, weights.to(BF16), y) for _ in copies])
         return lambda: next(calls)()
 
     others: list[list[Argument]] = [
         [x, packed.clone(), scale.clone(), y]
-        for _ in range(COLD_BYTES // packed.nbytes)
+        for _ in range(count_cold_copies(packed) - 1)
     ]
     rivals = [Peer("cublaslt", make)]
     return Problem(

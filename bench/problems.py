@@ -19,6 +19,7 @@ from bench.library import Argument
 from bench.timing import Call, Queued
 
 BF16, FP8 = torch.bfloat16, torch.float8_e4m3fn
+CUDNN, FLASH = SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION
 ROWS, COLUMNS = 32768, 4096
 TOKENS, MODEL_WIDTH = 16384, 2048
 COLD_BYTES = 150e6
@@ -165,19 +166,19 @@ def attend(q: Tensor, k: Tensor, v: Tensor, causal: bool) -> Tensor:
     return result
 
 
+def fused(backend: SDPBackend, q: Tensor, k: Tensor, v: Tensor, causal: bool) -> Tensor:
+    with sdpa_kernel(backend):
+        return functional.scaled_dot_product_attention(
+            q, k, v, is_causal=bool(causal), enable_gqa=q.shape[1] != k.shape[1]
+        )
+
+
 def attention_peers(
     q: Tensor, k: Tensor, v: Tensor, causal: bool, expected: Tensor
 ) -> list[Peer]:
     """The arguments are [batch, heads, length, size]."""
-
-    def call(backend: SDPBackend) -> Tensor:
-        with sdpa_kernel(backend):
-            return functional.scaled_dot_product_attention(
-                q, k, v, is_causal=causal, enable_gqa=q.shape != k.shape
-            )
-
-    cudnn = functools.partial(call, SDPBackend.CUDNN_ATTENTION)
-    flash = functools.partial(call, SDPBackend.FLASH_ATTENTION)
+    cudnn = functools.partial(fused, CUDNN, q, k, v, causal)
+    flash = functools.partial(fused, FLASH, q, k, v, causal)
     return [
         Peer("cudnn", lambda: cudnn, True, expected.view(q.shape)),
         Peer("flash", lambda: flash, False, expected.view(q.shape)),
