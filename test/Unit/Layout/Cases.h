@@ -1,8 +1,9 @@
-//===- Cases.h - Seeded shapes for the layouts' laws ----------------------===//
+//===- Cases.h - Shapes and threads for the layouts' laws -----------------===//
 
 #ifndef TILEDIALECT_TEST_UNIT_LAYOUT_CASES_H
 #define TILEDIALECT_TEST_UNIT_LAYOUT_CASES_H
 
+#include "TileDialect/Layout/ThreadLayout.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 #include <numeric>
@@ -40,6 +41,19 @@ public:
 private:
   std::mt19937 random;
 };
+
+/// The element in each of a thread's registers.
+inline SmallVector<Coordinates>
+getHeld(const ThreadLayout &layout, ArrayRef<int64_t> shape, int64_t thread) {
+  SmallVector<Coordinates> elements = layout.getElements(shape);
+  for (const ThreadDigit &digit : layout.getDigits()) {
+    if (!digit.isSame())
+      for (Coordinates &element : elements)
+        element[digit.dim] += thread % digit.size * digit.stride;
+    thread /= digit.size;
+  }
+  return elements;
+}
 
 } // namespace mlir::tiles
 

@@ -8,18 +8,6 @@
 using namespace mlir;
 using namespace mlir::tiles;
 
-static SmallVector<Coordinates>
-getHeld(const ThreadLayout &layout, ArrayRef<int64_t> shape, int64_t thread) {
-  SmallVector<Coordinates> elements = layout.getElements(shape);
-  for (const ThreadDigit &digit : layout.getDigits()) {
-    if (!digit.isSame())
-      for (Coordinates &element : elements)
-        element[digit.dim] += thread % digit.size * digit.stride;
-    thread /= digit.size;
-  }
-  return elements;
-}
-
 /// Whether every lane of every warp gets each of its elements within the tile.
 static bool delivers(const ShufflePlan &plan, const ThreadLayout &from,
                      const ThreadLayout &to, ArrayRef<int64_t> shape) {

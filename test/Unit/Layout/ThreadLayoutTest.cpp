@@ -14,28 +14,6 @@ constexpr unsigned kSeeds = 100;
 /// Stands for a register that lies in the overhang.
 constexpr int64_t kJunk = -1;
 
-/// The element in each of a thread's registers, by its row-major number.
-static std::vector<int64_t> getHeld(const ThreadLayout &layout,
-                                    ArrayRef<int64_t> shape, int64_t thread,
-                                    ArrayRef<Coordinates> elements) {
-  Coordinates base(shape.size(), 0);
-  for (ThreadDigit digit : layout.getDigits()) {
-    if (!digit.isSame())
-      base[digit.dim] += thread % digit.size * digit.stride;
-    thread /= digit.size;
-  }
-  std::vector<int64_t> held;
-  for (const Coordinates &element : elements) {
-    int64_t number = 0;
-    for (size_t dim = 0; dim < shape.size() && number != kJunk; ++dim) {
-      int64_t index = base[dim] + element[dim];
-      number = index < shape[dim] ? number * shape[dim] + index : kJunk;
-    }
-    held.push_back(number);
-  }
-  return held;
-}
-
 namespace {
 struct Tile {
   Tile(ArrayRef<int64_t> shape, const ThreadLayout &layout)
@@ -57,8 +35,15 @@ struct Tile {
     return {shape, layout};
   }
 
+  /// The thread's elements, by their row-major numbers.
   std::vector<int64_t> heldBy(int64_t thread) const {
-    return getHeld(layout, shape, thread, elements);
+    SmallVector<int64_t> strides = computeStrides(shape);
+    std::vector<int64_t> held;
+    for (const Coordinates &element : getHeld(layout, shape, thread))
+      held.push_back(llvm::equal(element, shape, std::less<>())
+                         ? linearize(element, strides)
+                         : kJunk);
+    return held;
   }
 
   /// The elements that a thread holds, after `move` has acted on each.
